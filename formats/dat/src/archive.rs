@@ -1,0 +1,187 @@
+//! One mapped archive: its header, and the chains of blocks that hold everything else.
+
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use binrw::BinRead;
+use memmap2::Mmap;
+
+use crate::header::{HEADER_END, HEADER_OFFSET};
+use crate::{ArchiveKind, Entry, Error, Header, Signature};
+
+/// The largest record that is read or inflated.
+pub const MAX_RECORD_BYTES: u64 = 128 << 20;
+pub(crate) const LINK_BYTES: usize = 4;
+pub(crate) const FREE_BIT: u32 = 1 << 31;
+
+/// A fault in the container: its file offset, and what was found there.
+pub(crate) struct Break(pub u64, pub String);
+
+/// An open archive. Opening reads the header alone.
+#[derive(Debug)]
+pub struct Archive {
+    path: PathBuf,
+    bytes: Mmap,
+    header: Header,
+    kind: ArchiveKind,
+}
+
+impl Archive {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref().to_owned();
+        let io = |cause| Error::Io { path: path.clone(), cause };
+        let bytes = map(&File::open(&path).map_err(io)?).map_err(io)?;
+        match Signature::of(&bytes) {
+            Some(Signature::Current) => {}
+            Some(Signature::Before2005) => return Err(Error::Before2005 { path }),
+            None => {
+                let found = match bytes.get(HEADER_OFFSET..Signature::LENGTH) {
+                    Some(magic) => format!("found {magic:02X?}"),
+                    None => format!("it has only {} bytes", bytes.len()),
+                };
+                return Err(Error::NotAnArchive { path, found });
+            }
+        }
+        let damaged = |offset: usize, problem| Error::Damaged {
+            path: path.clone(),
+            part: "the header".into(),
+            offset: offset as u64,
+            problem,
+        };
+        let header = Header::read(&mut Cursor::new(&bytes[HEADER_OFFSET..])).map_err(|_| {
+            damaged(bytes.len(), format!("the file ends here, expected {HEADER_END} bytes or more"))
+        })?;
+        if !(16..=1 << 20).contains(&header.block_size) {
+            let problem = format!("found block size {}, expected 256 or 1024", header.block_size);
+            return Err(damaged(0x144, problem));
+        }
+        let kind = header.kind().ok_or_else(|| {
+            damaged(0x14C, format!("found data set {}, expected 1, 2 or 3", header.data_set))
+        })?;
+        Ok(Self { path, bytes, header, kind })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn kind(&self) -> ArchiveKind {
+        self.kind
+    }
+
+    /// The file's real length, which a broken download leaves below the header's.
+    pub fn file_size(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+
+    /// A record's bytes, inflated if they are stored compressed.
+    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
+        let damaged = |fault| self.damaged(format!("record {}", entry.id), fault);
+        // A length that the file cannot hold is damage, which reading the chain reports.
+        if u64::from(entry.size) <= self.file_size() {
+            self.check_size(entry, entry.size)?;
+        }
+        let stored = self.chain(entry.offset, entry.size as usize).map_err(damaged)?;
+        if !entry.is_compressed() {
+            return Ok(stored);
+        }
+        let bad_stream = |problem| damaged(Break(entry.offset.into(), problem));
+        let (size, stream) = stored.split_first_chunk().ok_or_else(|| {
+            bad_stream(format!("found {} compressed bytes, expected 4 or more", stored.len()))
+        })?;
+        let size = u32::from_le_bytes(*size);
+        self.check_size(entry, size)?;
+        let mut inflated = Vec::new();
+        flate2::read::ZlibDecoder::new(stream)
+            .take(u64::from(size) + 1)
+            .read_to_end(&mut inflated)
+            .map_err(|cause| bad_stream(format!("its zlib stream is broken ({cause})")))?;
+        if inflated.len() != size as usize {
+            let found = if inflated.len() > size as usize { "more" } else { "fewer" };
+            return Err(bad_stream(format!("it inflates to {found} than the stated {size} bytes")));
+        }
+        Ok(inflated)
+    }
+
+    fn check_size(&self, entry: &Entry, size: u32) -> Result<(), Error> {
+        let (size, limit) = (u64::from(size), MAX_RECORD_BYTES);
+        if size > limit {
+            return Err(Error::TooLarge { path: self.path.clone(), id: entry.id, size, limit });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn damaged(&self, part: String, Break(offset, problem): Break) -> Error {
+        Error::Damaged { path: self.path.clone(), part, offset, problem }
+    }
+
+    /// Joins the first `length` payload bytes of the chain that starts at `first`.
+    pub(crate) fn chain(&self, first: u32, length: usize) -> Result<Vec<u8>, Break> {
+        let file_size = self.bytes.len();
+        if length > file_size {
+            let problem = format!("found a length of {length} in a file of {file_size} bytes");
+            return Err(Break(first.into(), problem));
+        }
+        let payload_size = self.header.block_size as usize - LINK_BYTES;
+        let mut joined = Vec::with_capacity(length);
+        let mut block = first;
+        while joined.len() < length {
+            let wanted = payload_size.min(length - joined.len());
+            let (link, payload) = self.block(block, wanted)?;
+            joined.extend_from_slice(payload);
+            if joined.len() < length && (link == 0 || link & FREE_BIT != 0) {
+                let found = if link == 0 { "its last block" } else { "a free block" };
+                let problem = format!("found {found} after {} of {length} bytes", joined.len());
+                return Err(Break(block.into(), problem));
+            }
+            block = link;
+        }
+        // A loop would have filled the length with repeats. It never ends on a link of 0.
+        if length > payload_size && block != 0 {
+            self.check_no_loop(first, length.div_ceil(payload_size))?;
+        }
+        Ok(joined)
+    }
+
+    fn check_no_loop(&self, first: u32, blocks: usize) -> Result<(), Break> {
+        let mut seen = std::collections::HashSet::new();
+        let mut block = first;
+        for _ in 0..blocks {
+            if !seen.insert(block) {
+                return Err(Break(block.into(), "its chain of blocks loops back to here".into()));
+            }
+            block = self.block(block, 0)?.0;
+        }
+        Ok(())
+    }
+
+    /// A block's link, and the start of its payload.
+    pub(crate) fn block(&self, offset: u32, payload: usize) -> Result<(u32, &[u8]), Break> {
+        let start = offset as usize;
+        let bytes = self.bytes.get(start..).filter(|_| start >= HEADER_END);
+        bytes
+            .and_then(<[u8]>::split_first_chunk)
+            .and_then(|(link, rest)| Some((u32::from_le_bytes(*link), rest.get(..payload)?)))
+            .ok_or_else(|| {
+                let (found, stated) = (self.file_size(), self.header.file_size);
+                let mut problem =
+                    format!("a block here lies outside the data, which ends at {found:#X}");
+                if found < stated.into() {
+                    problem += &format!(" (the file is cut short: {found} of {stated} bytes)");
+                }
+                Break(offset.into(), problem)
+            })
+    }
+}
+
+#[allow(unsafe_code)]
+fn map(file: &File) -> std::io::Result<Mmap> {
+    // SAFETY: the mapping is read-only, and every value is copied out of it before it is checked
+    // and used. Another program can still change the file; docs/limits.md says what follows.
+    unsafe { Mmap::map(file) }
+}

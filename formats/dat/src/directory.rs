@@ -1,0 +1,151 @@
+//! The directory: a B-tree of entries, keyed by id.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+
+use binrw::{BinRead, binrw};
+use serde::Serialize;
+
+use crate::archive::Break;
+use crate::{Archive, Error, Id};
+
+pub(crate) const NODE_BYTES: usize = 1716;
+pub(crate) const MAX_ENTRIES: usize = 61;
+/// Retail marks a leaf with a first child of 0, and DatReaderWriter with filler.
+const LEAF_MARKS: [u32; 2] = [0, 0xCDCD_CDCD];
+/// A sound tree of every possible id is 7 deep.
+const MAX_DEPTH: usize = 64;
+
+/// Where a record is stored.
+#[binrw]
+#[brw(little)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Entry {
+    pub flags: u16,
+    pub version: u16,
+    pub id: Id,
+    /// The file offset of the first block.
+    pub offset: u32,
+    /// The stored length, which is the compressed one if the record is compressed.
+    pub size: u32,
+    /// Unix seconds.
+    pub time: u32,
+    pub iteration: u32,
+}
+
+impl Entry {
+    pub const COMPRESSED: u16 = 1;
+
+    pub fn is_compressed(&self) -> bool {
+        self.flags & Self::COMPRESSED != 0
+    }
+}
+
+/// A node as stored. Slots past `count` hold junk.
+#[binrw]
+#[brw(little)]
+pub(crate) struct Node {
+    pub children: [u32; MAX_ENTRIES + 1],
+    #[br(assert(count as usize <= MAX_ENTRIES, "found {count} entries in a node, expected 61 at most"))]
+    #[bw(calc = entries.len() as u32)]
+    count: u32,
+    #[br(count = count)]
+    pub entries: Vec<Entry>,
+}
+
+impl Node {
+    fn child(&self, index: usize) -> Option<u32> {
+        (!LEAF_MARKS.contains(&self.children[0])).then(|| self.children[index])
+    }
+}
+
+/// All that could be read of a directory.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Listing {
+    /// In ascending order of id.
+    pub entries: Vec<Entry>,
+    /// A damaged node hides the entries below it, and no others.
+    pub damage: Vec<Error>,
+}
+
+impl Archive {
+    /// Looks one id up, reading only the nodes on its way.
+    pub fn find(&self, id: Id) -> Result<Option<Entry>, Error> {
+        let damaged = |fault| self.damaged(format!("the directory on the way to {id}"), fault);
+        let mut offset = self.header().root_node;
+        for _ in 0..MAX_DEPTH {
+            let node = self.node(offset).map_err(damaged)?;
+            match node.entries.binary_search_by_key(&id, |entry| entry.id) {
+                Ok(index) => return Ok(Some(node.entries[index])),
+                Err(index) => match node.child(index) {
+                    Some(child) => offset = child,
+                    None => return Ok(None),
+                },
+            }
+        }
+        Err(damaged(looping(offset)))
+    }
+
+    /// Walks the whole directory, and goes on past damage.
+    pub fn list(&self) -> Listing {
+        let mut walk = Walk { archive: self, seen: HashSet::new(), listing: Listing::default() };
+        walk.visit(self.header().root_node, 0, 0..1 << 32);
+        walk.listing
+    }
+
+    fn node(&self, offset: u32) -> Result<Node, Break> {
+        let bytes = self.chain(offset, NODE_BYTES)?;
+        let node =
+            Node::read(&mut Cursor::new(bytes)).map_err(|error| match error.root_cause() {
+                binrw::Error::AssertFail { message, .. } => Break(offset.into(), message.clone()),
+                other => Break(offset.into(), other.to_string()),
+            })?;
+        if let Some(pair) = node.entries.windows(2).find(|pair| pair[0].id >= pair[1].id) {
+            let problem = format!("found {} after {}, expected rising ids", pair[1].id, pair[0].id);
+            return Err(Break(offset.into(), problem));
+        }
+        Ok(node)
+    }
+}
+
+fn looping(offset: u32) -> Break {
+    Break(offset.into(), format!("its nodes loop, or nest past the limit of {MAX_DEPTH}"))
+}
+
+struct Walk<'a> {
+    archive: &'a Archive,
+    seen: HashSet<u32>,
+    listing: Listing,
+}
+
+impl Walk<'_> {
+    /// `ids` are those that a search would look for below this node.
+    fn visit(&mut self, offset: u32, depth: usize, ids: std::ops::Range<u64>) {
+        if depth == MAX_DEPTH || !self.seen.insert(offset) {
+            return self.report(looping(offset));
+        }
+        let node = match self.archive.node(offset) {
+            Ok(node) => node,
+            Err(fault) => return self.report(fault),
+        };
+        if let Some(stray) = node.entries.iter().find(|entry| !ids.contains(&entry.id.0.into())) {
+            let problem = format!("found {} in a node where no search would reach it", stray.id);
+            return self.report(Break(offset.into(), problem));
+        }
+        let mut lowest = ids.start;
+        for index in 0..=node.entries.len() {
+            let entry = node.entries.get(index);
+            let end = entry.map_or(ids.end, |entry| entry.id.0.into());
+            if let Some(child) = node.child(index) {
+                self.visit(child, depth + 1, lowest..end);
+            }
+            self.listing.entries.extend(entry);
+            lowest = end + 1;
+        }
+    }
+
+    fn report(&mut self, fault: Break) {
+        self.listing.damage.push(self.archive.damaged("the directory".into(), fault));
+    }
+}

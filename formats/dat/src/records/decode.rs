@@ -1,0 +1,131 @@
+//! Runs a decoder over a whole record, and turns its failure into a place and a reason.
+
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+
+use binrw::error::BacktraceFrame;
+use binrw::{BinRead, BinResult, BinWrite};
+
+use crate::{Fault, Id};
+
+/// Remembers where a read fell short, since binrw rewinds before it reports.
+struct Reader<'a> {
+    bytes: &'a [u8],
+    position: usize,
+    short_read: Option<(usize, usize)>,
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.bytes.len() - self.position);
+        self.read_exact(&mut buffer[..length]).map(|()| length)
+    }
+
+    #[inline]
+    fn read_exact(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let Some(bytes) = self.bytes.get(self.position..self.position + buffer.len()) else {
+            self.short_read = Some((self.position, buffer.len()));
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        };
+        buffer.copy_from_slice(bytes);
+        self.position += buffer.len();
+        Ok(())
+    }
+}
+
+impl Seek for Reader<'_> {
+    #[inline]
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let target = match to {
+            SeekFrom::Start(offset) => offset as i64,
+            SeekFrom::Current(offset) => self.position as i64 + offset,
+            SeekFrom::End(offset) => self.bytes.len() as i64 + offset,
+        } as usize;
+        if target > self.bytes.len() {
+            self.short_read = Some((self.position, target - self.position));
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.position = target;
+        Ok(target as u64)
+    }
+
+    #[inline]
+    fn stream_position(&mut self) -> io::Result<u64> {
+        Ok(self.position as u64)
+    }
+}
+
+pub(super) fn check_own_id(id: Id, bytes: &[u8]) -> Result<(), Fault> {
+    match bytes.first_chunk().map(|own| Id(u32::from_le_bytes(*own))) {
+        Some(own) if own != id => {
+            Err(Fault::corrupt(0, format!("found the id {own}, expected {id}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn whole<T: for<'a> BinRead<Args<'a> = ()>>(bytes: &[u8]) -> Result<T, Fault> {
+    let mut reader = Reader { bytes, position: 0, short_read: None };
+    let record = T::read_le(&mut reader).map_err(|error| {
+        let mut fault = match reader.short_read {
+            Some((offset, wanted)) => {
+                let problem =
+                    format!("found {} more bytes, expected {wanted}", bytes.len() - offset);
+                Fault::corrupt(offset as u64, problem)
+            }
+            None => fault_of(&error),
+        };
+        fault.problem += &field_path(&error);
+        fault
+    })?;
+    match bytes.len() - reader.position {
+        0 => Ok(record),
+        left => {
+            let problem = format!("found {left} more bytes, expected the end of the record");
+            Err(Fault::corrupt(reader.position as u64, problem))
+        }
+    }
+}
+
+pub(super) fn encode<T>(record: &T) -> Result<Vec<u8>, Fault>
+where
+    T: for<'a> BinWrite<Args<'a> = ()>,
+{
+    let mut bytes = Cursor::new(Vec::new());
+    record.write_le(&mut bytes).map_err(|error| fault_of(&error))?;
+    Ok(bytes.into_inner())
+}
+
+fn fault_of(error: &binrw::Error) -> Fault {
+    match error.root_cause() {
+        binrw::Error::AssertFail { pos, message } => Fault::corrupt(*pos, message),
+        other => Fault::corrupt(0, other.to_string()),
+    }
+}
+
+/// The fields that binrw was inside, outermost first, like ` (in frames.hooks)`.
+fn field_path(error: &binrw::Error) -> String {
+    let binrw::Error::Backtrace(trace) = error else { return String::new() };
+    let fields: Vec<&str> = (trace.frames.iter().rev())
+        .filter_map(|frame| match frame {
+            BacktraceFrame::Full { message, .. } | BacktraceFrame::Message(message) => {
+                message.split('\'').nth(1)
+            }
+            BacktraceFrame::Custom(_) => None,
+        })
+        .take(4)
+        .collect();
+    if fields.is_empty() { String::new() } else { format!(" (in {})", fields.join(".")) }
+}
+
+/// A failure at a known offset, for the decoders that are written by hand.
+pub(super) fn fail<T>(pos: u64, message: String) -> BinResult<T> {
+    Err(binrw::Error::AssertFail { pos, message })
+}
+
+/// Reads `N` bytes at once, which is far quicker than a field at a time.
+#[inline]
+pub(super) fn take<const N: usize>(reader: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    reader.read_exact(&mut bytes)?;
+    Ok(bytes)
+}

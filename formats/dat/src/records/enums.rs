@@ -1,0 +1,63 @@
+//! Tables from enum values to ids and names, and the list of applied patches.
+
+use binrw::{BinRead, BinResult, binrw};
+use serde::Serialize;
+
+use super::{MapC, Text};
+use crate::Id;
+
+/// EnumIDMap, and DualEnumIDMap, whose values are weenie classes and not record ids.
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct EnumIdMap {
+    pub id: Id,
+    pub ids: MapC<Id>,
+    pub names: MapC<Text>,
+    pub internal_ids: MapC<Id>,
+    pub internal_names: MapC<Text>,
+}
+
+impl EnumIdMap {
+    /// The id of an enum value. As in the client, a miss falls back to the internal table.
+    pub fn id_of(&self, value: u32) -> Option<Id> {
+        let find = |table: &MapC<Id>| table.pairs.lookup(value).and_then(|id| id.some());
+        find(&self.ids).or_else(|| find(&self.internal_ids))
+    }
+
+    /// Every value that has a name, the client's first.
+    pub fn named_values(&self) -> impl Iterator<Item = (u32, &str)> {
+        let pairs = self.names.pairs.iter().chain(self.internal_names.pairs.iter());
+        pairs.map(|pair| (pair.key, pair.value.0.as_str()))
+    }
+}
+
+/// The patches that were applied to an archive.
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Iteration {
+    pub count: i32,
+    /// -k followed by s stands for the k numbers from s. Any other item stands for itself.
+    #[br(parse_with = iteration_items, args(count))]
+    pub items: Vec<i32>,
+}
+
+impl Iteration {
+    /// Patches 1 to `count`.
+    pub fn through(count: u16) -> Self {
+        Self { count: count.into(), items: vec![-i32::from(count), 1] }
+    }
+}
+
+#[binrw::parser(reader)]
+fn iteration_items(count: i32) -> BinResult<Vec<i32>> {
+    let (mut items, mut left) = (Vec::new(), i64::from(count));
+    while left > 0 {
+        let item = i32::read_le(reader)?;
+        items.push(item);
+        if item < 0 {
+            items.push(i32::read_le(reader)?);
+        }
+        left += i64::from(item.min(-1));
+    }
+    Ok(items)
+}

@@ -1,0 +1,131 @@
+//! GfxObj, one rigid mesh, and its levels of detail.
+
+use binrw::binrw;
+use serde::Serialize;
+
+use super::collections::counted;
+use super::{BspKind, BspTree, Cuint, List, Vec3};
+use crate::Id;
+
+/// One rigid mesh.
+#[binrw]
+#[bw(assert(
+    physics_tree.is_some() == (flags & Self::PHYSICS != 0)
+        && drawing_tree.is_some() == (flags & Self::DRAWING != 0)
+        && degrade_info.is_some() == (flags & Self::DEGRADE != 0),
+    "a GfxObj's flags must name exactly the parts that it has"
+))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct GfxObj {
+    pub id: Id,
+    pub flags: u32,
+    pub surfaces: List<Id, Cuint>,
+    pub vertices: VertexArray,
+    #[br(if(flags & Self::PHYSICS != 0))]
+    #[bw(if(flags & Self::PHYSICS != 0))]
+    pub physics_polygons: List<Polygon, Cuint>,
+    #[br(if(flags & Self::PHYSICS != 0))]
+    #[brw(args(BspKind::Physics))]
+    pub physics_tree: Option<BspTree>,
+    pub sort_centre: Vec3,
+    #[br(if(flags & Self::DRAWING != 0))]
+    #[bw(if(flags & Self::DRAWING != 0))]
+    pub polygons: List<Polygon, Cuint>,
+    #[br(if(flags & Self::DRAWING != 0))]
+    #[brw(args(BspKind::Drawing))]
+    pub drawing_tree: Option<BspTree>,
+    #[br(if(flags & Self::DEGRADE != 0))]
+    pub degrade_info: Option<Id>,
+}
+
+impl GfxObj {
+    pub const PHYSICS: u32 = 1;
+    pub const DRAWING: u32 = 2;
+    pub const DEGRADE: u32 = 8;
+}
+
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct VertexArray {
+    #[br(assert(vertex_type == 1, "found vertex type {vertex_type}, expected 1"))]
+    #[bw(calc = 1)]
+    vertex_type: u32,
+    pub vertices: List<Vertex>,
+}
+
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Vertex {
+    pub id: u16,
+    #[bw(try_calc = u16::try_from(uvs.len()))]
+    uv_count: u16,
+    pub position: Vec3,
+    /// Exactly zero on some retail vertices.
+    pub normal: Vec3,
+    #[br(parse_with = counted, args(uv_count.into()))]
+    pub uvs: Vec<[f32; 2]>,
+}
+
+/// A convex face. Its corners run anticlockwise as seen from the positive side.
+#[binrw]
+#[bw(assert(
+    [positive_uvs.len(), negative_uvs.len()] == Self::uv_counts(vertices.len(), *stippling, *sides),
+    "a polygon needs a UV index a corner on just the sides that its stippling names"
+))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Polygon {
+    pub id: u16,
+    #[bw(try_calc = u8::try_from(vertices.len()))]
+    corners: u8,
+    pub stippling: u8,
+    pub sides: u32,
+    /// An index into the surface list, or -1.
+    pub positive_surface: i16,
+    pub negative_surface: i16,
+    #[br(parse_with = counted, args(corners.into()))]
+    pub vertices: Vec<u16>,
+    /// For each corner, which of its vertex's UV pairs it takes.
+    #[br(parse_with = counted, args(Self::uv_counts(corners.into(), stippling, sides)[0]))]
+    pub positive_uvs: Vec<u8>,
+    #[br(parse_with = counted, args(Self::uv_counts(corners.into(), stippling, sides)[1]))]
+    pub negative_uvs: Vec<u8>,
+}
+
+impl Polygon {
+    /// Bits of `stippling`.
+    pub const REPEAT_POSITIVE: u8 = 1;
+    pub const REPEAT_NEGATIVE: u8 = 2;
+    pub const NO_POSITIVE_UVS: u8 = 4;
+    pub const NO_NEGATIVE_UVS: u8 = 8;
+    /// `sides`: both sides show the positive surface.
+    pub const BOTH_SIDES_ALIKE: u32 = 1;
+    /// `sides`: the negative side has its own surface and UVs.
+    pub const BOTH_SIDES_DISTINCT: u32 = 2;
+
+    fn uv_counts(corners: usize, stippling: u8, sides: u32) -> [usize; 2] {
+        let positive = stippling & Self::NO_POSITIVE_UVS == 0;
+        let negative = sides == Self::BOTH_SIDES_DISTINCT && stippling & Self::NO_NEGATIVE_UVS == 0;
+        [positive, negative].map(|stored| if stored { corners } else { 0 })
+    }
+}
+
+/// A mesh's levels of detail, nearest first.
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct GfxObjDegradeInfo {
+    pub id: Id,
+    pub levels: List<DegradeLevel>,
+}
+
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct DegradeLevel {
+    /// 0 draws nothing.
+    pub gfx_obj: Id,
+    /// 1 as authored, 2 faces the viewer, 3 to 5 turn about x, y or z alone.
+    pub mode: u32,
+    pub min_distance: f32,
+    pub ideal_distance: f32,
+    pub max_distance: f32,
+}
