@@ -12,6 +12,8 @@ use crate::{ArchiveKind, Entry, Error, Header, Signature};
 
 /// The largest record that is read or inflated.
 pub const MAX_RECORD_BYTES: u64 = 128 << 20;
+/// Retail has only 256 and 1024, but other writers let their user choose.
+pub(crate) const BLOCK_SIZES: std::ops::RangeInclusive<u32> = 16..=1 << 20;
 pub(crate) const LINK_BYTES: usize = 4;
 pub(crate) const FREE_BIT: u32 = 1 << 31;
 
@@ -52,7 +54,7 @@ impl Archive {
         let header = Header::read(&mut Cursor::new(&bytes[HEADER_OFFSET..])).map_err(|_| {
             damaged(bytes.len(), format!("the file ends here, expected {HEADER_END} bytes or more"))
         })?;
-        if !(16..=1 << 20).contains(&header.block_size) {
+        if !BLOCK_SIZES.contains(&header.block_size) {
             let problem = format!("found block size {}, expected 256 or 1024", header.block_size);
             return Err(damaged(0x144, problem));
         }

@@ -182,9 +182,14 @@ impl RenderSurface {
 
     fn jpeg(&self) -> Result<Pixels, Fault> {
         let broken = |cause| Fault::corrupt(DATA_OFFSET, format!("its JPEG is broken ({cause})"));
-        // The decoder's vector paths round differently from its plain one.
         let options = DecoderOptions::default()
+            // The decoder's vector paths round differently from its plain one.
             .set_use_unsafe(false)
+            // Otherwise it fills in the rest of a cut image, and reports success.
+            .set_strict_mode(true)
+            // Our own limit applies below, where it is not mistaken for damage.
+            .set_max_width(usize::MAX)
+            .set_max_height(usize::MAX)
             .jpeg_set_out_colorspace(ColorSpace::RGBA);
         let mut decoder =
             zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(&self.data.0), options);

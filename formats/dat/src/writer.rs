@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Seek, SeekFrom, Write};
 
 use binrw::BinWrite;
 
-use crate::archive::{FREE_BIT, LINK_BYTES};
+use crate::archive::{BLOCK_SIZES, FREE_BIT, LINK_BYTES};
 use crate::directory::{MAX_ENTRIES, NODE_BYTES, Node};
 use crate::header::HEADER_OFFSET;
 use crate::{ArchiveKind, Entry, Header, Id};
@@ -29,9 +29,13 @@ impl<W: Write + Seek> ArchiveWriter<W> {
 
     /// Keeps the block size, the versions and the master map of another archive's header.
     pub fn with_header(mut out: W, mut header: Header) -> io::Result<Self> {
-        if header.block_size as usize <= LINK_BYTES {
-            return Err(io::Error::other("a block must be larger than its four-byte link"));
+        if !BLOCK_SIZES.contains(&header.block_size) {
+            let problem =
+                format!("found block size {}, expected {BLOCK_SIZES:?}", header.block_size);
+            return Err(io::Error::other(problem));
         }
+        // Links count from the start of the file.
+        out.rewind()?;
         out.write_all(&[0; FIRST_BLOCK as usize])?;
         header.file_size = FIRST_BLOCK;
         Ok(Self { out, header, entries: BTreeMap::new() })

@@ -44,7 +44,8 @@ pub struct Iteration {
 impl Iteration {
     /// Patches 1 to `count`.
     pub fn through(count: u16) -> Self {
-        Self { count: count.into(), items: vec![-i32::from(count), 1] }
+        let count = i32::from(count);
+        Self { count, items: if count == 0 { Vec::new() } else { vec![-count, 1] } }
     }
 }
 

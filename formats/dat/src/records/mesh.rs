@@ -12,7 +12,9 @@ use crate::Id;
 #[bw(assert(
     physics_tree.is_some() == (flags & Self::PHYSICS != 0)
         && drawing_tree.is_some() == (flags & Self::DRAWING != 0)
-        && degrade_info.is_some() == (flags & Self::DEGRADE != 0),
+        && degrade_info.is_some() == (flags & Self::DEGRADE != 0)
+        && (physics_tree.is_some() || physics_polygons.is_empty())
+        && (drawing_tree.is_some() || polygons.is_empty()),
     "a GfxObj's flags must name exactly the parts that it has"
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]

@@ -1,0 +1,72 @@
+//! Finds the reference archives, and what `expected.json` says of them.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use warpkit_dat::records::RecordType;
+use warpkit_dat::{Archive, ArchiveKind, Entry, Id, Key};
+
+pub fn path(name: &str) -> PathBuf {
+    let folder = std::env::var_os("WARPKIT_CONFORMANCE").expect(
+        "set WARPKIT_CONFORMANCE to the `conformance` folder, which holds dat/expected.json",
+    );
+    PathBuf::from(folder).join("dat").join(name)
+}
+
+pub struct Dat {
+    pub kind: ArchiveKind,
+    pub archive: Archive,
+    pub expected: Value,
+}
+
+/// The portal archive is first.
+pub static DATS: LazyLock<[Dat; 3]> = LazyLock::new(|| {
+    let json = path("expected.json");
+    let text = std::fs::read(&json).unwrap_or_else(|cause| panic!("{}: {cause}", json.display()));
+    let mut expected: Value = serde_json::from_slice(&text).unwrap();
+    [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Cell].map(|kind| Dat {
+        kind,
+        archive: Archive::open(path(kind.file_name())).unwrap(),
+        expected: expected["dats"][kind.file_name()].take(),
+    })
+});
+
+/// An entry that is not a filler.
+pub struct Case {
+    pub key: Key,
+    pub entry: Entry,
+    pub bytes: Vec<u8>,
+    pub expected: &'static Value,
+}
+
+impl Case {
+    pub fn decode<T: RecordType>(&self) -> T {
+        T::decode(self.entry.id, &self.bytes)
+            .unwrap_or_else(|fault| panic!("{}: {fault}", self.key))
+    }
+}
+
+pub fn cases() -> impl Iterator<Item = Case> {
+    DATS.iter().flat_map(|dat| {
+        dat.expected["entries"].as_object().unwrap().iter().map(|(name, expected)| {
+            let id: Id = name.parse::<Key>().unwrap().id();
+            let entry = dat.archive.find(id).unwrap().unwrap_or_else(|| panic!("{id} is missing"));
+            Case {
+                key: dat.kind.key(id),
+                entry,
+                bytes: dat.archive.read(&entry).unwrap(),
+                expected,
+            }
+        })
+    })
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
