@@ -1,1 +1,26 @@
+//! Procedural stand-in game data, so that warpkit can be tried and tested without a game.
+//!
+//! The files have the layout and the ids of the retail ones, and none of their content. Their bytes
+//! are the same on every machine.
+//!
+//! ```
+//! let files = warpkit_sample::files();
+//! let paths: Vec<_> = files.iter().map(|file| file.path).collect();
+//! assert_eq!(paths, ["client_portal.dat", "client_highres.dat"]);
+//! ```
 
+mod dat;
+mod noise;
+
+/// One file of the sample.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// Relative to the sample's folder, with `/` between its parts.
+    pub path: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+/// Generates every file of the sample.
+pub fn files() -> Vec<File> {
+    dat::files()
+}
