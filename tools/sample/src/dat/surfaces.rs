@@ -17,16 +17,16 @@ const WALL_RAMPS: [Ramp; 3] = [
 /// Cyan and violet. Clear texels keep a colour, or filtering would give the wisps dark rims.
 #[rustfmt::skip]
 const WISP_RAMPS: [Ramp; 2] = [
-    [[30, 90, 255, 0], [40, 130, 255, 70], [70, 185, 255, 150], [130, 228, 255, 215], [205, 248, 255, 250], [255, 255, 255, 255]],
-    [[110, 50, 255, 0], [145, 70, 255, 70], [190, 105, 255, 150], [228, 160, 255, 215], [248, 218, 255, 250], [255, 255, 255, 255]],
+    [[10, 50, 255, 0], [16, 90, 255, 90], [36, 156, 255, 175], [100, 216, 255, 230], [195, 246, 255, 255], [255, 255, 255, 255]],
+    [[70, 20, 255, 0], [104, 36, 255, 90], [160, 70, 255, 175], [214, 136, 255, 230], [246, 210, 255, 255], [255, 255, 255, 255]],
 ];
-const SPARKS: u32 = 420;
+const SPARKS: u32 = 640;
 
 pub(super) fn add(records: &mut Records) {
     let wall_surface = Surface {
         flags: Surface::IMAGE,
         texture: ids::WALL_TEXTURE,
-        luminosity: 0.05,
+        luminosity: 0.12,
         diffuse: 1.0,
         ..Surface::default()
     };
@@ -74,7 +74,7 @@ fn wall() -> Picture {
         let glow = smoothstep(-0.8, 0.9, current + 0.45 * streak);
         Shade {
             tint: 0.5 + 0.8 * tint.at(u, v) + 0.15 * streak,
-            level: 0.2 + glow * (0.55 + 0.16 * threads.at(u, v)),
+            level: 0.2 + glow * (0.55 + 0.24 * threads.at(u, v)),
         }
     })
 }
@@ -84,11 +84,11 @@ fn wisps() -> Picture {
     let (sway, tint) = (Noise::new(6, 5, 7), Noise::new(7, 2, 4));
     let (filaments, presence) = (Noise::new(8, 2, 13), Noise::new(9, 3, 6));
     let mut picture = Picture::new(256, 1024, |u, v| {
-        let presence = smoothstep(-0.15, 0.7, presence.at(u, v));
+        let presence = smoothstep(-0.3, 0.6, presence.at(u, v));
         let distance = filaments.at(u, v + 0.014 * sway.at(u, v));
         Shade {
             tint: 0.5 + 1.3 * tint.at(u, v),
-            level: presence * (0.55 * ridge(distance, 0.045) + 0.35 * ridge(distance, 0.3)),
+            level: presence * (0.55 * ridge(distance, 0.035) + 0.35 * ridge(distance, 0.3)),
         }
     });
     (0..SPARKS).for_each(|spark| add_spark(&mut picture, spark));
