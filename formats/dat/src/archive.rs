@@ -76,6 +76,11 @@ impl Archive {
         self.kind
     }
 
+    /// Whether [`crate::ArchiveWriter`] made it, so that it is no game's own file.
+    pub fn is_written_by_warpkit(&self) -> bool {
+        self.bytes.starts_with(crate::writer::WRITER_MARK)
+    }
+
     /// The file's real length, which a broken download leaves below the header's.
     pub fn file_size(&self) -> u64 {
         self.bytes.len() as u64

@@ -10,6 +10,8 @@ use crate::directory::{MAX_ENTRIES, NODE_BYTES, Node};
 use crate::header::HEADER_OFFSET;
 use crate::{ArchiveKind, Entry, Header, Id};
 
+/// Goes in the free text that starts a file.
+pub(crate) const WRITER_MARK: &[u8] = b"Written by warpkit.\n";
 const FIRST_BLOCK: u32 = 0x400;
 const JOURNAL_OFFSET: usize = 0x100;
 const JOURNAL_AT_REST: &[u8] = b"\0PL\0";
@@ -68,6 +70,8 @@ impl<W: Write + Seek> ArchiveWriter<W> {
         self.header.first_free_block = free;
         self.header.last_free_block = free;
         self.header.free_block_count = 1;
+        self.out.rewind()?;
+        self.out.write_all(WRITER_MARK)?;
         self.out.seek(SeekFrom::Start(JOURNAL_OFFSET as u64))?;
         self.out.write_all(JOURNAL_AT_REST)?;
         self.out.seek(SeekFrom::Start(HEADER_OFFSET as u64))?;

@@ -1,1 +1,55 @@
-fn main() {}
+//! The `warpkit` command. Each subcommand is a thin call into the libraries.
+
+mod arguments;
+mod commands;
+mod console;
+
+use std::num::NonZeroU8;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::commands::{Command, Outcome};
+use crate::console::Console;
+
+/// Reads old games' files, draws their teleport effects, checks golden images, and exports glTF
+/// and WAV.
+#[derive(Parser)]
+#[command(
+    name = "warpkit",
+    version,
+    after_help = "\
+Example:
+  warpkit demo
+
+Exit status: 0 fine; 1 it ran and found differences or bad records; 2 it could not run."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the results as JSON, and nothing else, on standard output
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    json: bool,
+    /// Threads to use [default: one a core]. The results do not depend on it
+    #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
+    threads: Option<NonZeroU8>,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match run(cli) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            console::tell("error", format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    let threads = cli.threads.map_or(0, |threads| threads.get().into());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build()?;
+    pool.install(|| cli.command.run(&Console::new(cli.json)))
+}

@@ -1,1 +1,32 @@
+//! Scenes to glTF, sounds to WAV and frames to PNG. The same input always gives the same bytes.
+//!
+//! ```
+//! use warpkit_scene::{Image, Node, Scene};
+//!
+//! let mut scene = Scene::named("empty");
+//! scene.nodes.push(Node::new("root", None, None));
+//! assert!(warpkit_export::glb(&scene)?.starts_with(b"glTF"));
+//! assert!(warpkit_export::png(&Image::filled(4, 4, [255; 4]))?.starts_with(b"\x89PNG"));
+//! # Ok::<(), warpkit_export::Error>(())
+//! ```
 
+mod gltf;
+mod picture;
+mod wav;
+
+pub use gltf::{SeparateGltf, glb, separate_gltf};
+pub use picture::png;
+pub use wav::wav;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot encode {format}: {problem}")]
+pub struct Error {
+    format: &'static str,
+    problem: String,
+}
+
+impl Error {
+    fn new(format: &'static str, problem: impl ToString) -> Self {
+        Self { format, problem: problem.to_string() }
+    }
+}

@@ -1,1 +1,26 @@
+//! From a game's folder to scenes. Every quirk of a game is settled here, once.
+//!
+//! Open a [`Source`], then take a [`Reader`] for each asset. The reader remembers what it read, so
+//! that a build or a golden can tell later whether the data changed.
+//!
+//! ```no_run
+//! use warpkit_import::{Options, Source};
+//!
+//! let source = Source::open("Asheron's Call", Options::default())?;
+//! let mut reader = source.reader();
+//! let tunnel = reader.tunnel()?;
+//! println!("{} triangles from {:?}", tunnel.scene.triangle_count(), reader.provenance().names());
+//! # Ok::<(), warpkit_import::Error>(())
+//! ```
 
+mod dat;
+mod error;
+mod provenance;
+mod reader;
+mod source;
+
+pub use dat::{Dats, PortalIds, PortalSounds, Tunnel};
+pub use error::{Error, Referrer, Verdict};
+pub use provenance::{Provenance, sha256};
+pub use reader::Reader;
+pub use source::{Asset, Detail, Options, Source};

@@ -1,1 +1,35 @@
+//! warpkit's jobs, as a library. Whatever the binary does, a test or a build script can call.
+//!
+//! ```
+//! use warpkit_project::render::{self, Canvas};
+//! use warpkit_project::{Asset, Options, Source, Subject, Surroundings};
+//!
+//! let folder = tempfile::tempdir()?;
+//! warpkit_project::write_sample(folder.path())?;
+//!
+//! let source = Source::open(folder.path(), Options::default())?;
+//! let portal = Subject::open(&source, &Asset::Portal, &Surroundings::default())?;
+//! let mut settings = portal.effect().settings();
+//! settings.set("time", "1.5")?;
+//! let frame = render::still(portal.effect(), &settings, Canvas::new("160x120".parse()?, 1)?)?;
+//! assert_eq!(frame.size(), (160, 120));
+//! # Ok::<(), warpkit_project::Error>(())
+//! ```
 
+mod content;
+pub mod demo;
+pub mod extract;
+pub mod inspect;
+mod output;
+pub mod render;
+mod sample;
+mod subject;
+
+pub use anyhow::{Error, Result};
+pub use output::Output;
+pub use sample::write_sample;
+pub use subject::{Subject, Surroundings};
+pub use warpkit_import::{Asset, Options, Source};
+
+/// Is told how many of how many steps are done, from any thread.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -11,6 +11,7 @@ mod geometry;
 mod hook;
 mod mesh;
 mod model;
+mod references;
 mod sound;
 mod texture;
 

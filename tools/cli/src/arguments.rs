@@ -1,0 +1,87 @@
+//! Arguments that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use warpkit_effects::{Effect, Parameter, Settings};
+use warpkit_import::{Detail, Options, Source};
+use warpkit_project::Surroundings;
+
+use crate::console;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Images {
+    Highres,
+    Standard,
+}
+
+#[derive(Args)]
+pub struct SourceArgs {
+    /// A game's folder, or one of its files
+    #[arg(value_name = "SOURCE")]
+    pub path: PathBuf,
+    /// Which image to take where a texture has two
+    #[arg(long, value_enum, default_value = "highres", help_heading = "Source")]
+    images: Images,
+}
+
+impl SourceArgs {
+    /// Runs `job` on the source, then passes on its notes, whether or not the job worked.
+    pub fn with<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
+        let mut options = Options::default();
+        options.images = match self.images {
+            Images::Highres => Detail::Highres,
+            Images::Standard => Detail::Standard,
+        };
+        let source = Source::open(&self.path, options)?;
+        let result = job(&source);
+        console::tell_all("note", source.take_notes());
+        result
+    }
+}
+
+#[derive(Args)]
+pub struct SetArgs {
+    /// Set a parameter. `render --help` lists them
+    #[arg(long, value_name = "K=V", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+}
+
+impl SetArgs {
+    pub fn for_effect(&self, effect: &dyn Effect) -> Result<Settings> {
+        let mut settings = effect.settings();
+        self.set.iter().try_for_each(|(name, value)| settings.set(name, value))?;
+        Ok(settings)
+    }
+}
+
+pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+#[derive(Args)]
+pub struct WorldArgs {
+    /// A picture of the world around the effect
+    #[arg(long, value_name = "IMAGE")]
+    pub backdrop: Option<PathBuf>,
+}
+
+impl WorldArgs {
+    pub fn surroundings(&self) -> Surroundings {
+        let mut surroundings = Surroundings::default();
+        surroundings.backdrop = self.backdrop.clone();
+        surroundings
+    }
+}
+
+/// A help section, from an effect's own declaration.
+pub fn parameter_help(title: &str, parameters: &[Parameter]) -> String {
+    let lines = parameters.iter().map(|Parameter { name, kind, default, help, .. }| {
+        let default =
+            if default.is_empty() { String::new() } else { format!("; default {default}") };
+        format!("  {name:<18} {help}\n  {:<18} [{kind}{default}]\n", "")
+    });
+    format!("\nParameters of {title}:\n{}", lines.collect::<String>())
+}

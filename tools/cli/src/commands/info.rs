@@ -1,0 +1,36 @@
+use anyhow::Result;
+use warpkit_dat::records::Record;
+use warpkit_project::inspect;
+
+use super::Outcome;
+use crate::arguments::SourceArgs;
+use crate::console::{self, Console, counted};
+
+/// Sum up what a source holds
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  warpkit info game")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let info = args.source.with(|source| Ok(inspect::info(source)))?;
+    console.print(&info, |out| {
+        for archive in &info.archives {
+            let (kind, records) =
+                (format!("{:?}", archive.kind).to_lowercase(), counted(archive.records, "record"));
+            writeln!(out, "{}: {kind} archive, {records}, {} bytes", archive.file, archive.bytes)?;
+            for (&kind, count) in &archive.types {
+                writeln!(
+                    out,
+                    "  {kind:<22}{count:>8}{}",
+                    if Record::has_decoder(kind) { "" } else { "  (raw only)" }
+                )?;
+            }
+        }
+        Ok(())
+    })?;
+    console::tell_all("error", &info.damage);
+    Ok(Outcome::fine_if(info.damage.is_empty()))
+}

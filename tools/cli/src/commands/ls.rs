@@ -1,0 +1,38 @@
+use anyhow::Result;
+use warpkit_project::inspect;
+
+use super::Outcome;
+use crate::arguments::SourceArgs;
+use crate::console::{self, Console};
+
+/// List a source's records or files, with their types and sizes
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  warpkit ls game --type Wave")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Only these types, as `info` names them
+    #[arg(long = "type", value_name = "T", value_delimiter = ',')]
+    types: Vec<String>,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let listing = args.source.with(|source| inspect::list(source, &args.types))?;
+    console.print(&listing, |out| {
+        for entry in &listing.entries {
+            let archive = entry
+                .archive
+                .map_or(String::new(), |archive| format!("  {archive:?}").to_lowercase());
+            writeln!(
+                out,
+                "{:<16} {:<20} {:>10}{archive}",
+                entry.asset.to_string(),
+                entry.kind,
+                entry.bytes
+            )?;
+        }
+        Ok(())
+    })?;
+    console::tell_all("error", &listing.damage);
+    Ok(Outcome::fine_if(listing.damage.is_empty()))
+}

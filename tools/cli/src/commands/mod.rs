@@ -1,0 +1,58 @@
+//! A file for each command.
+
+mod demo;
+mod diff;
+mod extract;
+mod info;
+mod ls;
+mod render;
+mod resolve;
+mod sample;
+mod show;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::console::Console;
+
+/// How a command that ran came out.
+pub enum Outcome {
+    Fine,
+    /// Differences or bad records.
+    Findings,
+}
+
+impl Outcome {
+    fn fine_if(fine: bool) -> Self {
+        if fine { Outcome::Fine } else { Outcome::Findings }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Demo(demo::Args),
+    Sample(sample::Args),
+    Info(info::Args),
+    Ls(ls::Args),
+    Show(show::Args),
+    Resolve(resolve::Args),
+    Extract(extract::Args),
+    Render(render::Args),
+    Diff(diff::Args),
+}
+
+impl Command {
+    pub fn run(self, console: &Console) -> Result<Outcome> {
+        match self {
+            Command::Demo(args) => demo::run(args, console),
+            Command::Sample(args) => sample::run(args, console),
+            Command::Info(args) => info::run(args, console),
+            Command::Ls(args) => ls::run(args, console),
+            Command::Show(args) => show::run(args, console),
+            Command::Resolve(args) => resolve::run(args, console),
+            Command::Extract(args) => extract::run(args, console),
+            Command::Render(args) => render::run(args, console),
+            Command::Diff(args) => diff::run(args, console),
+        }
+    }
+}

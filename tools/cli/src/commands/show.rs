@@ -1,0 +1,83 @@
+use std::io::{self, Write};
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+use warpkit_import::Asset;
+use warpkit_project::inspect::{self, Shown};
+
+use super::Outcome;
+use crate::arguments::SourceArgs;
+use crate::console::Console;
+
+/// For people, a list is cut after this many items.
+const LONGEST_LIST: usize = 12;
+
+/// Print one record decoded, with what it uses
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  warpkit show game UIASSET/portalspace_background")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// An id, or an enum name
+    asset: String,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    args.source.with(|source| {
+        let key = match source.asset(&args.asset)? {
+            Asset::Record(key) => key,
+            Asset::Portal => source.reader().portal_ids()?.setup.into(),
+            other => bail!("{other} is no record"),
+        };
+        let shown = inspect::show(source, key)?;
+        console.print(&shown, |out| print_record(out, &shown))?;
+        Ok(Outcome::Fine)
+    })
+}
+
+fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
+    writeln!(
+        out,
+        "{} {}: {} bytes at {:#X} of {}",
+        shown.kind, shown.id, shown.entry.size, shown.entry.offset, shown.file
+    )?;
+    match &shown.fields {
+        // Through text, so that a 32-bit float keeps its short spelling.
+        Some(fields) => {
+            print_fields(out, &serde_json::from_str(&serde_json::to_string(fields)?)?, 1)?
+        }
+        None => writeln!(out, "  This type has no decoder. `extract --raw` gives its bytes.")?,
+    }
+    shown.uses.iter().try_for_each(|key| writeln!(out, "uses {} {key}", key.kind()))
+}
+
+fn print_fields(out: &mut dyn Write, value: &Value, depth: usize) -> io::Result<()> {
+    let (rows, left_out): (Vec<(String, &Value)>, usize) = match value {
+        Value::Object(fields) => {
+            (fields.iter().map(|(name, field)| (name.clone(), field)).collect(), 0)
+        }
+        Value::Array(items) => {
+            let rows = items
+                .iter()
+                .take(LONGEST_LIST)
+                .enumerate()
+                .map(|(index, item)| (index.to_string(), item));
+            (rows.collect(), items.len().saturating_sub(LONGEST_LIST))
+        }
+        _ => (Vec::new(), 0),
+    };
+    let indent = "  ".repeat(depth);
+    for (name, field) in rows {
+        let line = field.to_string();
+        if line.len() <= 110 || field.is_string() {
+            writeln!(out, "{indent}{name}: {line}")?;
+        } else {
+            writeln!(out, "{indent}{name}:")?;
+            print_fields(out, field, depth + 1)?;
+        }
+    }
+    if left_out > 0 {
+        writeln!(out, "{indent}... and {left_out} more, which --json gives")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! Declared parameters, and checked values for them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::Error;
+
+/// What a parameter accepts. Ranges include both ends.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Kind {
+    Number(f64, f64),
+    Whole(f64, f64),
+    /// Three numbers, with commas between them.
+    Triple(f64, f64),
+    Switch,
+    Choice(&'static [&'static str]),
+    Text,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Kind::Number(low, high) => write!(f, "a number from {low} to {high}"),
+            Kind::Whole(low, high) => write!(f, "a whole number from {low} to {high}"),
+            Kind::Triple(low, high) => {
+                write!(f, "three numbers from {low} to {high}, like 0.1,0.2,0.3")
+            }
+            Kind::Switch => write!(f, "on or off"),
+            Kind::Choice(words) => write!(f, "one of {}", words.join(", ")),
+            Kind::Text => write!(f, "a name"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// As a user would write it. Empty if the effect works the value out.
+    pub default: &'static str,
+    pub help: &'static str,
+}
+
+pub(crate) const fn parameter(
+    name: &'static str,
+    kind: Kind,
+    default: &'static str,
+    help: &'static str,
+) -> Parameter {
+    Parameter { name, kind, default, help }
+}
+
+pub(crate) const TIME: Parameter =
+    parameter("time", Kind::Number(0.0, 1e10), "0", "seconds from the start");
+pub(crate) const TICK_RATE: Parameter = parameter(
+    "tick_rate",
+    Kind::Number(1.0, 1000.0),
+    "40",
+    "steps a second of the state machine; a sequence defaults to its --fps",
+);
+
+impl Kind {
+    /// The value's one spelling, if it is valid.
+    fn canonical(self, text: &str) -> Option<String> {
+        let number = |text: &str, low: f64, high: f64| {
+            text.trim().parse().ok().filter(|number| (low..=high).contains(number))
+        };
+        let lower = text.trim().to_ascii_lowercase();
+        let switch = match lower.as_str() {
+            "on" | "true" | "yes" | "1" => Some("on"),
+            "off" | "false" | "no" | "0" => Some("off"),
+            _ => None,
+        };
+        match self {
+            Kind::Number(low, high) => {
+                number(text, low, high).map(|number: f64| number.to_string())
+            }
+            Kind::Whole(low, high) => number(text, low, high)
+                .filter(|number| number.fract() == 0.0)
+                .map(|number| number.to_string()),
+            Kind::Triple(low, high) => {
+                let parts = text.split(',').map(|part| Kind::Number(low, high).canonical(part));
+                parts
+                    .collect::<Option<Vec<_>>>()
+                    .filter(|parts| parts.len() == 3)
+                    .map(|parts| parts.join(","))
+            }
+            Kind::Switch => switch.map(String::from),
+            Kind::Choice(words) => words
+                .iter()
+                .find(|&&word| word == lower || Some(word) == switch)
+                .map(|&word| word.into()),
+            Kind::Text => Some(text.trim().into()),
+        }
+    }
+}
+
+/// Values for an effect's parameters. Each was checked when it was set.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    declared: &'static [Parameter],
+    given: BTreeMap<&'static str, String>,
+}
+
+impl Settings {
+    pub fn new(declared: &'static [Parameter]) -> Self {
+        Self { declared, given: BTreeMap::new() }
+    }
+
+    pub fn declared(&self) -> &'static [Parameter] {
+        self.declared
+    }
+
+    pub fn parameter(&self, name: &str) -> Result<&'static Parameter, Error> {
+        self.declared.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
+            let names: Vec<&str> = self.declared.iter().map(|parameter| parameter.name).collect();
+            let likeness = |known: &str| strsim::jaro_winkler(known, name);
+            let hint = match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+                Some(nearest) if likeness(nearest) > 0.8 => format!("Did you mean `{nearest}`?"),
+                _ => format!("Expected one of {}", names.join(", ")),
+            };
+            Error::UnknownParameter { name: name.into(), hint }
+        })
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let &Parameter { name, kind, .. } = self.parameter(name)?;
+        let bad = || Error::BadValue { name, found: value.into(), expected: kind.to_string() };
+        self.given.insert(name, kind.canonical(value).ok_or_else(bad)?);
+        Ok(())
+    }
+
+    /// The values that were set, by name, each in its one spelling.
+    pub fn given(&self) -> &BTreeMap<&'static str, String> {
+        &self.given
+    }
+
+    /// The value that was set, else the default. `None` if there is neither.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        let default = || {
+            self.declared
+                .iter()
+                .find(|parameter| parameter.name == name)
+                .map(|parameter| parameter.default)
+        };
+        self.given.get(name).map(String::as_str).or_else(default).filter(|text| !text.is_empty())
+    }
+
+    pub fn optional_number(&self, name: &str) -> Option<f64> {
+        self.text(name)?.parse().ok()
+    }
+
+    // The getters below are for parameters with a default. Settings that were declared by another
+    // effect give zeros, not a panic.
+
+    pub(crate) fn number(&self, name: &str) -> f64 {
+        self.optional_number(name).unwrap_or_default()
+    }
+
+    pub(crate) fn switch(&self, name: &str) -> bool {
+        self.text(name) == Some("on")
+    }
+
+    pub fn triple(&self, name: &str) -> Option<[f64; 3]> {
+        let numbers: Vec<f64> =
+            self.text(name)?.split(',').filter_map(|part| part.parse().ok()).collect();
+        numbers.try_into().ok()
+    }
+
+    pub(crate) fn choice<T: DeserializeOwned + Default>(&self, name: &str) -> T {
+        let word: value::StrDeserializer<value::Error> =
+            self.text(name).unwrap_or_default().into_deserializer();
+        T::deserialize(word).unwrap_or_default()
+    }
+}

@@ -1,0 +1,269 @@
+//! Asheron's Call's portal space, with retail's camera and light.
+
+use std::sync::LazyLock;
+
+use glam::{DMat4, DVec3};
+use warpkit_flow::portal::{Config, Profile, Sequencer, State, View};
+use warpkit_flow::tick_at;
+use warpkit_raster::{Draw, Renderer};
+use warpkit_scene::{Blend, Clip, Image, Scene};
+
+use crate::parameters::{Kind, TICK_RATE, TIME, parameter};
+use crate::stage::{CULL_WORDS, Culling, Light, Shot, Stage};
+use crate::world::{Outlook, veil};
+use crate::{Effect, Error, Parameter, Settings, World, camera};
+
+// In the scene's axes. The game's (x, y, z) is (-x, z, y) here.
+const EYE: DVec3 = DVec3::new(-0.24, 0.88, -2.7);
+const LIGHT_TRAVELS: DVec3 = DVec3::new(-0.3, 0.65, -1.9);
+const LIGHT_INTENSITY: f64 = 2.0;
+const AMBIENT: f64 = 0.3;
+const COLLAPSED_VIEW_DISTANCE: f64 = 0.001;
+const NEAR: f64 = 0.1;
+const FAR: f64 = 4000.0;
+const BACKDROP_DISTANCE: f64 = 10.0;
+
+static STAND_IN: LazyLock<World> = LazyLock::new(World::stand_in);
+
+/// The tunnel, and the world on either side of it.
+#[derive(Debug)]
+pub struct Portal {
+    stage: Stage,
+    frames: Clip,
+    world: Option<World>,
+    /// Whether over half the picture is left undrawn: with culling, and without.
+    mostly_undrawn: [bool; 2],
+}
+
+impl Portal {
+    pub const PARAMETERS: &[Parameter] = &[
+        TIME,
+        TICK_RATE,
+        parameter(
+            "entry",
+            Kind::Choice(&["portal", "login", "death", "logout"]),
+            "portal",
+            "why the player teleports",
+        ),
+        parameter(
+            "load",
+            Kind::Number(0.0, 3600.0),
+            "0.5",
+            "seconds until the destination is ready",
+        ),
+        parameter(
+            "seed",
+            Kind::Whole(0.0, u32::MAX as f64),
+            "1",
+            "the state of the roll's random generator",
+        ),
+        parameter("frame", Kind::Whole(0.0, 1e6), "", "pins the animation frame"),
+        parameter("roll", Kind::Number(-1e6, 1e6), "", "pins the roll, in degrees"),
+        parameter(
+            "view_distance",
+            Kind::Number(0.0001, 2000.0),
+            "",
+            "pins the view-plane distance, 1 / tan(vertical angle / 2)",
+        ),
+        parameter(
+            "fov",
+            Kind::Number(1.0, 179.0),
+            "90",
+            "the game's field of view setting; the vertical angle is this / (aspect - 0.1)",
+        ),
+        parameter(
+            "cull",
+            CULL_WORDS,
+            "auto",
+            "the winding to drop; auto is cw, or none if that leaves over half the picture undrawn",
+        ),
+        parameter(
+            "diffuse",
+            Kind::Switch,
+            "off",
+            "scale the light by each surface's stored diffuse",
+        ),
+        parameter(
+            "profile",
+            Kind::Choice(&["retail", "openac", "overlay"]),
+            "retail",
+            "whose behaviour to follow",
+        ),
+        parameter(
+            "gate",
+            Kind::Switch,
+            "off",
+            "advance the animation only once 1/30 s has built up",
+        ),
+    ];
+
+    /// `frames` has a key for each of the animation's stored frames.
+    pub fn new(scene: Scene, frames: Clip, world: Option<World>) -> Result<Self, Error> {
+        let mut portal =
+            Self { stage: Stage::new(scene)?, frames, world, mostly_undrawn: [false; 2] };
+        portal.mostly_undrawn =
+            [portal.leaves_most_undrawn(Culling::Cw)?, portal.leaves_most_undrawn(Culling::None)?];
+        Ok(portal)
+    }
+
+    /// The scene as it is drawn: two-sided throughout if culling is off.
+    pub fn scene(&self, settings: &Settings) -> Scene {
+        let mut scene = self.stage.scene.clone();
+        if self.culling(settings) == Culling::None {
+            scene.materials.iter_mut().for_each(|material| material.double_sided = true);
+        }
+        scene
+    }
+
+    /// The state machine's part of the settings.
+    pub fn flow_config(settings: &Settings, frame_count: u32) -> Config {
+        let mut config = Config::default();
+        config.profile = settings.choice("profile");
+        config.gate = settings.switch("gate");
+        config.seed = settings.number("seed") as u32;
+        config.frame_count = frame_count;
+        config
+    }
+
+    /// Runs the flow to `last_tick` or to its end. Gives the tick reached, and the view there.
+    fn run(&self, settings: &Settings, last_tick: u64) -> (u64, View) {
+        let mut sequencer =
+            Sequencer::new(Self::flow_config(settings, self.frames.times.len() as u32));
+        let (rate, load) = (settings.number("tick_rate").max(1.0), settings.number("load"));
+        sequencer.begin(settings.choice("entry"));
+        let end = (0..=last_tick).find(|&tick| {
+            let now = tick as f64 / rate;
+            sequencer.tick(now, now >= load);
+            sequencer.state() == State::Off
+        });
+        (end.unwrap_or(last_tick), sequencer.view())
+    }
+
+    fn view(&self, settings: &Settings) -> View {
+        let mut view =
+            self.run(settings, tick_at(settings.number("time"), settings.number("tick_rate"))).1;
+        view.frame = settings.optional_number("frame").map(|frame| frame as u32).or(view.frame);
+        view.roll = settings.optional_number("roll").unwrap_or(view.roll);
+        view
+    }
+
+    fn culling(&self, settings: &Settings) -> Culling {
+        match settings.choice("cull") {
+            Culling::Auto if self.mostly_undrawn[0] => Culling::None,
+            chosen => chosen,
+        }
+    }
+
+    fn draws(&self, settings: &Settings, view: &View, aspect: f64) -> Result<Vec<Draw<'_>>, Error> {
+        let normal =
+            camera::view_distance((settings.number("fov") / (aspect - 0.1).max(0.0)).min(179.0));
+        let eased = f64::from((normal + (COLLAPSED_VIEW_DISTANCE - normal) * view.collapse) as f32);
+        let distance = settings.optional_number("view_distance").unwrap_or(eased);
+        let near = match settings.choice("profile") {
+            Profile::OpenAc if view.frame.is_some() => NEAR.max(distance / 4.0),
+            _ => NEAR.min(distance / 4.0),
+        };
+        let clip_from_view = camera::projection(distance, aspect, near, FAR);
+        let mut draws = match view.frame {
+            Some(frame) => {
+                self.stage.draws(&self.shot(settings, frame as usize, view.roll, clip_from_view)?)
+            }
+            None => {
+                let outlook = Outlook {
+                    clip_from_view,
+                    spread: [aspect / normal, 1.0 / normal],
+                    distance: BACKDROP_DISTANCE,
+                };
+                self.world.as_ref().unwrap_or_else(|| &STAND_IN).draws(&outlook)
+            }
+        };
+        draws.extend((view.darkness > 0.0).then(|| veil([0.0, 0.0, 0.0, view.darkness as f32])));
+        Ok(draws)
+    }
+
+    fn shot(
+        &self,
+        settings: &Settings,
+        frame: usize,
+        roll: f64,
+        clip_from_view: DMat4,
+    ) -> Result<Shot, Error> {
+        let count = self.frames.times.len();
+        if frame >= count {
+            let expected = format!("one below {count}, the length of the animation");
+            return Err(Error::BadValue { name: "frame", found: frame.to_string(), expected });
+        }
+        let (sine, cosine) = libm::sincos(roll.to_radians());
+        let toward = -LIGHT_TRAVELS.normalize() * LIGHT_INTENSITY;
+        Ok(Shot {
+            clip_from_world: clip_from_view
+                * camera::look(EYE, DVec3::Z, DVec3::new(-sine, cosine, 0.0)),
+            pose: self.stage.scene.world_matrices(Some((&self.frames, frame))),
+            light: Some(Light {
+                ambient: AMBIENT,
+                toward,
+                use_diffuse: settings.switch("diffuse"),
+            }),
+            culling: self.culling(settings),
+            seconds: 0.0,
+        })
+    }
+
+    /// Draws the first frame at 4:3 in plain white, and counts what stays black.
+    fn leaves_most_undrawn(&self, culling: Culling) -> Result<bool, Error> {
+        let mut settings = self.settings();
+        settings.set("cull", if culling == Culling::None { "none" } else { "cw" })?;
+        let mut coverage = Image::filled(160, 120, [0; 4]);
+        let mut draws = self.draws(&settings, &self.view(&settings), camera::aspect(&coverage))?;
+        for draw in &mut draws {
+            (draw.texture, draw.tint, draw.blend, draw.alpha_cutoff) =
+                (None, [1.0; 4], Blend::Opaque, 0);
+            draw.colors = Vec::new().into();
+        }
+        Renderer::new()?.render(&draws, [0; 3], &mut coverage)?;
+        Ok(2 * coverage.pixels().iter().filter(|pixel| pixel[0] == 0).count()
+            > coverage.pixels().len())
+    }
+}
+
+impl Effect for Portal {
+    fn settings(&self) -> Settings {
+        Settings::new(Self::PARAMETERS)
+    }
+
+    fn draw(
+        &self,
+        settings: &Settings,
+        renderer: &mut Renderer,
+        frame: &mut Image,
+    ) -> Result<(), Error> {
+        let draws = self.draws(settings, &self.view(settings), camera::aspect(frame))?;
+        Ok(renderer.render(&draws, [0; 3], frame)?)
+    }
+
+    fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {
+        tick_at(self.run(settings, u64::MAX).0 as f64 / settings.number("tick_rate"), fps) + 1
+    }
+
+    fn notes(&self, settings: &Settings) -> Vec<String> {
+        let culling = match (settings.choice("cull"), self.mostly_undrawn) {
+            (_, [_, true]) => Some(
+                "the tunnel leaves over half of the picture undrawn, even with both sides drawn: the camera seems not to be inside it",
+            ),
+            (Culling::Auto, [true, _]) => Some(
+                "culling would leave over half of the picture undrawn, so both sides of the tunnel are drawn; `--set cull=cw` culls all the same",
+            ),
+            (Culling::Cw, [true, _]) => Some(
+                "culling leaves over half of the picture undrawn; `--set cull=none` draws both sides",
+            ),
+            (Culling::Ccw, [false, _]) => {
+                Some("this tunnel faces the camera, so cull=ccw drops its walls")
+            }
+            _ => None,
+        };
+        let stand_in = (self.world.is_none() && self.view(settings).frame.is_none()).then_some(
+            "the world is in view and none was given, so a stand-in is drawn; see --backdrop",
+        );
+        culling.into_iter().chain(stand_in).map(String::from).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! What the player sees before and after a teleport.
+
+use glam::{DMat4, DVec3};
+use warpkit_raster::{Draw, Texture};
+use warpkit_scene::{Blend, Image, Wrap};
+
+use crate::Error;
+
+const CORNERS: [[f32; 3]; 4] =
+    [[-1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, -1.0, 0.0]];
+const UVS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+const TRIANGLES: [[u32; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
+
+/// A coloured sheet over the whole picture.
+pub(crate) fn veil(color: [f32; 4]) -> Draw<'static> {
+    let mut draw = Draw::new(&CORNERS, &UVS, &TRIANGLES);
+    draw.matrix = DMat4::from_translation(DVec3::NEG_Z).to_cols_array();
+    (draw.tint, draw.blend, draw.depth_write) = (color, Blend::Alpha, false);
+    draw
+}
+
+/// How the world is seen in one frame.
+pub(crate) struct Outlook {
+    pub clip_from_view: DMat4,
+    /// Half the width and height that the normal view spans at a distance of 1.
+    pub spread: [f64; 2],
+    /// How far off a backdrop stands.
+    pub distance: f64,
+}
+
+/// The world around an effect.
+#[derive(Debug)]
+pub struct World(Texture);
+
+impl World {
+    /// A picture that fills the normal view.
+    pub fn backdrop(image: &Image) -> Result<Self, Error> {
+        Ok(Self(Texture::new(image)?))
+    }
+
+    /// A chequered plain under a sky, so that a frame of the world is never just black.
+    pub fn stand_in() -> Self {
+        let image = Image::from_fn(640, 480, |x, y| {
+            let (across, down) = (f64::from(x) - 319.5, f64::from(y) - 239.5);
+            let far = 1.0 - down.abs() / 240.0;
+            let dark = ((across / down).floor() + (480.0 / down).floor()).rem_euclid(2.0) == 0.0;
+            let near = match (down < 0.0, dark) {
+                (true, _) => [52.0, 98.0, 178.0],
+                (false, true) => [58.0, 92.0, 52.0],
+                (false, false) => [86.0, 122.0, 68.0],
+            };
+            let haze = |channel: usize| {
+                near[channel] + ([200.0, 212.0, 222.0][channel] - near[channel]) * far * far * far
+            };
+            [haze(0) as u8, haze(1) as u8, haze(2) as u8, 255]
+        });
+        Self::backdrop(&image).expect("its size is within the limit")
+    }
+
+    pub(crate) fn draws(&self, outlook: &Outlook) -> Vec<Draw<'_>> {
+        let Outlook { clip_from_view, spread: [wide, tall], distance } = *outlook;
+        let place = DMat4::from_scale(DVec3::new(wide, tall, 1.0) * distance)
+            * DMat4::from_translation(DVec3::NEG_Z);
+        let mut draw = Draw::new(&CORNERS, &UVS, &TRIANGLES);
+        draw.matrix = (clip_from_view * place).to_cols_array();
+        (draw.texture, draw.wrap) = (Some(&self.0), Wrap::Clamp);
+        vec![draw]
+    }
+}

@@ -1,0 +1,62 @@
+//! The two-level lookup from an enum's group and value to an id.
+
+use warpkit_dat::records::EnumIdMap;
+use warpkit_dat::{ArchiveKind, Id};
+
+use crate::error::suggestion;
+use crate::{Error, Reader, Referrer};
+
+/// Where the game keeps the master map. It only names what a missing archive would have held.
+const USUAL_MASTER_MAP: Id = Id(0x2500_0000);
+
+impl Reader<'_> {
+    /// Looks up `GROUP/NAME`. Each half is a name in any letter case, or a number.
+    pub fn resolve(&mut self, name: &str) -> Result<Id, Error> {
+        let master = self.master_map()?;
+        let Some((group, value)) = name.split_once('/') else {
+            let groups: Vec<&str> = master.named_values().map(|(_, name)| name).collect();
+            return Err(self.not_found(format!(
+                "{name:?} names nothing. Expected portal, warp, an id like 0x02000306, or GROUP/NAME \
+                 with a group among {}", groups.join(", ")
+            )));
+        };
+        let map = self.look_up(&master, self.value_named(&master, group)?)?;
+        let map: EnumIdMap = self.get(map, master.id)?;
+        self.look_up(&map, self.value_named(&map, value)?)
+    }
+
+    /// The map of one group.
+    pub(super) fn enum_group(&mut self, group: u32) -> Result<EnumIdMap, Error> {
+        let master = self.master_map()?;
+        self.get(self.look_up(&master, group)?, master.id)
+    }
+
+    pub(super) fn look_up(&self, map: &EnumIdMap, value: u32) -> Result<Id, Error> {
+        map.id_of(value).ok_or_else(|| {
+            self.not_found(format!(
+                "EnumIDMap {} of the portal archive has no id for the value {value:#X}. `show` prints its tables", map.id
+            ))
+        })
+    }
+
+    fn master_map(&mut self) -> Result<EnumIdMap, Error> {
+        let dats = self.source.dats();
+        let portal = dats.archive(ArchiveKind::Portal);
+        let portal = portal.ok_or_else(|| {
+            dats.missing(ArchiveKind::Portal, USUAL_MASTER_MAP.into(), Referrer::Header)
+        })?;
+        self.get(portal.header().master_map, Referrer::Header)
+    }
+
+    fn value_named(&self, map: &EnumIdMap, name: &str) -> Result<u32, Error> {
+        let number = || match name.to_ascii_lowercase().strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok(),
+            None => name.parse().ok(),
+        };
+        let named = map.named_values().find(|(_, known)| known.eq_ignore_ascii_case(name));
+        named.map(|(value, _)| value).or_else(number).ok_or_else(|| {
+            let hint = suggestion(name, map.named_values().map(|(_, known)| known));
+            self.not_found(format!("EnumIDMap {} has no name {name:?}{hint}", map.id))
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! Portal space: its ids, its tunnel and its sounds. Every id comes from the archive.
+
+use serde::Serialize;
+use warpkit_dat::Id;
+use warpkit_dat::records::{
+    Action, Animation, EnumIdMap, Setup, SoundEntry, SoundTable, Wave, WaveFormat,
+};
+use warpkit_scene::{Clip, Scene, Sound, SoundCue};
+
+use super::clips::Stretch;
+use super::models::Builder;
+use crate::{Error, Reader, Referrer};
+
+/// The enum group of interface assets, and three of its values.
+const UI_ASSETS: u32 = 7;
+const TUNNEL_SETUP: u32 = 0x1000_0001;
+const TUNNEL_ANIMATION: u32 = 0x1000_0002;
+const UI_SOUND_TABLE: u32 = 0x1000_0003;
+const FRAMES_PER_SECOND: f64 = 40.0;
+
+/// The records that portal space starts from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PortalIds {
+    pub setup: Id,
+    pub animation: Id,
+    pub sound_table: Id,
+    pub enter_wave: Id,
+    pub exit_wave: Id,
+}
+
+/// The tunnel's model.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Tunnel {
+    /// Its one clip is the loop that the client plays, which skips frame 0.
+    pub scene: Scene,
+    /// A key for every stored frame.
+    pub frames: Clip,
+}
+
+/// What portal space plays, and when. A cue's sound is a Wave's id.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PortalSounds {
+    pub enter: SoundCue,
+    pub exit: SoundCue,
+    /// Each with the animation frame that plays it.
+    pub drones: Vec<(u32, SoundCue)>,
+    pub frame_count: u32,
+    /// Each wave once, with the record that names it.
+    pub waves: Vec<(Id, Referrer)>,
+}
+
+impl Reader<'_> {
+    pub fn portal_ids(&mut self) -> Result<PortalIds, Error> {
+        let assets = self.enum_group(UI_ASSETS)?;
+        let (sound_table, [enter, exit]) = self.portal_entries(&assets)?;
+        Ok(PortalIds {
+            setup: self.look_up(&assets, TUNNEL_SETUP)?,
+            animation: self.look_up(&assets, TUNNEL_ANIMATION)?,
+            sound_table,
+            enter_wave: enter.wave,
+            exit_wave: exit.wave,
+        })
+    }
+
+    /// Needs none of the sounds.
+    pub fn tunnel(&mut self) -> Result<Tunnel, Error> {
+        let assets = self.enum_group(UI_ASSETS)?;
+        let setup: Setup = self.get(self.look_up(&assets, TUNNEL_SETUP)?, assets.id)?;
+        let animation = self.tunnel_animation(&assets)?;
+        let mut builder = Builder::new(self, setup.id);
+        let rig = builder.setup(&setup, None)?;
+        let from =
+            |low| [Stretch { animation: &animation, low, high: -1, rate: FRAMES_PER_SECOND }];
+        let frames = builder.clip("frames".into(), &rig, &from(0))?;
+        let looped = builder.clip("portal".into(), &rig, &from(1))?;
+        builder.scene.clips.push(looped);
+        Ok(Tunnel { scene: builder.scene, frames })
+    }
+
+    pub fn portal_sounds(&mut self) -> Result<PortalSounds, Error> {
+        let assets = self.enum_group(UI_ASSETS)?;
+        let (table, [enter, exit]) = self.portal_entries(&assets)?;
+        let animation = self.tunnel_animation(&assets)?;
+        let mut waves = vec![(enter.wave, table.into()), (exit.wave, table.into())];
+        let mut drones = Vec::new();
+        for (frame, pose) in (0..).zip(&animation.poses) {
+            for hook in pose.hooks.iter().filter(|hook| hook.direction >= 0) {
+                let (wave, volume) = match hook.action {
+                    Action::Sound { wave } => (wave, 1.0),
+                    Action::SoundTweaked { wave, volume, .. } => (wave, volume),
+                    _ => continue,
+                };
+                drones.push((frame, SoundCue::new(wave.to_string(), volume)));
+                waves.push((wave, animation.id.into()));
+            }
+        }
+        waves.sort_by_key(|(wave, _)| *wave);
+        waves.dedup_by_key(|(wave, _)| *wave);
+        let [enter, exit] =
+            [enter, exit].map(|entry| SoundCue::new(entry.wave.to_string(), entry.volume));
+        Ok(PortalSounds { enter, exit, drones, frame_count: animation.poses.len() as u32, waves })
+    }
+
+    /// A Wave, named by its id.
+    pub fn sound(&mut self, id: Id, referrer: Referrer) -> Result<Sound, Error> {
+        let wave: Wave = self.get(id, referrer)?;
+        if WaveFormat::of(&wave.header)
+            .is_none_or(|format| format.channels == 0 || format.sample_rate == 0)
+        {
+            let problem = "its header is under 16 bytes long, or has no channels or no sample rate";
+            return Err(self.inconsistent(id, problem.into()));
+        }
+        Ok(Sound::new(id.to_string(), wave.header.0, wave.data.0))
+    }
+
+    fn tunnel_animation(&mut self, assets: &EnumIdMap) -> Result<Animation, Error> {
+        let animation: Animation = self.get(self.look_up(assets, TUNNEL_ANIMATION)?, assets.id)?;
+        if animation.poses.is_empty() {
+            return Err(
+                self.inconsistent(animation.id, "found no frames, expected one or more".into())
+            );
+        }
+        Ok(animation)
+    }
+
+    /// The sound table, and the first row of its enter and exit sounds.
+    fn portal_entries(&mut self, assets: &EnumIdMap) -> Result<(Id, [SoundEntry; 2]), Error> {
+        let table: SoundTable = self.get(self.look_up(assets, UI_SOUND_TABLE)?, assets.id)?;
+        let entry = |sound_type: u32, name: &str| {
+            table.entries(sound_type).first().copied().ok_or_else(|| {
+                self.not_found(format!(
+                    "SoundTable {} has no entry for {name} ({sound_type:#X}). `show` prints it",
+                    table.id
+                ))
+            })
+        };
+        Ok((
+            table.id,
+            [
+                entry(SoundTable::ENTER_PORTAL, "EnterPortal")?,
+                entry(SoundTable::EXIT_PORTAL, "ExitPortal")?,
+            ],
+        ))
+    }
+}

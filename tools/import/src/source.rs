@@ -1,0 +1,144 @@
+//! A game's folder, or one of its files, recognised by content.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use warpkit_dat::{Key, Signature};
+
+use crate::{Dats, Error, Reader};
+
+/// Which image to take where a texture lists two.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Detail {
+    /// The most detailed one that is there.
+    #[default]
+    Highres,
+    /// The last one, which the client takes without its high-resolution archive.
+    Standard,
+}
+
+/// Choices that a source leaves open.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    pub images: Detail,
+}
+
+/// Something that a source can give.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Asset {
+    /// All that portal space uses.
+    Portal,
+    Record(Key),
+}
+
+impl fmt::Display for Asset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Asset::Portal => f.write_str("portal"),
+            Asset::Record(key) => key.fmt(f),
+        }
+    }
+}
+
+/// Game data, opened for reading only.
+#[derive(Debug)]
+pub struct Source {
+    path: PathBuf,
+    pub(crate) options: Options,
+    dats: Dats,
+    notes: Mutex<BTreeSet<String>>,
+}
+
+impl Source {
+    pub fn open(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
+        let path = path.as_ref().to_owned();
+        let files = if path.is_dir() { children(&path)? } else { vec![path.clone()] };
+        let mut archives = Vec::new();
+        for file in files.into_iter().filter(|file| file.is_file() || *file == path) {
+            let start = first_bytes(&file);
+            // A file with an archive's name is tried too, so that its damage gets reported.
+            if Dats::has_archive_name(&file)
+                || start.as_ref().is_ok_and(|start| Signature::of(start).is_some())
+            {
+                archives.push(file);
+            } else if file == path {
+                start?;
+            }
+        }
+        let (dats, notes) = Dats::open(&path, &archives)?;
+        if dats.archives().is_empty() {
+            return Err(Error::NoGameData { path });
+        }
+        Ok(Self { path, options, dats, notes: Mutex::new(notes) })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The archives. There may be none.
+    pub fn dats(&self) -> &Dats {
+        &self.dats
+    }
+
+    /// Every file that may be read. An output must not land on one.
+    pub fn files(&self) -> Vec<&Path> {
+        self.dats.archives().iter().map(|archive| archive.path()).collect()
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader::new(self)
+    }
+
+    /// Reads an id, an enum name like `UIASSET/portalspace_background`, or an effect's name.
+    pub fn asset(&self, name: &str) -> Result<Asset, Error> {
+        if name.eq_ignore_ascii_case("portal") {
+            return Ok(Asset::Portal);
+        }
+        match name.parse() {
+            Ok(key) => Ok(Asset::Record(self.dats.in_open_space(key))),
+            Err(_) => Ok(Asset::Record(self.reader().resolve(name)?.into())),
+        }
+    }
+
+    /// Leaves a remark for the user: a choice that was made for them, or a doubt.
+    pub fn note(&self, note: impl Into<String>) {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note.into());
+    }
+
+    /// The remarks since the last call, each once.
+    pub fn take_notes(&self) -> Vec<String> {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut *notes).into_iter().collect()
+    }
+}
+
+/// In order of name, whatever order the file system keeps.
+pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let listed = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        listed.map_err(|cause| Error::Io { path: folder.into(), cause })?;
+    paths.sort_by_cached_key(|path| (path.to_string_lossy().to_lowercase(), path.clone()));
+    Ok(paths)
+}
+
+pub(crate) fn first_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut start = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(Signature::LENGTH as u64).read_to_end(&mut start))
+        .map_err(|cause| Error::Io { path: path.into(), cause })?;
+    Ok(start)
+}

@@ -1,0 +1,50 @@
+//! From an asset of a source to something that can be drawn.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use warpkit_effects::{Effect, Portal, World};
+use warpkit_import::{Asset, Provenance, Source};
+
+/// What stands around an effect.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Surroundings {
+    /// A picture of the world.
+    pub backdrop: Option<PathBuf>,
+}
+
+/// An effect or a model, loaded.
+pub struct Subject {
+    effect: Box<dyn Effect>,
+    provenance: Provenance,
+}
+
+impl Subject {
+    pub fn open(source: &Source, asset: &Asset, surroundings: &Surroundings) -> Result<Self> {
+        let mut reader = source.reader();
+        let backdrop = surroundings.backdrop.as_deref().map(warpkit_compare::load).transpose()?;
+        let world = backdrop.as_ref().map(World::backdrop).transpose()?;
+        let effect: Box<dyn Effect> = match asset {
+            Asset::Portal => {
+                let tunnel = reader.tunnel()?;
+                Box::new(Portal::new(tunnel.scene, tunnel.frames, world)?)
+            }
+            _ => bail!("{asset} cannot be drawn; expected portal"),
+        };
+        let mut provenance = reader.provenance().clone();
+        if let Some(backdrop) = backdrop {
+            provenance.add("backdrop", backdrop.pixels().as_flattened());
+        }
+        Ok(Self { effect, provenance })
+    }
+
+    pub fn effect(&self) -> &dyn Effect {
+        &*self.effect
+    }
+
+    /// The data that it was made from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+}

@@ -1,0 +1,172 @@
+//! The vector operations that the pixel loop is written in, and the choice of instructions.
+//!
+//! This module holds all of the crate's `unsafe`, which has two grounds:
+//!
+//! - An intrinsic needs its processor feature. Each backend is a token type whose only constructor
+//!   detects that feature, and each operation takes the token.
+//! - A load or store needs its memory. Slices are cut to length first, and texture indices are
+//!   capped, so no argument can reach outside.
+#![allow(unsafe_code)]
+
+/// Defines trait methods whose bodies are intrinsics.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+macro_rules! intrinsics {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $type),*) $(-> $result)? {
+            // SAFETY: see the module's two grounds.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod scalar;
+
+use crate::Error;
+
+/// Lane-wise operations. Every backend gives the same bits as [`scalar::Scalar`], which is their
+/// definition. There is no fused multiply-add and no approximation among them.
+pub(crate) trait Simd: Copy {
+    /// Divides 16.
+    const LANES: usize;
+    type Float: Copy;
+    type Int: Copy;
+    type Mask: Copy;
+
+    fn float(self, value: f32) -> Self::Float;
+    fn fadd(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    fn fsub(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    fn fmul(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    fn fdiv(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    /// `b` unless a < b, so a NaN in `a` is dropped.
+    fn fmin(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    /// `b` unless a > b.
+    fn fmax(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    fn floor(self, a: Self::Float) -> Self::Float;
+    /// Truncates. Processors disagree outside the range of the result, so clamp first.
+    fn to_int(self, a: Self::Float) -> Self::Int;
+    /// Processors disagree on the bits of a NaN, so drop those first.
+    fn bits(self, a: Self::Float) -> Self::Int;
+
+    fn int(self, value: i32) -> Self::Int;
+    fn to_float(self, a: Self::Int) -> Self::Float;
+    fn add(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn sub(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn mul(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn and(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn or(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn shl(self, a: Self::Int, bits: u32) -> Self::Int;
+    /// Shifts zeros in.
+    fn shr(self, a: Self::Int, bits: u32) -> Self::Int;
+    fn min_unsigned(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn greater(self, a: Self::Int, b: Self::Int) -> Self::Mask;
+    fn select(self, mask: Self::Mask, set: Self::Int, unset: Self::Int) -> Self::Int;
+    fn mask_bits(self, mask: Self::Mask) -> u32;
+
+    // These work on each 16-bit half of a lane.
+    fn add16(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn sub16(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// Unsigned.
+    fn min16(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// (a · factor + 2¹⁴) >> 15, signed. The factor must not be negative.
+    fn scale16(self, a: Self::Int, factor: Self::Int) -> Self::Int;
+
+    fn load(self, from: &[i32]) -> Self::Int;
+    fn store(self, to: &mut [i32], a: Self::Int);
+    /// The index must be below 16.
+    fn look_up(self, table: &[i32; 16], index: Self::Int) -> Self::Int;
+    /// The four words of the entries at `index` and `index + 1`.
+    fn squares(self, entries: &[[u32; 2]], index: Self::Int) -> [Self::Int; 4];
+
+    /// A NaN becomes `low`.
+    #[inline(always)]
+    fn fclamp(self, a: Self::Float, low: f32, high: f32) -> Self::Float {
+        self.fmin(self.fmax(a, self.float(low)), self.float(high))
+    }
+
+    /// The indices as numbers, capped so that each has an entry after it.
+    #[inline(always)]
+    fn square_starts(self, entries: &[[u32; 2]], index: Self::Int) -> [i32; 16] {
+        let last = entries.len().checked_sub(2).expect("a texture has two entries or more");
+        let mut starts = [0; 16];
+        self.store(&mut starts, self.min_unsigned(index, self.int(last as i32)));
+        starts
+    }
+}
+
+/// Work to be compiled once for each backend. Its `run` must be `#[inline(always)]`.
+pub(crate) trait Kernel {
+    fn run<S: Simd>(self, simd: S);
+}
+
+/// A set of vector instructions, narrowest first. The choice changes the speed alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Level {
+    Scalar,
+    Neon,
+    Avx2,
+    Avx512,
+}
+
+impl Level {
+    const ALL: [Level; 4] = [Level::Scalar, Level::Neon, Level::Avx2, Level::Avx512];
+
+    /// Those that this processor has.
+    pub fn available() -> Vec<Level> {
+        Self::ALL.into_iter().filter(|level| level.try_run(Nothing)).collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Level::Scalar => "scalar",
+            Level::Neon => "neon",
+            Level::Avx2 => "avx2",
+            Level::Avx512 => "avx512",
+        }
+    }
+
+    pub(crate) fn from_environment() -> Result<Level, Error> {
+        let Some(cap) = std::env::var_os("WARPKIT_SIMD").filter(|cap| !cap.is_empty()) else {
+            return Ok(Level::Avx512);
+        };
+        let cap = cap.to_string_lossy();
+        let named =
+            Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(cap.trim()));
+        named.ok_or_else(|| Error::UnknownLevel(cap.into_owned()))
+    }
+
+    pub(crate) fn or_lower(self) -> Level {
+        Self::available().into_iter().rfind(|&level| level <= self).unwrap_or(Level::Scalar)
+    }
+
+    pub(crate) fn run(self, kernel: impl Kernel) {
+        assert!(self.try_run(kernel), "a renderer holds only a level that is available");
+    }
+
+    fn try_run(self, kernel: impl Kernel) -> bool {
+        match self {
+            Level::Scalar => kernel.run(scalar::Scalar),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Level::Neon => return neon::try_run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => return avx2::try_run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => return avx512::try_run(kernel),
+            _ => return false,
+        }
+        true
+    }
+}
+
+struct Nothing;
+
+impl Kernel for Nothing {
+    fn run<S: Simd>(self, _: S) {}
+}

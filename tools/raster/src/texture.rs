@@ -1,0 +1,64 @@
+//! An image with its mips, laid out so that one load fetches all four texels of a bilinear sample.
+
+use warpkit_scene::Image;
+
+use crate::{Error, check_size};
+
+/// Enough for [`crate::MAX_SIDE`], and the size of table that a vector can look up at once.
+const MAX_LEVELS: usize = 16;
+
+/// An image prepared for drawing.
+///
+/// Each entry holds a texel and the one below it, and each row ends with a copy of its first
+/// entry. Two neighbouring entries are thus a 2 x 2 square, wrapped round at the edges. That costs
+/// twice the memory and saves three of every four loads.
+#[derive(Clone)]
+pub struct Texture {
+    pub(crate) entries: Vec<[u32; 2]>,
+    /// By level. Past the smallest mip, that one repeats.
+    pub(crate) widths: [i32; MAX_LEVELS],
+    pub(crate) heights: [i32; MAX_LEVELS],
+    pub(crate) starts: [i32; MAX_LEVELS],
+    pub(crate) last_level: usize,
+}
+
+impl Texture {
+    /// Any size will do. Each mip is half the one above, rounded down, and the mean of its area.
+    pub fn new(image: &Image) -> Result<Self, Error> {
+        check_size("texture", image.size(), 1)?;
+        let mut texture = Texture {
+            entries: Vec::new(),
+            widths: [1; _],
+            heights: [1; _],
+            starts: [0; _],
+            last_level: 0,
+        };
+        let mut level = std::borrow::Cow::Borrowed(image);
+        loop {
+            texture.append(&level);
+            if level.size() == (1, 1) {
+                return Ok(texture);
+            }
+            let [width, height] = [level.width(), level.height()].map(|side| (side / 2).max(1));
+            level = std::borrow::Cow::Owned(level.resized(width, height));
+            texture.last_level += 1;
+        }
+    }
+
+    fn append(&mut self, image: &Image) {
+        let (width, height) = image.size();
+        self.widths[self.last_level] = width as i32;
+        self.heights[self.last_level] = height as i32;
+        self.starts[self.last_level..].fill(self.entries.len() as i32);
+        for y in 0..height {
+            let entry = |x| [y, (y + 1) % height].map(|y| u32::from_le_bytes(image.pixel(x, y)));
+            self.entries.extend((0..width).chain([0]).map(entry));
+        }
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Texture({}x{})", self.widths[0], self.heights[0])
+    }
+}

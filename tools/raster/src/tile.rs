@@ -1,0 +1,88 @@
+//! A square of the frame that is small enough to stay in the first-level cache.
+
+/// Samples along a tile's side.
+pub(crate) const SIDE: usize = 64;
+/// Samples along the side of a block, the unit that is tested and shaded at once.
+pub(crate) const BLOCK: usize = 4;
+pub(crate) const BLOCKS_ACROSS: usize = SIDE / BLOCK;
+pub(crate) const BLOCK_AREA: usize = BLOCK * BLOCK;
+
+/// How a frame is divided into tiles. It depends on the frame alone, never on the machine.
+pub(crate) struct Grid {
+    /// In samples.
+    pub size: [i32; 2],
+    /// The part of a tile that is used: a whole number of pixels.
+    pub side: i32,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Grid {
+    pub fn new((width, height): (u32, u32), samples: u32) -> Self {
+        let pixels = SIDE as u32 / samples;
+        Self {
+            size: [width, height].map(|side| (side * samples) as i32),
+            side: (pixels * samples) as i32,
+            columns: width.div_ceil(pixels) as usize,
+            rows: height.div_ceil(pixels) as usize,
+        }
+    }
+
+    #[inline(always)]
+    pub fn tile_of(&self, sample: i32) -> usize {
+        // The usual side is a constant, which spares a division.
+        let sample = sample as u32;
+        (if self.side == SIDE as i32 { sample / SIDE as u32 } else { sample / self.side as u32 })
+            as usize
+    }
+}
+
+/// Stored block by block, so that a vector of any width loads whole rows of one block.
+#[repr(align(64))]
+pub(crate) struct Tile {
+    /// Red is the lowest byte.
+    pub color: [i32; SIDE * SIDE],
+    /// The bits of a nearness. Positive floats order as their bits do.
+    pub depth: [i32; SIDE * SIDE],
+}
+
+impl Tile {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { color: [0; _], depth: [0; _] })
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, [red, green, blue]: [u8; 3]) {
+        self.color.fill(i32::from_le_bytes([red, green, blue, 255]));
+        self.depth.fill(0);
+    }
+
+    #[inline(always)]
+    fn index(x: usize, y: usize) -> usize {
+        (y / BLOCK * BLOCKS_ACROSS + x / BLOCK) * BLOCK_AREA + y % BLOCK * BLOCK + x % BLOCK
+    }
+
+    /// Writes the tile's `y`th row of pixels, each the mean of its samples.
+    #[inline(always)]
+    pub fn copy_row(&self, y: usize, samples: usize, row: &mut [[u8; 4]]) {
+        if let (1, Ok(whole)) = (samples, <&mut [_; SIDE]>::try_from(&mut *row)) {
+            let blocks =
+                &self.color[Self::index(0, y)..][..(BLOCKS_ACROSS - 1) * BLOCK_AREA + BLOCK];
+            for (number, pixels) in whole.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+                *pixels = std::array::from_fn(|x| blocks[number * BLOCK_AREA + x].to_le_bytes());
+            }
+            return;
+        }
+        let count = (samples * samples) as u32;
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let mut sum = [count / 2; 4];
+            for down in y * samples..(y + 1) * samples {
+                for across in x * samples..(x + 1) * samples {
+                    let sample = self.color[Self::index(across, down)].to_le_bytes();
+                    sum = std::array::from_fn(|channel| sum[channel] + u32::from(sample[channel]));
+                }
+            }
+            *pixel = sum.map(|sum| (sum / count) as u8);
+        }
+    }
+}

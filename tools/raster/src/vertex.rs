@@ -1,0 +1,80 @@
+//! From model space to clip space, and from there to the sub-pixel grid.
+
+use crate::Draw;
+
+pub(crate) const SUBPIXEL_BITS: u32 = 8;
+pub(crate) const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
+/// Triangles are cut at the sides only where they reach this many half-screens from the centre.
+const GUARD_BAND: f64 = 2.0;
+/// The planes that cut: near, far and the four of the guard band.
+pub(crate) const PLANES: usize = 6;
+/// The bit of a vertex that cannot be drawn at all.
+pub(crate) const UNUSABLE: u32 = 1 << PLANES;
+
+/// A vertex in clip space: x, y, z, w, u, v, then red, green, blue and alpha.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ClipVertex(pub [f64; 10]);
+
+impl ClipVertex {
+    #[inline]
+    pub fn of(draw: &Draw, index: usize) -> Self {
+        let [x, y, z] = draw.positions[index].map(f64::from);
+        let m = &draw.matrix;
+        let row = |r: usize| m[r] * x + m[r + 4] * y + m[r + 8] * z + m[r + 12];
+        let [u, v] = [0, 1].map(|axis| f64::from(draw.uvs[index][axis] + draw.uv_offset[axis]));
+        let [red, green, blue, alpha] =
+            draw.colors.get(index).map_or([1.0; 4], |color| color.map(f64::from));
+        Self([row(0), row(1), row(2), row(3), u, v, red, green, blue, alpha])
+    }
+
+    /// Negative outside each plane.
+    #[inline]
+    pub fn distances(&self) -> [f64; PLANES] {
+        let [x, y, z, w, ..] = self.0;
+        let band = GUARD_BAND * w;
+        [w + z, w - z, band + x, band - x, band + y, band - y]
+    }
+
+    /// Meaningful only inside the planes. The result is kept in the guard band whatever goes in.
+    #[inline]
+    pub fn project(&self, size: [i32; 2]) -> Vertex {
+        let [x, y, z, w, u, v, color @ ..] = self.0;
+        let q = 1.0 / w;
+        let snap = |device: f64, side: i32| {
+            // Shifted to be positive, where truncating rounds down.
+            let half = side * (SUBPIXELS / 2);
+            let shifted = device.clamp(-GUARD_BAND, GUARD_BAND) + GUARD_BAND;
+            (shifted * f64::from(half) + 0.5) as i32 - half * (GUARD_BAND as i32 - 1)
+        };
+        let finite = self.0.iter().sum::<f64>().is_finite();
+        let beyond = (self.distances().iter().enumerate())
+            .fold(0, |bits, (plane, &distance)| bits | u32::from(distance < 0.0) << plane);
+        Vertex {
+            x: snap(x * q, size[0]),
+            y: snap(-y * q, size[1]),
+            // The eye itself lies on every plane, and is outside none.
+            outside: if finite && (w > 0.0 || beyond != 0) { beyond } else { UNUSABLE },
+            nearness: ((w - z) * q) as f32,
+            q: q as f32,
+            uv: [u as f32, v as f32],
+            color: color.map(|channel| (channel * 65535.0 + 0.5) as u16),
+        }
+    }
+}
+
+/// A vertex on the screen.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Vertex {
+    /// In sub-pixels from the top left corner.
+    pub x: i32,
+    pub y: i32,
+    /// A bit for each plane that it is outside of, or [`UNUSABLE`].
+    pub outside: u32,
+    /// 0 on the far plane and 2 on the near one. Reversed, a float has its precision where the
+    /// perspective divide takes it away.
+    pub nearness: f32,
+    /// 1 / w.
+    pub q: f32,
+    pub uv: [f32; 2],
+    pub color: [u16; 4],
+}

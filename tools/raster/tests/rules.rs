@@ -1,0 +1,135 @@
+//! One small picture for each rule, with values worked out by hand.
+
+use warpkit_raster::{Cull, Draw, Error, Filter, Renderer, Texture};
+use warpkit_scene::{Blend, Image, Wrap};
+
+const SCREEN: [[f32; 3]; 4] =
+    [[-1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, -1.0, 0.0]];
+const UVS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+/// Anticlockwise.
+const HALVES: [[u32; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
+
+fn screen() -> Draw<'static> {
+    Draw::new(&SCREEN, &UVS, &HALVES)
+}
+
+fn render(draws: &[Draw], clear: [u8; 3], width: u32, height: u32) -> Image {
+    let mut frame = Image::filled(width, height, [0; 4]);
+    Renderer::new().unwrap().render(draws, clear, &mut frame).unwrap();
+    frame
+}
+
+fn reds(frame: &Image) -> Vec<u8> {
+    frame.pixels().iter().map(|pixel| pixel[0]).collect()
+}
+
+fn row_texture(reds: &[u8]) -> Texture {
+    Texture::new(&Image::from_fn(reds.len() as u32, 1, |x, _| [reds[x as usize], 0, 0, 255]))
+        .unwrap()
+}
+
+#[test]
+fn edges_through_centres_keep_the_top_and_the_left() {
+    let square = SCREEN.map(|[x, y, z]| [x * 0.5 - 0.25, y * 0.5 + 0.25, z]);
+    let mut draw = Draw::new(&square, &UVS, &HALVES);
+    (draw.blend, draw.tint, draw.depth_write) = (Blend::Add, [0.2; 4], false);
+    assert_eq!(
+        reds(&render(&[draw], [0; 3], 4, 4)),
+        [51, 51, 0, 0, 51, 51, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+    );
+}
+
+#[test]
+fn each_blend_mode_follows_its_formula() {
+    let texture = Texture::new(&Image::filled(1, 1, [100, 0, 0, 51])).unwrap();
+    let cases = [
+        (Blend::Opaque, 100),
+        (Blend::Alpha, 60),
+        (Blend::InverseAlpha, 90),
+        (Blend::Premultiplied, 140),
+        (Blend::Add, 150),
+        (Blend::AlphaAdd, 70),
+        (Blend::InverseAlphaAdd, 130),
+    ];
+    for (blend, red) in cases {
+        let mut draw = screen();
+        (draw.texture, draw.blend) = (Some(&texture), blend);
+        assert_eq!(render(&[draw], [50, 0, 0], 1, 1).pixel(0, 0), [red, 0, 0, 255], "{blend:?}");
+    }
+}
+
+#[test]
+fn a_pixel_below_the_alpha_cutoff_leaves_depth_alone() {
+    let texture = Texture::new(&Image::from_fn(2, 1, |x, _| [10, 0, 0, 99 + x as u8])).unwrap();
+    let mut cut = screen();
+    (cut.texture, cut.alpha_cutoff) = (Some(&texture), 100);
+    assert_eq!(reds(&render(&[cut, screen()], [0; 3], 2, 1)), [255, 10]);
+}
+
+#[test]
+fn culling_names_the_winding_that_is_dropped() {
+    let shown = [Cull::None, Cull::Clockwise, Cull::Anticlockwise].map(|cull| {
+        let mut draw = screen();
+        draw.cull = cull;
+        reds(&render(&[draw], [0; 3], 1, 1))[0]
+    });
+    assert_eq!(shown, [255, 255, 0]);
+}
+
+#[test]
+fn repeat_blends_across_the_edge_and_clamp_does_not() {
+    let texture = row_texture(&[0, 200]);
+    for (wrap, expected) in [(Wrap::Repeat, [50, 50, 150, 150]), (Wrap::Clamp, [0, 50, 150, 200])] {
+        let mut draw = screen();
+        (draw.texture, draw.wrap) = (Some(&texture), wrap);
+        assert_eq!(reds(&render(&[draw], [0; 3], 4, 1)), expected);
+    }
+}
+
+#[test]
+fn an_image_of_odd_size_has_mips() {
+    let texture = row_texture(&[30, 240, 0]);
+    for (filter, red) in [(Filter::Trilinear, 90), (Filter::Bilinear, 240), (Filter::Nearest, 240)]
+    {
+        let mut draw = screen();
+        (draw.texture, draw.filter) = (Some(&texture), filter);
+        assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [red]);
+    }
+}
+
+#[test]
+fn vertex_colours_are_perspective_correct() {
+    // The right edge is three times as far off, so the middle of the picture is a quarter along.
+    let wall = SCREEN.map(|[x, y, _]| if x < 0.0 { [x, y, 1.0] } else { [3.0, 3.0 * y, 3.0] });
+    let mut draw = Draw::new(&wall, &UVS, &HALVES);
+    draw.matrix[10..].copy_from_slice(&[0.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+    draw.colors = UVS.map(|[u, _]| [u * 0.8; 4]).to_vec().into();
+    assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [51]);
+}
+
+#[test]
+fn samples_average_a_partly_covered_pixel() {
+    let left = SCREEN.map(|[x, y, z]| [x.min(-0.3), y, z]);
+    for (samples, red) in [(1, 0), (2, 128), (3, 85), (8, 96)] {
+        let (mut renderer, mut frame) = (Renderer::new().unwrap(), Image::filled(1, 1, [0; 4]));
+        renderer.set_samples(samples).unwrap();
+        renderer.render(&[Draw::new(&left, &UVS, &HALVES)], [0; 3], &mut frame).unwrap();
+        assert_eq!(reds(&frame), [red]);
+    }
+}
+
+#[test]
+fn the_widest_frame_has_no_hole_or_overflow() {
+    let huge = SCREEN.map(|[x, y, z]| [x * 1e4, y * 1e4, z]);
+    for (width, height) in [(16_384, 3), (3, 16_384)] {
+        let frame = render(&[Draw::new(&huge, &UVS, &HALVES)], [0; 3], width, height);
+        assert!(reds(&frame).iter().all(|&red| red == 255));
+    }
+}
+
+#[test]
+fn an_index_out_of_range_is_an_error() {
+    let draw = Draw::new(&SCREEN, &UVS, &[[0, 1, 4]]);
+    let result = Renderer::new().unwrap().render(&[draw], [0; 3], &mut Image::filled(1, 1, [0; 4]));
+    assert_eq!(result, Err(Error::Index { draw: 0, index: 4, count: 4 }));
+}

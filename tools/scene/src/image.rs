@@ -1,0 +1,119 @@
+//! Pictures: textures, frames and captures alike.
+
+/// Eight-bit straight RGBA, top row first.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Image {
+    width: u32,
+    height: u32,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    pub fn filled(width: u32, height: u32, color: [u8; 4]) -> Self {
+        Self { width, height, pixels: vec![color; width as usize * height as usize] }
+    }
+
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self { width, height, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+    }
+
+    /// `None` unless there are exactly `width` x `height` pixels.
+    pub fn from_pixels(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Option<Self> {
+        (pixels.len() as u64 == u64::from(width) * u64::from(height)).then_some(Self {
+            width,
+            height,
+            pixels,
+        })
+    }
+
+    /// `None` unless there are exactly four bytes a pixel.
+    pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Option<Self> {
+        let (pixels, []) = rgba.as_chunks() else { return None };
+        Self::from_pixels(width, height, pixels.to_vec())
+    }
+
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        &mut self.pixels
+    }
+
+    /// # Panics
+    /// If the place is outside the image.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        assert!(x < self.width, "column {x} is outside the image");
+        self.pixels[y as usize * self.width as usize + x as usize]
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.iter().fold(255, |all, pixel| all & pixel[3]) == 255
+    }
+
+    /// Each new pixel is the mean of the area that it covers, rounded half up. Halving gives
+    /// (a + b + c + d + 2) >> 2.
+    pub fn resized(&self, width: u32, height: u32) -> Image {
+        let (columns, rows) = (overlaps(self.width, width), overlaps(self.height, height));
+        let area = (u64::from(self.width) * u64::from(self.height)).max(1);
+        Image::from_fn(width, height, |x, y| {
+            let mut sum = [area / 2; 4];
+            for &(row, tall) in &rows[y as usize] {
+                for &(column, wide) in &columns[x as usize] {
+                    let pixel = self.pixels[row * self.width as usize + column];
+                    for (sum, channel) in sum.iter_mut().zip(pixel) {
+                        *sum += u64::from(channel) * wide * tall;
+                    }
+                }
+            }
+            sum.map(|sum| (sum / area) as u8)
+        })
+    }
+}
+
+/// For each new pixel, the old ones under it and how much of each, out of a total of `old`.
+fn overlaps(old: u32, new: u32) -> Vec<Vec<(usize, u64)>> {
+    let (old, new) = (u64::from(old), u64::from(new));
+    let under = |index: u64| {
+        let (start, end) = (index * old, (index + 1) * old);
+        let share = |source: u64| end.min((source + 1) * new) - start.max(source * new);
+        (start / new..end.div_ceil(new)).map(|source| (source as usize, share(source))).collect()
+    };
+    (0..new).map(under).collect()
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({}x{})", self.width, self.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_odd_side_shares_its_middle_pixel() {
+        let row = Image::from_fn(5, 1, |x, _| [[0, 50, 100, 150, 250][x as usize]; 4]);
+        assert_eq!(row.resized(2, 1).pixels(), [[40; 4], [180; 4]]);
+    }
+
+    #[test]
+    fn halving_rounds_half_up() {
+        let square = Image::from_fn(2, 2, |x, _| [x as u8; 4]);
+        assert_eq!(square.resized(1, 1).pixels(), [[1; 4]]);
+    }
+}

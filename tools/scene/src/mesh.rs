@@ -1,0 +1,52 @@
+//! Triangles.
+
+use glam::DVec3;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    pub name: String,
+    pub primitives: Vec<Primitive>,
+}
+
+impl Mesh {
+    pub fn new(name: impl Into<String>, primitives: Vec<Primitive>) -> Self {
+        Self { name: name.into(), primitives }
+    }
+}
+
+/// Triangles of one material. Every number is finite.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Primitive {
+    pub material: usize,
+    pub positions: Vec<[f32; 3]>,
+    /// One for each position, of unit length.
+    pub normals: Vec<[f32; 3]>,
+    /// One for each position.
+    pub uvs: Vec<[f32; 2]>,
+    /// One for each position, from 0 to 1, or none at all.
+    pub colors: Vec<[f32; 4]>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Primitive {
+    /// Scales each normal to unit length. One that is absent, zero or not finite is taken from the
+    /// faces around its vertex.
+    pub fn complete_normals(&mut self) {
+        let wide = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
+        let mut from_faces = vec![DVec3::ZERO; self.positions.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|corner| wide(self.positions[corner as usize]));
+            for &corner in triangle {
+                from_faces[corner as usize] += (b - a).cross(c - a);
+            }
+        }
+        self.normals.resize(self.positions.len(), [0.0; 3]);
+        for (normal, faces) in self.normals.iter_mut().zip(from_faces) {
+            let unit =
+                wide(*normal).try_normalize().unwrap_or_else(|| faces.normalize_or(DVec3::Y));
+            *normal = unit.as_vec3().into();
+        }
+    }
+}
