@@ -1,0 +1,149 @@
+//! Decodes the payload of one chunk, and refuses it if it has the wrong shape.
+
+use crate::chunk::Chunk;
+use crate::document::MaterialRef;
+use crate::error::{Error, Place, Result, quote};
+use crate::framing::Framing;
+use crate::geometry::{Layout, Vertices};
+use crate::reading::{self, Reading};
+use crate::tags::{Tag, Tags};
+
+/// Bytes a real, by the precision chunk. Its values are not known: this takes a flag or a size.
+pub(crate) fn real_width(precision: &[u8]) -> Option<usize> {
+    match precision {
+        [0 | 4 | 32] => Some(4),
+        [1 | 2 | 8 | 64] => Some(8),
+        _ => None,
+    }
+}
+
+pub(super) fn place(chunk: &Chunk) -> Place {
+    Place::Offset(chunk.offset)
+}
+
+pub(super) struct Reader<'a> {
+    pub tags: &'a Tags,
+    pub framing: Framing,
+    pub real_width: usize,
+    pub reading: Reading,
+}
+
+impl Reader<'_> {
+    pub fn label(&self, chunk: &Chunk) -> String {
+        format!("chunk {:#06x} ({})", chunk.id, self.tags.name(chunk.id))
+    }
+
+    fn wrong_length(&self, chunk: &Chunk, expected: String) -> Error {
+        let found = format!("{} of {} bytes", self.label(chunk), chunk.payload().len());
+        place(chunk).error(found, expected)
+    }
+
+    fn all_reals(&self, chunk: &Chunk, width: usize) -> Result<Vec<f32>> {
+        let real =
+            |bytes| match self.framing.real(bytes) {
+                value if value.is_finite() => Ok(value),
+                value => Err(place(chunk)
+                    .error(format!("{value} in {}", self.label(chunk)), "a finite number")),
+            };
+        chunk.payload().chunks_exact(width).map(real).collect()
+    }
+
+    /// The length tells the precision here, which makes it a check on the header.
+    pub fn reals<const N: usize>(&mut self, chunk: &Chunk) -> Result<[f32; N]> {
+        let Some(width) = [4, 8].into_iter().find(|width| width * N == chunk.payload().len())
+        else {
+            let expected = format!("{N} real(s) in {} bytes", N * self.real_width);
+            return Err(self.wrong_length(chunk, expected));
+        };
+        // The scale may come before the precision, and so not be bound by it.
+        if width != self.real_width && chunk.id != self.tags.id(Tag::Scale) {
+            let message = format!("found reals of {width} bytes, expected {}", self.real_width);
+            self.reading.warn(place(chunk), message + " by the header");
+        }
+        let reals = self.all_reals(chunk, width)?;
+        Ok(std::array::from_fn(|index| reals[index]))
+    }
+
+    pub fn vertices(&self, chunk: &Chunk) -> Result<Vertices> {
+        let layout = Layout(chunk.id - self.tags.id(Tag::Vertices));
+        let stride = layout.stride() * self.real_width;
+        if !chunk.payload().len().is_multiple_of(stride) {
+            return Err(
+                self.wrong_length(chunk, format!("a multiple of {stride}, a vertex's size"))
+            );
+        }
+        Ok(Vertices::from_reals(layout, &self.all_reals(chunk, self.real_width)?))
+    }
+
+    /// Of a CONN or a PCONN chunk.
+    pub fn faces(&self, chunk: &Chunk, pool: usize) -> Result<Vec<Vec<u32>>> {
+        let (corners, indices) = match chunk.payload() {
+            indices if chunk.id == self.tags.id(Tag::Conn) => (3, indices),
+            [corners @ 3..=255, indices @ ..] => (usize::from(*corners), indices),
+            other => {
+                let found = format!("{} corners a face", other.first().unwrap_or(&0));
+                return Err(place(chunk).error(found, "at least 3"));
+            }
+        };
+        if !indices.len().is_multiple_of(corners * 4) {
+            return Err(
+                self.wrong_length(chunk, format!("whole faces of {corners} 32-bit indices"))
+            );
+        }
+        let index = |bytes| reading::index(place(chunk), self.framing.integer(bytes), pool);
+        indices.chunks(corners * 4).map(|face| face.chunks(4).map(index).collect()).collect()
+    }
+
+    pub fn text(&mut self, chunk: &Chunk) -> Result<String> {
+        Ok(self.kind_and_text(chunk)?.1)
+    }
+
+    /// The name of something else, unless it is empty.
+    pub fn reference(&mut self, chunk: &Chunk) -> Result<Option<String>> {
+        Ok(Some(self.text(chunk)?).filter(|name| !name.is_empty()))
+    }
+
+    pub fn side(&mut self, chunk: &Chunk) -> Result<MaterialRef> {
+        let (kind, name) = self.kind_and_text(chunk)?;
+        if !name.is_empty() {
+            // A name is better evidence than our guess at the kinds.
+            if let Some(kind) = kind.filter(|&kind| kind != 1) {
+                let message =
+                    format!("a named material has the kind {kind}, expected 1; used the name");
+                self.reading.warn(place(chunk), message);
+            }
+            return Ok(MaterialRef::Named(name));
+        }
+        Ok(match kind {
+            Some(0) => MaterialRef::None,
+            Some(2) => MaterialRef::Default,
+            Some(3) => MaterialRef::AsFront,
+            _ => {
+                let message = "a material has no name and no known kind; used the default";
+                self.reading.warn(place(chunk), message);
+                MaterialRef::Default
+            }
+        })
+    }
+
+    /// A kind byte is told from a first letter by not being printable.
+    fn kind_and_text(&mut self, chunk: &Chunk) -> Result<(Option<u8>, String)> {
+        let (kind, bytes) = match chunk.payload() {
+            [kind @ (0..32 | 0x7f | 0xff), rest @ ..] => (Some(*kind), rest),
+            bytes => (None, bytes),
+        };
+        let (bytes, after) =
+            bytes.split_at(bytes.iter().position(|&b| b == 0).unwrap_or(bytes.len()));
+        let text = warpkit_text::decode_old(bytes);
+        if text.contains(|letter: char| letter.is_control() && !letter.is_whitespace()) {
+            return Err(
+                place(chunk).error(format!("{} in {}", quote(&text), self.label(chunk)), "text")
+            );
+        }
+        if after.iter().any(|&byte| byte != 0) {
+            let message = format!("ignored bytes after the text of {}", self.label(chunk));
+            self.reading.warn(place(chunk), message);
+        }
+        Ok((kind, text))
+    }
+}

@@ -1,0 +1,121 @@
+//! Vertices and the ways they join into faces.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct Primitive {
+    pub vertices: Vertices,
+    pub shape: Shape,
+}
+
+/// Each list is empty or as long as `positions`.
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct Vertices {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    /// Luminance and alpha become grey RGBA.
+    pub colors: Vec<[f32; 4]>,
+    pub uvs: Vec<[f32; 2]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A pmesh: the vertex indices of each face.
+    Faces(Vec<Vec<u32>>),
+    #[default]
+    Polygon,
+    TriangleStrip,
+    /// Taken as a strip, which is what a third-party writer puts in it. It may be a fan.
+    PolyStrip,
+    Line,
+}
+
+impl Primitive {
+    /// Faces are taken to be convex. Every triangle of a strip is wound as its first.
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        let count = self.vertices.positions.len() as u32;
+        match &self.shape {
+            Shape::Faces(faces) => faces.iter().flat_map(|face| fan(face)).collect(),
+            Shape::Polygon => (2..count).map(|last| [0, last - 1, last]).collect(),
+            Shape::TriangleStrip | Shape::PolyStrip => {
+                (2..count).map(|last| [last - 2 + last % 2, last - 1 - last % 2, last]).collect()
+            }
+            Shape::Line => Vec::new(),
+        }
+    }
+}
+
+pub(crate) fn fan(face: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    (2..face.len()).map(|last| [face[0], face[last - 1], face[last]])
+}
+
+/// What follows each position, as the flags of a vertex chunk's id.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Layout(pub u16);
+
+impl Layout {
+    pub const NORMAL: u16 = 1;
+    pub const RGBA: u16 = 2;
+    pub const LUMINANCE: u16 = 4;
+    pub const UV: u16 = 8;
+
+    pub fn has(self, flag: u16) -> bool {
+        self.0 & flag != 0
+    }
+
+    /// Reals a vertex.
+    pub fn stride(self) -> usize {
+        let parts = [(Self::NORMAL, 3), (Self::RGBA, 4), (Self::LUMINANCE, 2), (Self::UV, 2)];
+        3 + parts.iter().filter(|part| self.has(part.0)).map(|part| part.1).sum::<usize>()
+    }
+}
+
+impl Vertices {
+    pub(crate) fn from_reals(layout: Layout, reals: &[f32]) -> Self {
+        fn take<const N: usize>(reals: &mut impl Iterator<Item = f32>) -> [f32; N] {
+            std::array::from_fn(|_| reals.next().unwrap_or_default())
+        }
+        let mut vertices = Self::default();
+        for vertex in reals.chunks_exact(layout.stride()) {
+            let reals = &mut vertex.iter().copied();
+            vertices.positions.push(take(reals));
+            vertices.normals.extend(layout.has(Layout::NORMAL).then(|| take::<3>(reals)));
+            let rgba = layout.has(Layout::RGBA).then(|| take::<4>(reals));
+            let grey = layout.has(Layout::LUMINANCE).then(|| take::<2>(reals));
+            vertices.colors.extend(rgba.or(grey.map(|[grey, alpha]| [grey, grey, grey, alpha])));
+            vertices.uvs.extend(layout.has(Layout::UV).then(|| take::<2>(reals)));
+        }
+        vertices
+    }
+
+    /// Of the lists that are full.
+    pub(crate) fn layout(&self) -> Layout {
+        let lists = [
+            (Layout::NORMAL, self.normals.len()),
+            (Layout::RGBA, self.colors.len()),
+            (Layout::UV, self.uvs.len()),
+        ];
+        let full = lists.iter().filter(|list| list.1 > 0 && list.1 == self.positions.len());
+        Layout(full.map(|list| list.0).sum())
+    }
+
+    /// Interleaved as [`Self::layout`] says.
+    pub(crate) fn to_reals(&self) -> Vec<f32> {
+        let layout = self.layout();
+        let mut reals = Vec::new();
+        for (index, position) in self.positions.iter().enumerate() {
+            reals.extend(position);
+            if layout.has(Layout::NORMAL) {
+                reals.extend(self.normals[index]);
+            }
+            if layout.has(Layout::RGBA) {
+                reals.extend(self.colors[index]);
+            }
+            if layout.has(Layout::UV) {
+                reals.extend(self.uvs[index]);
+            }
+        }
+        reals
+    }
+}
