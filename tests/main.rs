@@ -4,3 +4,4 @@ mod bad_archives;
 mod harness;
 mod portal;
 mod reference;
+mod warp;

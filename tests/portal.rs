@@ -13,8 +13,11 @@ pub const WALL: u32 = 0x0800_0C32;
 #[test]
 fn the_golden_frames_are_unchanged() {
     let sandbox = Sandbox::with_sample();
-    let golden = warpkit_compare::load(&repository().join("golden/portal.png")).unwrap();
-    assert!(sandbox.render("game portal --size 320x240 --time 1") == golden);
+    for effect in ["portal", "warp"] {
+        let golden =
+            warpkit_compare::load(&repository().join(format!("golden/{effect}.png"))).unwrap();
+        assert!(sandbox.render(&format!("game {effect} --size 320x240 --time 1")) == golden);
+    }
 }
 
 #[test]

@@ -24,6 +24,15 @@ pub struct SourceArgs {
     /// Which image to take where a texture has two
     #[arg(long, value_enum, default_value = "highres", help_heading = "Source")]
     images: Images,
+    /// The folder under a pod's MAT to take materials from [default: the first by name]
+    #[arg(long, value_name = "NAME", help_heading = "Source")]
+    time_of_day: Option<String>,
+    /// A Division object's level of detail; 0 is the nearest
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Source")]
+    lod: usize,
+    /// Override Division chunk ids; `warpkit tags` prints a file to start from
+    #[arg(long, value_name = "FILE.toml", help_heading = "Source")]
+    tags: Option<PathBuf>,
 }
 
 impl SourceArgs {
@@ -34,6 +43,9 @@ impl SourceArgs {
             Images::Highres => Detail::Highres,
             Images::Standard => Detail::Standard,
         };
+        (options.time_of_day, options.lod) = (self.time_of_day.clone(), self.lod);
+        options.tags =
+            self.tags.as_deref().map(warpkit_project::load_tags).transpose()?.unwrap_or_default();
         let source = Source::open(&self.path, options)?;
         let result = job(&source);
         console::tell_all("note", source.take_notes());

@@ -34,3 +34,10 @@ pub(crate) fn look(eye: DVec3, forward: DVec3, up: DVec3) -> DMat4 {
     );
     turn.transpose() * DMat4::from_translation(-eye)
 }
+
+/// The centre of the box round some points.
+pub(crate) fn middle(points: impl Iterator<Item = DVec3>) -> DVec3 {
+    let (low, high) = points
+        .fold((DVec3::MAX, DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+    (low + high) / 2.0
+}

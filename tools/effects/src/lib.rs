@@ -17,7 +17,9 @@
 mod camera;
 mod parameters;
 mod portal;
+mod preview;
 mod stage;
+mod warp;
 mod world;
 
 use warpkit_raster::Renderer;
@@ -25,6 +27,8 @@ use warpkit_scene::Image;
 
 pub use parameters::{Kind, Parameter, Settings};
 pub use portal::Portal;
+pub use preview::Preview;
+pub use warp::Warp;
 pub use world::World;
 
 /// How long a sequence of an endless effect lasts.
@@ -65,6 +69,8 @@ pub enum Error {
     UnknownParameter { name: String, hint: String },
     #[error("parameter `{name}` is {found:?}; expected {expected}")]
     BadValue { name: &'static str, found: String, expected: String },
+    #[error("nothing can be drawn: {0}")]
+    Unfit(&'static str),
     #[error(transparent)]
     Raster(#[from] warpkit_raster::Error),
 }

@@ -1,16 +1,14 @@
 //! Asheron's Call's portal space, with retail's camera and light.
 
-use std::sync::LazyLock;
-
 use glam::{DMat4, DVec3};
-use warpkit_flow::portal::{Config, Profile, Sequencer, State, View};
-use warpkit_flow::tick_at;
+use warpkit_flow::portal::{Config, Profile, Sequencer, View};
+use warpkit_flow::{State, tick_at};
 use warpkit_raster::{Draw, Renderer};
 use warpkit_scene::{Blend, Clip, Image, Scene};
 
 use crate::parameters::{Kind, TICK_RATE, TIME, parameter};
 use crate::stage::{CULL_WORDS, Culling, Light, Shot, Stage};
-use crate::world::{Outlook, veil};
+use crate::world::{Outlook, STAND_IN_NOTE, veil};
 use crate::{Effect, Error, Parameter, Settings, World, camera};
 
 // In the scene's axes. The game's (x, y, z) is (-x, z, y) here.
@@ -22,8 +20,6 @@ const COLLAPSED_VIEW_DISTANCE: f64 = 0.001;
 const NEAR: f64 = 0.1;
 const FAR: f64 = 4000.0;
 const BACKDROP_DISTANCE: f64 = 10.0;
-
-static STAND_IN: LazyLock<World> = LazyLock::new(World::stand_in);
 
 /// The tunnel, and the world on either side of it.
 #[derive(Debug)]
@@ -174,7 +170,7 @@ impl Portal {
                     spread: [aspect / normal, 1.0 / normal],
                     distance: BACKDROP_DISTANCE,
                 };
-                self.world.as_ref().unwrap_or_else(|| &STAND_IN).draws(&outlook)
+                World::or_stand_in(&self.world).draws(&outlook)
             }
         };
         draws.extend((view.darkness > 0.0).then(|| veil([0.0, 0.0, 0.0, view.darkness as f32])));
@@ -188,17 +184,12 @@ impl Portal {
         roll: f64,
         clip_from_view: DMat4,
     ) -> Result<Shot, Error> {
-        let count = self.frames.times.len();
-        if frame >= count {
-            let expected = format!("one below {count}, the length of the animation");
-            return Err(Error::BadValue { name: "frame", found: frame.to_string(), expected });
-        }
         let (sine, cosine) = libm::sincos(roll.to_radians());
         let toward = -LIGHT_TRAVELS.normalize() * LIGHT_INTENSITY;
         Ok(Shot {
             clip_from_world: clip_from_view
                 * camera::look(EYE, DVec3::Z, DVec3::new(-sine, cosine, 0.0)),
-            pose: self.stage.scene.world_matrices(Some((&self.frames, frame))),
+            pose: self.stage.pose_at(&self.frames, frame)?,
             light: Some(Light {
                 ambient: AMBIENT,
                 toward,
@@ -261,9 +252,8 @@ impl Effect for Portal {
             }
             _ => None,
         };
-        let stand_in = (self.world.is_none() && self.view(settings).frame.is_none()).then_some(
-            "the world is in view and none was given, so a stand-in is drawn; see --backdrop",
-        );
+        let stand_in =
+            (self.world.is_none() && self.view(settings).frame.is_none()).then_some(STAND_IN_NOTE);
         culling.into_iter().chain(stand_in).map(String::from).collect()
     }
 }

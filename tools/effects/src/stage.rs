@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4, DVec3};
 use serde::Deserialize;
 use warpkit_raster::{Cull, Draw, Texture};
-use warpkit_scene::{Material, Primitive, Scene};
+use warpkit_scene::{Clip, Material, Primitive, Scene};
 
 use crate::Error;
 use crate::parameters::Kind;
@@ -88,6 +88,16 @@ impl Stage {
             .map(|texture| Texture::new(&texture.image))
             .collect::<Result<_, _>>()?;
         Ok(Self { scene, textures })
+    }
+
+    /// Each node's matrix at the key that a `frame` parameter names.
+    pub fn pose_at(&self, clip: &Clip, frame: usize) -> Result<Vec<DMat4>, Error> {
+        let count = clip.times.len();
+        if frame >= count {
+            let expected = format!("one below {count}, the length of the animation");
+            return Err(Error::BadValue { name: "frame", found: frame.to_string(), expected });
+        }
+        Ok(self.scene.world_matrices(Some((clip, frame))))
     }
 
     /// Opaque surfaces, then alpha-tested ones, then blended ones, each in the scene's order.

@@ -1,5 +1,7 @@
 //! What the player sees before and after a teleport.
 
+use std::sync::LazyLock;
+
 use glam::{DMat4, DVec3};
 use warpkit_raster::{Draw, Texture};
 use warpkit_scene::{Blend, Image, Wrap};
@@ -10,6 +12,9 @@ const CORNERS: [[f32; 3]; 4] =
     [[-1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, -1.0, 0.0]];
 const UVS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
 const TRIANGLES: [[u32; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
+
+pub(crate) const STAND_IN_NOTE: &str =
+    "the world is in view and none was given, so a stand-in is drawn; see --backdrop";
 
 /// A coloured sheet over the whole picture.
 pub(crate) fn veil(color: [f32; 4]) -> Draw<'static> {
@@ -38,8 +43,13 @@ impl World {
         Ok(Self(Texture::new(image)?))
     }
 
+    pub(crate) fn or_stand_in(given: &Option<World>) -> &World {
+        static STAND_IN: LazyLock<World> = LazyLock::new(World::stand_in);
+        given.as_ref().unwrap_or_else(|| &STAND_IN)
+    }
+
     /// A chequered plain under a sky, so that a frame of the world is never just black.
-    pub fn stand_in() -> Self {
+    fn stand_in() -> Self {
         let image = Image::from_fn(640, 480, |x, y| {
             let (across, down) = (f64::from(x) - 319.5, f64::from(y) - 239.5);
             let far = 1.0 - down.abs() / 240.0;

@@ -2,7 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::portal::State;
+/// Portal space has the first seven, and the warp `Off` and the last three.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum State {
+    #[default]
+    Off,
+    WorldFadeOut,
+    TunnelFadeIn,
+    Tunnel,
+    TunnelContinue,
+    TunnelFadeOut,
+    WorldFadeIn,
+    Collapse,
+    Wait,
+    Expand,
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -22,4 +38,8 @@ pub enum Event {
     ExitSound,
     LoginComplete,
     LogOff,
+    WorldMasked,
+    WorldUnmasked,
+    /// The warp gave up waiting for a respawn.
+    WaitTimedOut,
 }

@@ -19,7 +19,9 @@
 mod event;
 pub mod portal;
 
-pub use event::Event;
+pub mod warp;
+
+pub use event::{Event, State};
 
 /// Times closer than this are the same time. It keeps a sum of float steps from missing a boundary
 /// by a tick.

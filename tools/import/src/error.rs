@@ -73,6 +73,13 @@ pub enum Error {
     /// The record decodes, but what it says cannot be.
     #[error("{path}: {} {key} is corrupt: {problem}. `show` prints the record", key.kind())]
     Inconsistent { path: PathBuf, key: Key, problem: String },
+    #[error("{path}: {cause}. `show` prints what could be read of it")]
+    Division { path: PathBuf, cause: warpkit_division::Error },
+    #[error(
+        "{path} yields no geometry. Its chunk ids may differ from ours, which are mostly \
+         unconfirmed: `show` prints its chunks, and `--tags FILE.toml` overrides the ids"
+    )]
+    NoGeometry { path: PathBuf },
     #[error("{path}: {problem}")]
     NotFound { path: PathBuf, problem: String },
     #[error("{path}: {problem}")]

@@ -15,12 +15,14 @@
 
 mod dat;
 mod error;
+mod pod;
 mod provenance;
 mod reader;
 mod source;
 
 pub use dat::{Dats, PortalIds, PortalSounds, Tunnel};
 pub use error::{Error, Referrer, Verdict};
+pub use pod::{PodFile, PodKind, PodTree};
 pub use provenance::{Provenance, sha256};
 pub use reader::Reader;
 pub use source::{Asset, Detail, Options, Source};

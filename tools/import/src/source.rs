@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use warpkit_dat::{Key, Signature};
 
-use crate::{Dats, Error, Reader};
+use crate::{Dats, Error, PodFile, PodTree, Reader};
 
 /// Which image to take where a texture lists two.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,11 @@ pub enum Detail {
 #[non_exhaustive]
 pub struct Options {
     pub images: Detail,
+    /// The folder under a pod's `MAT`. By default the first by name.
+    pub time_of_day: Option<String>,
+    /// A Division object's level of detail. 0 is the nearest.
+    pub lod: usize,
+    pub tags: warpkit_division::Tags,
 }
 
 /// Something that a source can give.
@@ -36,14 +41,20 @@ pub struct Options {
 pub enum Asset {
     /// All that portal space uses.
     Portal,
+    /// All that the translocation warp uses.
+    Warp,
     Record(Key),
+    /// A Division file, by its path in the tree.
+    File(String),
 }
 
 impl fmt::Display for Asset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Asset::Portal => f.write_str("portal"),
+            Asset::Warp => f.write_str("warp"),
             Asset::Record(key) => key.fmt(f),
+            Asset::File(path) => f.write_str(path),
         }
     }
 }
@@ -54,6 +65,7 @@ pub struct Source {
     path: PathBuf,
     pub(crate) options: Options,
     dats: Dats,
+    pods: PodTree,
     notes: Mutex<BTreeSet<String>>,
 }
 
@@ -74,10 +86,11 @@ impl Source {
             }
         }
         let (dats, notes) = Dats::open(&path, &archives)?;
-        if dats.archives().is_empty() {
+        let pods = PodTree::open(&path, &options)?;
+        if dats.archives().is_empty() && pods.files.is_empty() {
             return Err(Error::NoGameData { path });
         }
-        Ok(Self { path, options, dats, notes: Mutex::new(notes) })
+        Ok(Self { path, options, dats, pods, notes: Mutex::new(notes) })
     }
 
     pub fn path(&self) -> &Path {
@@ -93,23 +106,58 @@ impl Source {
         &self.dats
     }
 
+    /// The Division files. There may be none.
+    pub fn pods(&self) -> &PodTree {
+        &self.pods
+    }
+
+    /// The Division file that a path in the tree, a file name or a stem names.
+    pub fn pod_file(&self, name: &str) -> Result<&PodFile, Error> {
+        self.pods.find(name).ok_or_else(|| {
+            let problem =
+                format!("no file is called {name:?}; `ls` lists them{}", self.pods.suggest(name));
+            Error::NotFound { path: self.path.clone(), problem }
+        })
+    }
+
     /// Every file that may be read. An output must not land on one.
     pub fn files(&self) -> Vec<&Path> {
-        self.dats.archives().iter().map(|archive| archive.path()).collect()
+        let archives = self.dats.archives().iter().map(|archive| archive.path());
+        archives.chain(self.pods.files.iter().map(|file| file.path.as_path())).collect()
     }
 
     pub fn reader(&self) -> Reader<'_> {
         Reader::new(self)
     }
 
-    /// Reads an id, an enum name like `UIASSET/portalspace_background`, or an effect's name.
+    /// Reads an id, an enum name like `UIASSET/portalspace_background`, a Division name or an effect's.
     pub fn asset(&self, name: &str) -> Result<Asset, Error> {
         if name.eq_ignore_ascii_case("portal") {
             return Ok(Asset::Portal);
         }
+        if name.eq_ignore_ascii_case("warp") {
+            return Ok(Asset::Warp);
+        }
+        if self.pods.find(name).is_some() || self.dats.archives().is_empty() {
+            return Ok(Asset::File(self.pod_file(name)?.relative.clone()));
+        }
         match name.parse() {
             Ok(key) => Ok(Asset::Record(self.dats.in_open_space(key))),
             Err(_) => Ok(Asset::Record(self.reader().resolve(name)?.into())),
+        }
+    }
+
+    /// As [`Source::asset`]. The name can be left out if the source is one Division file.
+    pub fn asset_or_own(&self, name: Option<&str>) -> Result<Asset, Error> {
+        match (name, self.pods.named_file()) {
+            (Some(name), _) => self.asset(name),
+            (None, Some(file)) => Ok(Asset::File(file.relative.clone())),
+            (None, None) => {
+                let problem =
+                    "it holds many assets, so name one: portal, warp, an id or a name from `ls`"
+                        .into();
+                Err(Error::NotFound { path: self.path.clone(), problem })
+            }
         }
     }
 

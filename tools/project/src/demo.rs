@@ -44,6 +44,16 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
         &exhibit("portal-frames", "a whole teleport"),
         progress,
     )?;
-    extract::extract(&source, &[Asset::Portal], &exhibit("assets", "glTF and WAV for a client"))?;
+    let warp = Subject::open(&source, &Asset::Warp, &Surroundings::default())?;
+    let warp = warp.effect();
+    output.write_png(
+        &exhibit("warp.png", "the translocation warp"),
+        &render::still(warp, &warp.settings(), large)?,
+    )?;
+    extract::extract(
+        &source,
+        &[Asset::Portal, Asset::Warp],
+        &exhibit("assets", "glTF and WAV for a client"),
+    )?;
     Ok(exhibits)
 }

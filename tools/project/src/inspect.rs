@@ -6,12 +6,14 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
-use warpkit_import::{Asset, Referrer, Source};
+use warpkit_division::{ChunkFile, Form, Row};
+use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source};
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Info {
     pub archives: Vec<ArchiveInfo>,
+    pub pod_tree: Option<PodInfo>,
     /// Parts of a directory that could not be read.
     pub damage: Vec<String>,
 }
@@ -27,8 +29,38 @@ pub struct ArchiveInfo {
     pub header: Header,
 }
 
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct PodInfo {
+    pub types: BTreeMap<PodKind, usize>,
+    pub times_of_day: Vec<String>,
+    /// The one in use.
+    pub time_of_day: Option<String>,
+    /// How often each id occurs that the table of chunk ids lacks.
+    pub unknown_chunks: BTreeMap<String, usize>,
+}
+
+fn pod_info(source: &Source) -> PodInfo {
+    let (pods, tags) = (source.pods(), &source.options().tags);
+    let times_of_day = pods.times_of_day().into_iter().map(String::from).collect();
+    let mut info = PodInfo {
+        times_of_day,
+        time_of_day: pods.time_of_day().map(String::from),
+        ..PodInfo::default()
+    };
+    for file in pods.files() {
+        *info.types.entry(file.kind).or_default() += 1;
+        let chunks = file.bytes().ok().and_then(|bytes| ChunkFile::read(&bytes, tags).ok());
+        for (id, count) in chunks.map(|chunks| chunks.unknown(tags)).unwrap_or_default() {
+            *info.unknown_chunks.entry(format!("{id:#06x}")).or_default() += count;
+        }
+    }
+    info
+}
+
 pub fn info(source: &Source) -> Info {
-    let mut info = Info { archives: Vec::new(), damage: Vec::new() };
+    let pod_tree = (!source.pods().files().is_empty()).then(|| pod_info(source));
+    let mut info = Info { archives: Vec::new(), pod_tree, damage: Vec::new() };
     for archive in source.dats().archives() {
         let listing = archive.list();
         let mut types = BTreeMap::new();
@@ -92,12 +124,21 @@ pub fn list(source: &Source, types: &[String]) -> Result<Listing> {
             }
         }));
     }
+    listing.entries.extend(source.pods().files().iter().map(|file| {
+        let bytes = file.path.metadata().map_or(0, |metadata| metadata.len());
+        Listed {
+            asset: Asset::File(file.relative.clone()),
+            kind: file.kind.name(),
+            bytes,
+            archive: None,
+        }
+    }));
     listing.entries.retain(|entry| wanted.is_empty() || wanted.contains(&entry.kind));
     Ok(listing)
 }
 
 fn type_named(name: &str) -> Result<&'static str> {
-    Kind::from_name(name).map(Kind::name).with_context(|| {
+    Kind::from_name(name).map(Kind::name).or(PodKind::from_name(name).map(PodKind::name)).with_context(|| {
         format!("there is no type {name:?}. `info` lists the types that a source holds, such as Setup and Wave")
     })
 }
@@ -131,5 +172,58 @@ pub fn show(source: &Source, key: Key) -> Result<Shown> {
         entry,
         uses,
         fields,
+    })
+}
+
+/// A Division file, as far as it can be read.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct ShownFile {
+    pub file: String,
+    #[serde(rename = "type")]
+    pub kind: PodKind,
+    /// Text, or the framing that its chunks fit.
+    pub form: String,
+    pub chunks: Vec<Row>,
+    pub fields: serde_json::Value,
+    /// The other files that a model needs.
+    pub uses: Vec<String>,
+    /// Why it cannot be used.
+    pub error: Option<String>,
+}
+
+/// Shows the chunks even of a file that cannot be used, since that is when they are wanted.
+pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile> {
+    let (bytes, tags, mut reader) = (file.bytes()?, &source.options().tags, source.reader());
+    let (form, chunks) = match Form::of(&bytes) {
+        Some(Form::Text) => ("text".into(), Vec::new()),
+        _ => {
+            let framing = ChunkFile::read(&bytes, tags)
+                .map_or("no framing fits".into(), |file| file.framing.to_string());
+            (framing, warpkit_division::outline_of(&bytes, tags).0)
+        }
+    };
+    let fields = match file.kind {
+        PodKind::Image => reader
+            .pod_image(file)
+            .map(|image| serde_json::json!({ "width": image.width(), "height": image.height() })),
+        _ => reader.document(file).map(|document| serde_json::json!(document)),
+    };
+    let unusable = (file.kind == PodKind::Geometry).then(|| reader.pod_model(file).err()).flatten();
+    let error = fields.as_ref().err().or(unusable.as_ref()).map(ToString::to_string);
+    let uses = reader
+        .provenance()
+        .names()
+        .into_iter()
+        .filter(|name| *name != file.relative.to_lowercase())
+        .collect();
+    Ok(ShownFile {
+        file: file.relative.clone(),
+        kind: file.kind,
+        form,
+        chunks,
+        fields: fields.unwrap_or_default(),
+        uses,
+        error,
     })
 }

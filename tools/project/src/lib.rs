@@ -24,11 +24,13 @@ mod output;
 pub mod render;
 mod sample;
 mod subject;
+mod text;
 
 pub use anyhow::{Error, Result};
 pub use output::Output;
 pub use sample::write_sample;
 pub use subject::{Subject, Surroundings};
+pub use text::load_tags;
 pub use warpkit_import::{Asset, Options, Source};
 
 /// Is told how many of how many steps are done, from any thread.

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use warpkit_effects::{Effect, Portal, World};
+use anyhow::{Context, Result, bail};
+use warpkit_effects::{Effect, Portal, Preview, Warp, World};
 use warpkit_import::{Asset, Provenance, Source};
+
+use crate::content::{Content, Item};
 
 /// What stands around an effect.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,7 +32,15 @@ impl Subject {
                 let tunnel = reader.tunnel()?;
                 Box::new(Portal::new(tunnel.scene, tunnel.frames, world)?)
             }
-            _ => bail!("{asset} cannot be drawn; expected portal"),
+            Asset::Warp => Box::new(Warp::new(reader.vortex()?, world)),
+            _ => match Content::import(source, &mut reader, &Item::of(source, asset)?)? {
+                Content::Model(scene) => {
+                    Box::new(Preview::new(*scene).with_context(|| asset.to_string())?)
+                }
+                _ => bail!(
+                    "{asset} is no model or effect, so it cannot be drawn. `extract` converts it"
+                ),
+            },
         };
         let mut provenance = reader.provenance().clone();
         if let Some(backdrop) = backdrop {

@@ -6,11 +6,12 @@
 //! ```
 //! let files = warpkit_sample::files();
 //! let paths: Vec<_> = files.iter().map(|file| file.path).collect();
-//! assert_eq!(paths, ["client_portal.dat", "client_highres.dat"]);
+//! assert_eq!(paths[..2], ["client_portal.dat", "client_highres.dat"]);
 //! ```
 
 mod dat;
 mod noise;
+mod pod;
 
 /// One file of the sample.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,5 +23,5 @@ pub struct File {
 
 /// Generates every file of the sample.
 pub fn files() -> Vec<File> {
-    dat::files()
+    [dat::files(), pod::files()].concat()
 }

@@ -64,6 +64,19 @@ impl Image {
         self.pixels.iter().fold(255, |all, pixel| all & pixel[3]) == 255
     }
 
+    /// Lets each pixel's luminance, scaled about 0.5 by `contrast`, pick a colour from `low` to `high`.
+    pub fn ramped(&self, low: [f64; 3], high: [f64; 3], contrast: f64) -> Image {
+        Image::from_fn(self.width, self.height, |x, y| {
+            let [color @ .., alpha] = self.pixel(x, y);
+            let share =
+                (0.5 + (luminance(color.map(f64::from)) / 255.0 - 0.5) * contrast).clamp(0.0, 1.0);
+            let channel = |index: usize| {
+                ((low[index] + (high[index] - low[index]) * share) * 255.0 + 0.5) as u8
+            };
+            [channel(0), channel(1), channel(2), alpha]
+        })
+    }
+
     /// Each new pixel is the mean of the area that it covers, rounded half up. Halving gives
     /// (a + b + c + d + 2) >> 2.
     pub fn resized(&self, width: u32, height: u32) -> Image {
@@ -82,6 +95,11 @@ impl Image {
             sum.map(|sum| (sum / area) as u8)
         })
     }
+}
+
+/// By Rec. 601, on the stored values.
+pub fn luminance([red, green, blue]: [f64; 3]) -> f64 {
+    0.299 * red + 0.587 * green + 0.114 * blue
 }
 
 /// For each new pixel, the old ones under it and how much of each, out of a total of `old`.

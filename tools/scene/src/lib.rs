@@ -29,7 +29,7 @@ mod sound;
 use glam::{DMat4, DQuat, DVec3};
 
 pub use clip::{Clip, Marker, Track};
-pub use image::Image;
+pub use image::{Image, luminance};
 pub use material::{Blend, Material, Scroll, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
 pub use sound::{Sound, SoundCue};

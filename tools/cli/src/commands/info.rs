@@ -29,6 +29,18 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
                 )?;
             }
         }
+        if let Some(tree) = &info.pod_tree {
+            writeln!(out, "pod tree: {}", counted(tree.types.values().sum(), "Division file"))?;
+            tree.types
+                .iter()
+                .try_for_each(|(kind, count)| writeln!(out, "  {:<22}{count:>8}", kind.name()))?;
+            if let Some(time) = &tree.time_of_day {
+                writeln!(out, "  time of day: {time}, of {}", tree.times_of_day.join(", "))?;
+            }
+            tree.unknown_chunks
+                .iter()
+                .try_for_each(|(id, count)| writeln!(out, "  unknown chunk {id}  {count:>8}"))?;
+        }
         Ok(())
     })?;
     console::tell_all("error", &info.damage);

@@ -9,6 +9,7 @@ mod render;
 mod resolve;
 mod sample;
 mod show;
+mod tags;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -39,6 +40,7 @@ pub enum Command {
     Extract(extract::Args),
     Render(render::Args),
     Diff(diff::Args),
+    Tags(tags::Args),
 }
 
 impl Command {
@@ -52,6 +54,7 @@ impl Command {
             Command::Resolve(args) => resolve::run(args, console),
             Command::Extract(args) => extract::run(args, console),
             Command::Render(args) => render::run(args, console),
+            Command::Tags(args) => tags::run(args, console),
             Command::Diff(args) => diff::run(args, console),
         }
     }

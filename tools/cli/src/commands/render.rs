@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Portal, Settings};
+use warpkit_effects::{Effect, Portal, Preview, Settings, Warp};
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::{Output, Subject};
 
@@ -23,8 +23,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// portal
-    asset: String,
+    /// portal, warp, or a model's id or name; optional if SOURCE is one drawable file
+    asset: Option<String>,
     /// A .png; for a sequence, a folder of numbered ones
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -50,14 +50,20 @@ pub struct Args {
 }
 
 fn long_help() -> String {
-    EXAMPLES.to_owned() + &parameter_help("portal", Portal::PARAMETERS)
+    EXAMPLES.to_owned()
+        + &parameter_help("portal", Portal::PARAMETERS)
+        + &parameter_help("warp", Warp::PARAMETERS)
+        + &parameter_help("a model", Preview::PARAMETERS)
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
-        let subject =
-            Subject::open(source, &source.asset(&args.asset)?, &args.world.surroundings())?;
+        let subject = Subject::open(
+            source,
+            &source.asset_or_own(args.asset.as_deref())?,
+            &args.world.surroundings(),
+        )?;
         let output = Output::sparing(source).and_sparing(&args.world.backdrop);
         draw(&args, subject.effect(), canvas, &output, console)
     })

@@ -1,38 +1,66 @@
 use std::io::{self, Write};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::Value;
-use warpkit_import::Asset;
+use warpkit_import::{Asset, Source};
 use warpkit_project::inspect::{self, Shown};
 
 use super::Outcome;
 use crate::arguments::SourceArgs;
-use crate::console::Console;
+use crate::console::{self, Console};
 
 /// For people, a list is cut after this many items.
 const LONGEST_LIST: usize = 12;
 
-/// Print one record decoded, with what it uses
+/// Print one record decoded, with what it uses, or a Division file's chunks
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit show game UIASSET/portalspace_background")]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// An id, or an enum name
-    asset: String,
+    /// An id, an enum name or a Division name; optional if SOURCE is one Division file
+    asset: Option<String>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     args.source.with(|source| {
-        let key = match source.asset(&args.asset)? {
+        let key = match source.asset_or_own(args.asset.as_deref())? {
             Asset::Record(key) => key,
             Asset::Portal => source.reader().portal_ids()?.setup.into(),
-            other => bail!("{other} is no record"),
+            Asset::File(path) => return show_file(source, &path, console),
+            _ => return show_file(source, "tsphere", console),
         };
         let shown = inspect::show(source, key)?;
         console.print(&shown, |out| print_record(out, &shown))?;
         Ok(Outcome::Fine)
     })
+}
+
+fn show_file(source: &Source, name: &str, console: &Console) -> Result<Outcome> {
+    let shown = inspect::show_file(source, source.pod_file(name)?)?;
+    console.print(&shown, |out| {
+        writeln!(out, "{} {}: {}", shown.kind.name(), shown.file, shown.form)?;
+        if shown.chunks.is_empty() {
+            print_fields(out, &shown.fields, 1)?;
+        } else {
+            writeln!(
+                out,
+                "{:>8}  {:<32} grade         {:>8}  payload",
+                "offset", "id and name", "length"
+            )?;
+        }
+        for row in &shown.chunks {
+            let label = format!("{}{:#06x} {}", "  ".repeat(row.depth), row.id, row.name);
+            writeln!(
+                out,
+                "{:>8}  {label:<32} {:<13} {:>8}  {}",
+                row.offset, row.grade, row.length, row.preview
+            )?;
+        }
+        shown.uses.iter().try_for_each(|name| writeln!(out, "uses {name}"))
+    })?;
+    console::tell_all("error", &shown.error);
+    Ok(Outcome::fine_if(shown.error.is_none()))
 }
 
 fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {

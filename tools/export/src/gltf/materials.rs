@@ -122,7 +122,12 @@ impl Document<'_> {
         let extensions = material.scroll.map(|scroll| {
             self.uses_extension("KHR_texture_transform");
             let offset = texture_extensions::TextureTransformOffset(scroll.offset(0.0));
-            let transform = texture_extensions::TextureTransform { offset, ..Default::default() };
+            // gltf-json would write an absent `tex_coord` as null, which is invalid.
+            let transform = texture_extensions::TextureTransform {
+                offset,
+                tex_coord: Some(0),
+                ..Default::default()
+            };
             texture_extensions::Info { texture_transform: Some(transform) }
         });
         Info { index: texture, tex_coord: 0, extensions, extras: None }

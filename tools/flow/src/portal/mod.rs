@@ -12,19 +12,6 @@ pub use sequencer::{Sequencer, View};
 /// The rate of the tunnel's animation.
 pub const FRAMES_PER_SECOND: f64 = 40.0;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
-    #[default]
-    Off,
-    WorldFadeOut,
-    TunnelFadeIn,
-    Tunnel,
-    TunnelContinue,
-    TunnelFadeOut,
-    WorldFadeIn,
-}
-
 /// Why the player enters portal space.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

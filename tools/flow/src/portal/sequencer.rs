@@ -2,8 +2,8 @@
 
 use super::easing::{self, smoothstep};
 use super::roll::Roll;
-use super::{Config, Entry, FRAMES_PER_SECOND, Profile, State};
-use crate::{Event, reached, tick_at};
+use super::{Config, Entry, FRAMES_PER_SECOND, Profile};
+use crate::{Event, State, reached, tick_at};
 
 const FADE_SECONDS: f64 = 1.0;
 const SHORTEST_HOLD: f64 = 2.0;
@@ -119,7 +119,7 @@ impl Sequencer {
         self.fade = match self.state {
             State::WorldFadeOut | State::TunnelFadeOut => progress,
             State::TunnelFadeIn | State::WorldFadeIn => 1.0 - progress,
-            State::Off | State::Tunnel | State::TunnelContinue => 0.0,
+            _ => 0.0,
         };
         self.end_state_if_due();
         self.advance_animation();

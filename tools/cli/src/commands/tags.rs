@@ -1,0 +1,17 @@
+use anyhow::Result;
+use serde_json::json;
+use warpkit_division::Tags;
+
+use super::Outcome;
+use crate::console::Console;
+
+/// Print the table of Division chunk ids, as a file to edit for --tags
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  warpkit tags")]
+pub struct Args;
+
+pub fn run(_: Args, console: &Console) -> Result<Outcome> {
+    let table = Tags::default().to_toml();
+    console.print(&json!({ "toml": table }), |out| write!(out, "{table}"))?;
+    Ok(Outcome::Fine)
+}
