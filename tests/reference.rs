@@ -37,6 +37,27 @@ fn the_tunnel_looks_as_llvmpipe_draws_it() {
 }
 
 #[test]
+#[ignore = "needs the reference data that WARPKIT_CONFORMANCE names"]
+fn every_reference_scene_is_within_its_tolerance() {
+    let sandbox = Sandbox::with_reference("raster");
+    let files = sandbox.files("raster");
+    let names: Vec<&str> = files.keys().filter_map(|file| file.strip_suffix(".json")).collect();
+    assert!(names.len() >= 9);
+    let failed = names.into_iter().filter(|&name| {
+        let (ours, theirs) = (sandbox.render(&format!("raster/{name}.json")), sandbox.image(&format!("raster/{name}.png")));
+        let (psnr, far) = distance(&ours, &theirs);
+        let largest = warpkit_compare::Difference::of(&ours, &theirs).max_abs_error;
+        println!("{name}: {psnr:.1} dB, at most {largest}, {far:.3}% off by more than 8");
+        match name {
+            "shared_edge_fan" => largest > 0,
+            "subpixel_triangles" => largest > 2,
+            _ => psnr < 45.0 || far > 0.5,
+        }
+    });
+    assert_eq!(failed.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
 #[ignore = "needs the reference data, and the Khronos validator in WARPKIT_NODE_MODULES"]
 fn the_tunnels_pass_the_khronos_validator() {
     let sandbox = Sandbox::with_reference("dat");

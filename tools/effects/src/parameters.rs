@@ -111,7 +111,10 @@ impl Settings {
         Self { declared, given: BTreeMap::new() }
     }
 
-    pub fn declared(&self) -> &'static [Parameter] {
+    /// For something that looks the same at every time.
+pub fn timeless() -> Self { Self::new(&[TIME, TICK_RATE]) }
+
+pub fn declared(&self) -> &'static [Parameter] {
         self.declared
     }
 

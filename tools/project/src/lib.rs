@@ -23,12 +23,14 @@ pub mod inspect;
 mod output;
 pub mod render;
 mod sample;
+mod scene_file;
 mod subject;
 mod text;
 
 pub use anyhow::{Error, Result};
 pub use output::Output;
 pub use sample::write_sample;
+pub use scene_file::{SceneFile, Timing};
 pub use subject::{Subject, Surroundings};
 pub use text::load_tags;
 pub use warpkit_import::{Asset, Options, Source};

@@ -25,6 +25,8 @@
 
 mod bins;
 mod clip;
+mod color;
+mod cover;
 mod draw;
 mod renderer;
 mod sampler;

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use warpkit_scene::Image;
 
 use crate::bins::Bins;
-use crate::shade::{Look, Shader};
+use crate::cover::Painter;
+use crate::shade::Look;
 use crate::simd::{Kernel, Level, Simd};
 use crate::tile::{Grid, Tile};
 use crate::triangle::Rect;
@@ -117,17 +118,24 @@ impl Kernel for Band<'_> {
         let samples = renderer.samples as usize;
         let tile_width = grid.side as usize / samples;
         let mut tile = Tile::new();
-        let mut shader = Shader::new(simd);
+        let mut painter = Painter::new(simd);
         for column in 0..grid.columns {
             let area =
                 Rect::at(column as i32 * grid.side, self.row as i32 * grid.side, [grid.side; 2]);
             tile.clear(self.clear);
-            for bins in &renderer.runs {
-                for entry in &bins.tiles[self.row * grid.columns + column] {
-                    let corners = bins.corners(entry, &renderer.projected[entry.draw()]);
-                    shader.draw(&mut tile, area, corners, &self.looks[entry.draw()]);
-                }
-            }
+            let number = self.row * grid.columns + column;
+let mut entries = renderer.runs.iter().flat_map(|bins| bins.tiles[number].iter().map(move |entry| (bins, entry)));
+let mut next = entries.next();
+while let Some((_, first)) = next {
+    let (look, vertices) = (&self.looks[first.draw()], &renderer.projected[first.draw()]);
+    while let Some((bins, entry)) = next
+        && entry.draw() == first.draw()
+        && painter.cover(&mut tile, area, bins.corners(entry, vertices), look)
+    {
+        next = entries.next();
+    }
+    painter.flush(&mut tile, look);
+}
             let (left, right) = (column * tile_width, self.width.min((column + 1) * tile_width));
             for (y, row) in self.pixels.chunks_exact_mut(self.width).enumerate() {
                 tile.copy_row(y, samples, &mut row[left..right]);

@@ -1,103 +1,45 @@
-//! Texture filtering, and the fixed-point colours that it yields.
+//! Texture filtering, a batch of vectors at a time.
 
 use crate::Texture;
-use crate::simd::Simd;
-use crate::triangle::Gradient;
+use crate::color::{FRACTION, Rgba, fraction_of};
+use crate::simd::{Simd, Squares};
+use crate::tile::{Tile, lanes};
 
-/// A channel has 8 bits and 7 more of fraction, so this is 255.
-pub(crate) const FULL: i32 = 255 << 7;
-/// Weights and factors have this many bits of fraction.
-const FRACTION: u32 = 15;
+/// Vectors in a batch.
+pub(crate) const BATCH: usize = 16;
 
-/// A colour a lane, two 16-bit channels to a word.
+/// Where one vector samples one mip.
 #[derive(Clone, Copy)]
-pub(crate) struct Rgba<S: Simd> {
-    pub red_blue: S::Int,
-    pub green_alpha: S::Int,
+struct Tap<'a, S: Simd> {
+    squares: Squares<'a>,
+    across: S::Int,
+    down: S::Int,
 }
 
-/// Puts a 15-bit factor in both halves of a word.
-#[inline(always)]
-fn doubled<S: Simd>(s: S, factor: S::Int) -> S::Int {
-    s.or(factor, s.shl(factor, 16))
-}
-
-#[inline(always)]
-fn fraction_of<S: Simd>(s: S, fixed: S::Int) -> S::Int {
-    doubled(s, s.and(fixed, s.int((1 << FRACTION) - 1)))
-}
-
-impl<S: Simd> Rgba<S> {
+impl<S: Simd> Tap<'_, S> {
     #[inline(always)]
-    pub fn grey(s: S, level: i32) -> Self {
-        let both = s.int(level | level << 16);
-        Self { red_blue: both, green_alpha: both }
-    }
-
-    #[inline(always)]
-    pub fn unpack(s: S, bytes: S::Int) -> Self {
-        let channels = s.int(FULL | FULL << 16);
-        Self {
-            red_blue: s.and(s.shl(bytes, 7), channels),
-            green_alpha: s.and(s.shr(bytes, 1), channels),
-        }
-    }
-
-    /// Rounds to bytes.
-    #[inline(always)]
-    pub fn pack(self, s: S) -> S::Int {
-        let bytes = self.times(s, Self::grey(s, 1 << (FRACTION - 7)));
-        s.or(bytes.red_blue, s.shl(bytes.green_alpha, 8))
-    }
-
-    #[inline(always)]
-    pub fn alpha_factor(self, s: S) -> S::Int {
-        // Stretches 255 << 7 to 0x7FFF.
-        let alpha = s.shr(self.green_alpha, 16);
-        doubled(s, s.add(alpha, s.shr(alpha, 8)))
-    }
-
-    #[inline(always)]
-    pub fn times(self, s: S, factors: Self) -> Self {
-        Self {
-            red_blue: s.scale16(self.red_blue, factors.red_blue),
-            green_alpha: s.scale16(self.green_alpha, factors.green_alpha),
-        }
-    }
-
-    #[inline(always)]
-    pub fn scaled(self, s: S, factor: S::Int) -> Self {
-        self.times(s, Self { red_blue: factor, green_alpha: factor })
-    }
-
-    /// Adds, and stops at 255.
-    #[inline(always)]
-    pub fn plus(self, s: S, other: Self) -> Self {
-        let full = s.int(FULL | FULL << 16);
-        Self {
-            red_blue: s.min16(s.add16(self.red_blue, other.red_blue), full),
-            green_alpha: s.min16(s.add16(self.green_alpha, other.green_alpha), full),
-        }
-    }
-
-    /// At a share of 0 this is exactly `self`, which is what lets a mip be skipped unseen.
-    #[inline(always)]
-    pub fn toward(self, s: S, other: Self, share: S::Int) -> Self {
-        let red_blue = s.scale16(s.sub16(other.red_blue, self.red_blue), share);
-        let green_alpha = s.scale16(s.sub16(other.green_alpha, self.green_alpha), share);
-        Self {
-            red_blue: s.add16(self.red_blue, red_blue),
-            green_alpha: s.add16(self.green_alpha, green_alpha),
-        }
+    fn filter(&self, s: S) -> Rgba<S> {
+        let [top_left, bottom_left, top_right, bottom_right] = s.fetch(&self.squares);
+        let top = Rgba::unpack(s, top_left).toward(s, Rgba::unpack(s, top_right), self.across);
+        let bottom = Rgba::unpack(s, bottom_left).toward(s, Rgba::unpack(s, bottom_right), self.across);
+        top.toward(s, bottom, self.down)
     }
 }
 
-/// Where pixels fall on a texture, and the gradients that tell how fast that changes.
-pub(crate) struct TexturePlace<'a, S: Simd> {
-    pub uv: [S::Float; 2],
-    pub w: S::Float,
-    pub q: &'a Gradient,
-    pub uv_over_w: &'a [Gradient; 2],
+/// What one pass over a batch leaves for the next.
+pub(crate) struct Taps<'a, S: Simd> {
+    detail: [S::Int; BATCH],
+    finer: [Tap<'a, S>; BATCH],
+    coarser: [Tap<'a, S>; BATCH],
+}
+
+impl<S: Simd> Taps<'_, S> {
+    #[inline(always)]
+    pub fn new(s: S) -> Self {
+        let zero = s.int(0);
+        let blank = Tap { squares: Squares::new(s, &[[0; 2]; 2], zero), across: zero, down: zero };
+        Self { detail: [zero; BATCH], finer: [blank; BATCH], coarser: [blank; BATCH] }
+    }
 }
 
 pub(crate) struct Sampler<'a> {
@@ -107,81 +49,59 @@ pub(crate) struct Sampler<'a> {
     pub mips: bool,
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    /// Fills `texels` for the vectors of the tile that start at `batch`.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, s: S, place: &TexturePlace<S>) -> Rgba<S> {
-        let texture = self.texture;
-        let uv = [self.within_image(s, place.uv[0]), self.within_image(s, place.uv[1])];
-        if self.mips {
-            let footprint = self.squared_footprint(s, place);
-            if s.mask_bits(s.greater(s.bits(footprint), s.bits(s.float(1.0)))) != 0 {
-                let detail = level_of_detail(s, footprint, texture.last_level);
-                let level = s.shr(detail, FRACTION);
-                let finer = self.at_level(s, uv, level);
-                let coarser = self.at_level(s, uv, s.add(level, s.int(1)));
-                return finer.toward(s, coarser, fraction_of(s, detail));
-            }
+    pub fn sample<S: Simd>(&self, s: S, tile: &Tile, batch: &[u16], taps: &mut Taps<'a, S>, texels: &mut [Rgba<S>; BATCH]) {
+        let mut minified = 0;
+        for &start in batch {
+            minified |= s.mask_bits(s.greater(lanes(s, &tile.footprint, start), s.bits(s.float(1.0))));
         }
-        self.bilinear(s, uv, [s.int(texture.widths[0]), s.int(texture.heights[0])], s.int(0))
+        if minified == 0 {
+            let size = [s.int(self.texture.widths[0]), s.int(self.texture.heights[0])];
+            for (tap, &start) in taps.finer.iter_mut().zip(batch) {
+                *tap = self.tap(s, uv(s, tile, start), size, s.int(0));
+            }
+            for (texel, tap) in texels.iter_mut().zip(&taps.finer[..batch.len()]) {
+                *texel = tap.filter(s);
+            }
+            return;
+        }
+        for (detail, &start) in taps.detail.iter_mut().zip(batch) {
+            let footprint = s.fmax(s.with_bits(lanes(s, &tile.footprint, start)), s.float(1.0));
+            *detail = level_of_detail(s, footprint, self.texture.last_level);
+        }
+        for (index, &start) in batch.iter().enumerate().take(BATCH) {
+            let (uv, level) = (uv(s, tile, start), s.shr(taps.detail[index], FRACTION));
+            taps.finer[index] = self.tap_at_level(s, uv, level);
+            taps.coarser[index] = self.tap_at_level(s, uv, s.add(level, s.int(1)));
+        }
+        for (index, texel) in texels.iter_mut().enumerate().take(batch.len()) {
+            let share = fraction_of(s, taps.detail[index]);
+            *texel = taps.finer[index].filter(s).toward(s, taps.coarser[index].filter(s), share);
+        }
     }
 
     /// Brings a coordinate into [0, 1], be it huge or NaN.
     #[inline(always)]
-    fn within_image<S: Simd>(&self, s: S, coordinate: S::Float) -> S::Float {
+    pub fn within_image<S: Simd>(&self, s: S, coordinate: S::Float) -> S::Float {
         let wrapped =
             if self.repeats { s.fsub(coordinate, s.floor(coordinate)) } else { coordinate };
         s.fclamp(wrapped, 0.0, 1.0)
     }
 
-    /// The squared length in texels of the longer of a pixel's two steps, and at least 1. The
-    /// derivatives are exact, so no pixel needs its neighbours.
     #[inline(always)]
-    fn squared_footprint<S: Simd>(&self, s: S, place: &TexturePlace<S>) -> S::Float {
-        let sides = [self.texture.widths[0], self.texture.heights[0]];
-        let (mut across, mut down) = ([s.float(0.0); 2], [s.float(0.0); 2]);
-        for axis in 0..2 {
-            let scale = s.fmul(place.w, s.float(sides[axis] as f32));
-            let (value, gradient) = (place.uv[axis], &place.uv_over_w[axis]);
-            let dx =
-                s.fmul(s.fsub(s.float(gradient.dx), s.fmul(value, s.float(place.q.dx))), scale);
-            let dy =
-                s.fmul(s.fsub(s.float(gradient.dy), s.fmul(value, s.float(place.q.dy))), scale);
-            (across[axis], down[axis]) = (s.fmul(dx, dx), s.fmul(dy, dy));
-        }
-        s.fmax(s.fmax(s.fadd(across[0], across[1]), s.fadd(down[0], down[1])), s.float(1.0))
-    }
-
-    #[inline(always)]
-    fn at_level<S: Simd>(&self, s: S, uv: [S::Float; 2], level: S::Int) -> Rgba<S> {
+    fn tap_at_level<S: Simd>(&self, s: S, uv: [S::Float; 2], level: S::Int) -> Tap<'a, S> {
         let Texture { widths, heights, starts, .. } = self.texture;
-        self.bilinear(
-            s,
-            uv,
-            [s.look_up(widths, level), s.look_up(heights, level)],
-            s.look_up(starts, level),
-        )
+        self.tap(s, uv, [s.look_up(widths, level), s.look_up(heights, level)], s.look_up(starts, level))
     }
 
     #[inline(always)]
-    fn bilinear<S: Simd>(
-        &self,
-        s: S,
-        uv: [S::Float; 2],
-        size: [S::Int; 2],
-        start: S::Int,
-    ) -> Rgba<S> {
+    fn tap<S: Simd>(&self, s: S, uv: [S::Float; 2], size: [S::Int; 2], start: S::Int) -> Tap<'a, S> {
         let (x, y) = (self.texel(s, uv[0], size[0]), self.texel(s, uv[1], size[1]));
         let row = s.mul(s.shr(y, FRACTION), s.add(size[0], s.int(1)));
         let index = s.add(s.add(start, row), s.shr(x, FRACTION));
-        let [top_left, bottom_left, top_right, bottom_right] =
-            s.squares(&self.texture.entries, index);
-        if self.nearest {
-            return Rgba::unpack(s, top_left);
-        }
-        let across = fraction_of(s, x);
-        let top = Rgba::unpack(s, top_left).toward(s, Rgba::unpack(s, top_right), across);
-        let bottom = Rgba::unpack(s, bottom_left).toward(s, Rgba::unpack(s, bottom_right), across);
-        top.toward(s, bottom, fraction_of(s, y))
+        Tap { squares: Squares::new(s, &self.texture.entries, index), across: fraction_of(s, x), down: fraction_of(s, y) }
     }
 
     /// The first of the two texels along one axis, with the second's weight as its fraction.
@@ -191,7 +111,7 @@ impl Sampler<'_> {
         let last = s.sub(extent, s.int(1 << FRACTION));
         let place = s.to_int(s.fmul(coordinate, s.to_float(extent)));
         if self.nearest {
-            return s.min_unsigned(place, last);
+            return s.and(s.min_unsigned(place, last), s.int(-1 << FRACTION));
         }
         let place = s.sub(place, s.int(1 << (FRACTION - 1)));
         if self.repeats {
@@ -213,4 +133,9 @@ fn level_of_detail<S: Simd>(s: S, squared_footprint: S::Float, last_level: usize
     let parabola = s.scale16(mantissa, s.sub(s.int(0x7FFF), mantissa));
     let logarithm = s.add(s.shr(straight, 8), s.scale16(parabola, s.int(11_357)));
     s.min_unsigned(s.shr(logarithm, 1), s.int((last_level as i32) << FRACTION))
+}
+
+#[inline(always)]
+fn uv<S: Simd>(s: S, tile: &Tile, start: u16) -> [S::Float; 2] {
+    [s.with_bits(lanes(s, &tile.uv[0], start)), s.with_bits(lanes(s, &tile.uv[1], start))]
 }

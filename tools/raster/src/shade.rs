@@ -1,30 +1,25 @@
-//! The pixel loop: coverage and depth, then colour and blending. It is written once, for vectors of
-//! any width.
+//! Turns the waiting samples of a tile into colours, and blends them in.
 //!
-//! Nothing here may be a closure or go uninlined, or it would be compiled without the vector
-//! instructions of its caller.
+//! The work is done in short passes over a batch, not a vector at a time from start to end: one
+//! vector's long chain of dependent steps would leave most of the processor idle.
 
 use warpkit_scene::{Blend, Wrap};
 
-use crate::sampler::{FULL, Rgba, Sampler, TexturePlace};
+use crate::color::{ONE, Rgba};
+use crate::sampler::{BATCH, Sampler, Taps};
 use crate::simd::Simd;
-use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS, SIDE, Tile};
-use crate::triangle::{Corners, Edge, Gradient, Rect, Weights};
+use crate::tile::{Tile, lanes, lanes_mut};
 use crate::{Draw, Filter};
-
-const COUNTING: [i32; BLOCK_AREA] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-/// 1.0 as a 15-bit factor.
-const ONE: i32 = 0x7FFF;
 
 /// What a draw does to a pixel, in the form that the loop wants.
 pub(crate) struct Look<'a> {
-    sampler: Option<Sampler<'a>>,
+    pub sampler: Option<Sampler<'a>>,
     /// Packed as [`Rgba`] is, in 15-bit factors. `None` for white.
     tint: Option<[i32; 2]>,
-    has_colors: bool,
+    pub has_colors: bool,
     blend: Blend,
     alpha_cutoff: i32,
-    depth_write: bool,
+    pub depth_write: bool,
 }
 
 impl<'a> Look<'a> {
@@ -45,211 +40,62 @@ impl<'a> Look<'a> {
             depth_write: draw.depth_write,
         }
     }
+
+    /// Whether a later triangle simply replaces an earlier one's pixel.
+    pub fn replaces(&self) -> bool { self.blend == Blend::Opaque && self.alpha_cutoff == 0 }
+
+    /// Whether depth must wait for the alpha test.
+    pub fn writes_depth_late(&self) -> bool { self.depth_write && self.alpha_cutoff > 0 }
 }
 
-/// A vector's worth of a block in which the triangle shows.
-#[derive(Clone, Copy)]
-struct Fragment<S: Simd> {
-    /// An index into the tile.
-    start: usize,
-    visible: S::Mask,
+/// Working space for one batch.
+pub(crate) struct Shader<'a, S: Simd> {
+    taps: Taps<'a, S>,
+    texels: [Rgba<S>; BATCH],
 }
 
-/// One triangle's interpolated quantities. All but `nearness` are divided by w.
-struct Gradients {
-    /// The origin, within the tile.
-    origin: [i32; 2],
-    nearness: Gradient,
-    q: Gradient,
-    uv: [Gradient; 2],
-    color: [Gradient; 4],
+impl<'a, S: Simd> Shader<'a, S> {
+    #[inline(always)]
+    pub fn new(s: S) -> Self {
+        Self { taps: Taps::new(s), texels: [Rgba::white(s); BATCH] }
+    }
+
+    /// Shades the vectors that start at `waiting`, and marks them as no longer waiting.
+    #[inline(always)]
+    pub fn shade(&mut self, s: S, tile: &mut Tile, waiting: &[u16], look: &Look<'a>) {
+        for batch in waiting.chunks(BATCH) {
+            match &look.sampler {
+                Some(sampler) => sampler.sample(s, tile, batch, &mut self.taps, &mut self.texels),
+                None => self.texels[..batch.len()].fill(Rgba::white(s)),
+            }
+            for (&start, &texel) in batch.iter().zip(&self.texels) {
+                finish(s, tile, start, texel, look);
+            }
+        }
+    }
 }
 
-pub(crate) struct Shader<S: Simd> {
-    simd: S,
-    fragments: Vec<Fragment<S>>,
-    /// For each index into a tile, its column and row.
-    places: Box<[[i32; SIDE * SIDE]; 2]>,
-}
-
-impl<S: Simd> Shader<S> {
-    #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let mut places = Box::new([[0; SIDE * SIDE]; 2]);
-        for index in 0..SIDE * SIDE {
-            let (block, within) = (index / BLOCK_AREA, index % BLOCK_AREA);
-            places[0][index] = (block % BLOCKS_ACROSS * BLOCK + within % BLOCK) as i32;
-            places[1][index] = (block / BLOCKS_ACROSS * BLOCK + within / BLOCK) as i32;
-        }
-        let blank = Fragment { start: 0, visible: simd.greater(simd.int(0), simd.int(0)) };
-        Self { simd, fragments: vec![blank; SIDE * SIDE / S::LANES + 1], places }
+#[inline(always)]
+fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: &Look) {
+    let mut visible = s.greater(lanes(s, &tile.footprint, start), s.int(0));
+    s.store(lanes_mut::<S>(&mut tile.footprint, start), s.int(0));
+    if let Some([red_blue, green_alpha]) = look.tint {
+        color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
     }
-
-    /// Draws the part of a clockwise triangle that lies in `area`, the tile's place in the frame.
-    #[inline(always)]
-    pub fn draw(&mut self, tile: &mut Tile, area: Rect, corners: Corners, look: &Look) {
-        let Some(bounds) = area.under(corners) else { return };
-        // An origin close to the triangle keeps a small one's steep gradients precise.
-        let weights = Weights::new(corners, bounds.left, bounds.top);
-        let mut gradients = Gradients {
-            origin: [bounds.left - area.left, bounds.top - area.top],
-            nearness: weights.gradient(corners, |vertex| vertex.nearness.into()),
-            q: weights.gradient(corners, |vertex| vertex.q.into()),
-            uv: [Gradient::default(); 2],
-            color: [Gradient::default(); 4],
-        };
-        let last = [bounds.right - area.left, bounds.bottom - area.top];
-        let count =
-            self.find_fragments(tile, Edge::all(corners, area.left, area.top), &gradients, last);
-        if count == 0 {
-            return;
-        }
-        for axis in 0..2 {
-            gradients.uv[axis] = weights
-                .gradient(corners, |vertex| f64::from(vertex.uv[axis]) * f64::from(vertex.q));
-        }
-        if look.has_colors {
-            for channel in 0..4 {
-                gradients.color[channel] = weights.gradient(corners, |vertex| {
-                    f64::from(vertex.color[channel]) * f64::from(vertex.q)
-                });
-            }
-        }
-        for &fragment in &self.fragments[..count] {
-            self.shade(tile, fragment, &gradients, look);
-        }
+    if look.has_colors {
+        let (red_blue, green_alpha) = (lanes(s, &tile.light[0], start), lanes(s, &tile.light[1], start));
+        color = color.times(s, Rgba { red_blue, green_alpha });
     }
-
-    /// Lists what is covered and passes the depth test. Doing this first, without a branch that
-    /// depends on a pixel, leaves the costly loop none to mispredict.
-    #[inline(always)]
-    fn find_fragments(
-        &mut self,
-        tile: &Tile,
-        edges: [Edge; 3],
-        gradients: &Gradients,
-        last: [i32; 2],
-    ) -> usize {
-        let s = self.simd;
-        let [left, top] =
-            [gradients.origin[0] as usize / BLOCK, gradients.origin[1] as usize / BLOCK];
-        let [right, bottom] = [last[0] as usize / BLOCK, last[1] as usize / BLOCK];
-        let in_bounds = (2u32 << right) - (1 << left);
-        let mut count = 0;
-        for row in top..bottom + 1 {
-            let mut blocks = in_bounds;
-            if right - left > 1 {
-                blocks &= self.blocks_near(&edges, row);
-            }
-            while blocks != 0 {
-                let block = row * BLOCKS_ACROSS + blocks.trailing_zeros() as usize;
-                blocks &= blocks - 1;
-                for part in 0..BLOCK_AREA / S::LANES {
-                    let start = block * BLOCK_AREA + part * S::LANES;
-                    let (x, y) =
-                        (s.load(&self.places[0][start..]), s.load(&self.places[1][start..]));
-                    let mut signs = s.int(0);
-                    for edge in &edges {
-                        let steps = s.add(s.mul(x, s.int(edge.dx)), s.mul(y, s.int(edge.dy)));
-                        signs = s.or(signs, s.add(s.int(edge.start), steps));
-                    }
-                    let depth = self.depth(gradients, self.place_of(start, gradients));
-                    // An uncovered pixel gets the sign bit, and so loses the test.
-                    let depth = s.or(depth, s.and(signs, s.int(i32::MIN)));
-                    let visible = s.greater(depth, s.load(&tile.depth[start..]));
-                    self.fragments[count] = Fragment { start, visible };
-                    count += usize::from(s.mask_bits(visible) != 0);
-                }
-            }
-        }
-        count
+    if look.alpha_cutoff > 0 {
+        let alpha = s.shr(color.pack(s), 24);
+        visible = s.greater(s.select(visible, alpha, s.int(0)), s.int(look.alpha_cutoff - 1));
     }
-
-    /// A bit for each block of the row that is not wholly outside an edge.
-    #[inline(always)]
-    fn blocks_near(&self, edges: &[Edge; 3], row: usize) -> u32 {
-        let s = self.simd;
-        let mut blocks = 0;
-        for part in 0..BLOCKS_ACROSS / S::LANES {
-            let columns = s.load(&COUNTING[part * S::LANES..]);
-            let mut signs = s.int(0);
-            for edge in edges {
-                let first = edge.best(BLOCK as i32) + edge.dy * (row * BLOCK) as i32;
-                signs =
-                    s.or(signs, s.add(s.int(first), s.mul(columns, s.int(edge.dx * BLOCK as i32))));
-            }
-            blocks |= s.mask_bits(s.greater(signs, s.int(-1))) << (part * S::LANES);
-        }
-        blocks
+    if look.writes_depth_late() {
+        let depth = lanes(s, &tile.late_depth, start);
+        s.store_where(lanes_mut::<S>(&mut tile.depth, start), visible, depth);
     }
-
-    #[inline(always)]
-    fn place_of(&self, start: usize, gradients: &Gradients) -> [S::Float; 2] {
-        let s = self.simd;
-        [
-            s.to_float(s.sub(s.load(&self.places[0][start..]), s.int(gradients.origin[0]))),
-            s.to_float(s.sub(s.load(&self.places[1][start..]), s.int(gradients.origin[1]))),
-        ]
-    }
-
-    #[inline(always)]
-    fn value(&self, gradient: Gradient, [x, y]: [S::Float; 2]) -> S::Float {
-        let s = self.simd;
-        let steps = s.fadd(s.fmul(x, s.float(gradient.dx)), s.fmul(y, s.float(gradient.dy)));
-        s.fadd(s.float(gradient.start), steps)
-    }
-
-    #[inline(always)]
-    fn depth(&self, gradients: &Gradients, place: [S::Float; 2]) -> S::Int {
-        let s = self.simd;
-        s.bits(s.fmax(self.value(gradients.nearness, place), s.float(0.0)))
-    }
-
-    #[inline(always)]
-    fn shade(&self, tile: &mut Tile, fragment: Fragment<S>, gradients: &Gradients, look: &Look) {
-        let s = self.simd;
-        let Fragment { start, mut visible } = fragment;
-        let place = self.place_of(start, gradients);
-        let w = s.fdiv(s.float(1.0), self.value(gradients.q, place));
-        let mut color = match &look.sampler {
-            Some(sampler) => {
-                let uv = [
-                    s.fmul(self.value(gradients.uv[0], place), w),
-                    s.fmul(self.value(gradients.uv[1], place), w),
-                ];
-                sampler
-                    .sample(s, &TexturePlace { uv, w, q: &gradients.q, uv_over_w: &gradients.uv })
-            }
-            None => Rgba::grey(s, FULL),
-        };
-        if let Some([red_blue, green_alpha]) = look.tint {
-            color =
-                color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
-        }
-        if look.has_colors {
-            let mut factors = [s.int(0); 4];
-            for (factor, &gradient) in factors.iter_mut().zip(&gradients.color) {
-                let halved = s.fmul(s.fmul(self.value(gradient, place), w), s.float(0.5));
-                *factor = s.to_int(s.fclamp(halved, 0.0, ONE as f32));
-            }
-            let [red, green, blue, alpha] = factors;
-            let (red_blue, green_alpha) =
-                (s.or(red, s.shl(blue, 16)), s.or(green, s.shl(alpha, 16)));
-            color = color.times(s, Rgba { red_blue, green_alpha });
-        }
-        if look.alpha_cutoff > 0 {
-            let alpha = s.shr(color.pack(s), 24);
-            visible = s.greater(s.select(visible, alpha, s.int(0)), s.int(look.alpha_cutoff - 1));
-        }
-        let behind = s.load(&tile.color[start..]);
-        let blended = s.or(blend(s, look.blend, color, behind).pack(s), s.int(0xFF << 24));
-        s.store(&mut tile.color[start..], s.select(visible, blended, behind));
-        if look.depth_write {
-            let depth =
-                s.select(visible, self.depth(gradients, place), s.load(&tile.depth[start..]));
-            s.store(&mut tile.depth[start..], depth);
-        }
-    }
+    let blended = blend(s, look.blend, color, lanes(s, &tile.color, start)).pack(s);
+    s.store_where(lanes_mut::<S>(&mut tile.color, start), visible, s.or(blended, s.int(0xFF << 24)));
 }
 
 #[inline(always)]

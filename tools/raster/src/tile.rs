@@ -1,9 +1,12 @@
-//! A square of the frame that is small enough to stay in the first-level cache.
+//! A square of the frame that is small enough to stay in the cache.
+
+use crate::simd::Simd;
 
 /// Samples along a tile's side.
 pub(crate) const SIDE: usize = 64;
 /// Samples along the side of a block, the unit that is tested and shaded at once.
 pub(crate) const BLOCK: usize = 4;
+pub(crate) const AREA: usize = SIDE * SIDE;
 pub(crate) const BLOCKS_ACROSS: usize = SIDE / BLOCK;
 pub(crate) const BLOCK_AREA: usize = BLOCK * BLOCK;
 
@@ -37,18 +40,41 @@ impl Grid {
     }
 }
 
-/// Stored block by block, so that a vector of any width loads whole rows of one block.
+/// A word a sample, block by block, so that a vector of any width loads whole rows of one block.
+type Plane = [i32; AREA];
+
+/// The mask changes no valid start, and spares a bounds check.
+#[inline(always)]
+pub(crate) fn lanes<S: Simd>(s: S, plane: &Plane, start: u16) -> S::Int {
+    s.load(&plane[usize::from(start) & (AREA - S::LANES)..])
+}
+
+#[inline(always)]
+pub(crate) fn lanes_mut<S: Simd>(plane: &mut Plane, start: u16) -> &mut [i32] {
+    &mut plane[usize::from(start) & (AREA - S::LANES)..]
+}
+
+/// The planes after `depth` describe samples that wait to be shaded.
 #[repr(align(64))]
 pub(crate) struct Tile {
     /// Red is the lowest byte.
-    pub color: [i32; SIDE * SIDE],
+    pub color: Plane,
     /// The bits of a nearness. Positive floats order as their bits do.
-    pub depth: [i32; SIDE * SIDE],
+    pub depth: Plane,
+/// The bits of the squared footprint in texels: 1.0 or more, and 0 where no sample waits.
+pub footprint: Plane,
+/// The bits of floats from 0 to 1.
+pub uv: [Plane; 2],
+/// Red with blue, and green with alpha.
+pub light: [Plane; 2],
+/// A depth that counts only if the alpha test is passed.
+pub late_depth: Plane,
 }
 
 impl Tile {
     pub fn new() -> Box<Self> {
-        Box::new(Self { color: [0; _], depth: [0; _] })
+        let blank = [0; AREA];
+Box::new(Self { color: blank, depth: blank, footprint: blank, uv: [blank; 2], light: [blank; 2], late_depth: blank })
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! A file for each command.
 
+mod bench;
 mod demo;
 mod diff;
 mod extract;
@@ -40,7 +41,7 @@ pub enum Command {
     Extract(extract::Args),
     Render(render::Args),
     Diff(diff::Args),
-    Tags(tags::Args),
+    Bench(bench::Args), Tags(tags::Args),
 }
 
 impl Command {
@@ -55,7 +56,8 @@ impl Command {
             Command::Extract(args) => extract::run(args, console),
             Command::Render(args) => render::run(args, console),
             Command::Tags(args) => tags::run(args, console),
-            Command::Diff(args) => diff::run(args, console),
+            Command::Bench(args) => bench::run(args, console),
+Command::Diff(args) => diff::run(args, console),
         }
     }
 }

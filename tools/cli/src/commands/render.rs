@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use warpkit_effects::{Effect, Portal, Preview, Settings, Warp};
 use warpkit_project::render::{self, Canvas, Sequence, Size};
-use warpkit_project::{Output, Subject};
+use warpkit_project::{Output, SceneFile, Subject};
 
 use super::Outcome;
 use crate::arguments::{SetArgs, SourceArgs, WorldArgs, parameter_help};
@@ -17,7 +17,7 @@ Examples:
   warpkit render game portal --size 320x240 --fps 10 -o frames
 ";
 
-/// Draw an effect: one picture, or a sequence
+/// Draw an effect, a model or a scene file: one picture, or a sequence
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = long_help())]
 pub struct Args {
@@ -57,7 +57,13 @@ fn long_help() -> String {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
+    if SceneFile::is_at(&args.source.path) {
+    ensure!(args.asset.is_none(), "a scene file is drawn whole, so name no asset");
+    let scene = SceneFile::load(&args.source.path)?;
+    let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
+    return draw(&args, &scene, canvas, &Output::default().and_sparing(scene.files()), console);
+}
+let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
         let subject = Subject::open(
             source,

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Simd};
+use super::{Kernel, Simd, Squares};
 
 #[derive(Clone, Copy)]
 struct Avx2;
@@ -36,6 +36,7 @@ impl Simd for Avx2 {
         fn floor(a: F) -> F { _mm256_floor_ps(a) }
         fn to_int(a: F) -> I { _mm256_cvttps_epi32(a) }
         fn bits(a: F) -> I { _mm256_castps_si256(a) }
+        fn with_bits(a: I) -> F { _mm256_castsi256_ps(a) }
 
         fn int(value: i32) -> I { _mm256_set1_epi32(value) }
         fn to_float(a: I) -> F { _mm256_cvtepi32_ps(a) }
@@ -63,9 +64,8 @@ impl Simd for Avx2 {
             let high = _mm256_permutevar8x32_epi32(Avx2.load(&table[8..]), index);
             _mm256_blendv_epi8(low, high, _mm256_cmpgt_epi32(index, _mm256_set1_epi32(7)))
         }
-        fn squares(entries: &[[u32; 2]], index: I) -> [I; 4] {
-            let starts = Avx2.square_starts(entries, index);
-            let at = |lane: usize| entries.as_ptr().add(starts[lane] as u32 as usize).cast();
+        fn fetch(squares: &Squares) -> [I; 4] {
+            let at = |lane: usize| squares.address(lane).cast();
             let (a, b) = (_mm256_loadu2_m128i(at(4), at(0)), _mm256_loadu2_m128i(at(5), at(1)));
             let (c, d) = (_mm256_loadu2_m128i(at(6), at(2)), _mm256_loadu2_m128i(at(7), at(3)));
             let (left_ab, left_cd) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));

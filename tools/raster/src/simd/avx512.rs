@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Simd};
+use super::{Kernel, Simd, Squares};
 
 #[derive(Clone, Copy)]
 struct Avx512;
@@ -42,6 +42,7 @@ impl Simd for Avx512 {
         fn floor(a: F) -> F { _mm512_roundscale_ps::<{ _MM_FROUND_FLOOR | _MM_FROUND_NO_EXC }>(a) }
         fn to_int(a: F) -> I { _mm512_cvttps_epi32(a) }
         fn bits(a: F) -> I { _mm512_castps_si512(a) }
+        fn with_bits(a: I) -> F { _mm512_castsi512_ps(a) }
 
         fn int(value: i32) -> I { _mm512_set1_epi32(value) }
         fn to_float(a: I) -> F { _mm512_cvtepi32_ps(a) }
@@ -67,11 +68,10 @@ impl Simd for Avx512 {
             _mm512_permutexvar_epi32(index, _mm512_loadu_epi32(table.as_ptr()))
         }
         // Plain loads and a transpose are much quicker than the gather instructions.
-        fn squares(entries: &[[u32; 2]], index: I) -> [I; 4] {
-            let starts = Avx512.square_starts(entries, index);
+        fn fetch(squares: &Squares) -> [I; 4] {
             let mut rows = [_mm512_setzero_si512(); 4];
             for (lane, row) in rows.iter_mut().enumerate() {
-                let at = |lane: usize| entries.as_ptr().add(starts[lane] as u32 as usize).cast();
+                let at = |lane: usize| squares.address(lane).cast();
                 *row = _mm512_castsi128_si512(_mm_loadu_si128(at(lane)));
                 *row = _mm512_inserti32x4::<1>(*row, _mm_loadu_si128(at(lane + 4)));
                 *row = _mm512_inserti32x4::<2>(*row, _mm_loadu_si128(at(lane + 8)));

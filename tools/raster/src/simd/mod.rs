@@ -53,6 +53,7 @@ pub(crate) trait Simd: Copy {
     fn to_int(self, a: Self::Float) -> Self::Int;
     /// Processors disagree on the bits of a NaN, so drop those first.
     fn bits(self, a: Self::Float) -> Self::Int;
+fn with_bits(self, a: Self::Int) -> Self::Float;
 
     fn int(self, value: i32) -> Self::Int;
     fn to_float(self, a: Self::Int) -> Self::Float;
@@ -81,8 +82,8 @@ pub(crate) trait Simd: Copy {
     fn store(self, to: &mut [i32], a: Self::Int);
     /// The index must be below 16.
     fn look_up(self, table: &[i32; 16], index: Self::Int) -> Self::Int;
-    /// The four words of the entries at `index` and `index + 1`.
-    fn squares(self, entries: &[[u32; 2]], index: Self::Int) -> [Self::Int; 4];
+    /// The four words of each lane's square.
+fn fetch(self, squares: &Squares) -> [Self::Int; 4];
 
     /// A NaN becomes `low`.
     #[inline(always)]
@@ -90,17 +91,38 @@ pub(crate) trait Simd: Copy {
         self.fmin(self.fmax(a, self.float(low)), self.float(high))
     }
 
-    /// The indices as numbers, capped so that each has an entry after it.
     #[inline(always)]
-    fn square_starts(self, entries: &[[u32; 2]], index: Self::Int) -> [i32; 16] {
+fn store_where(self, to: &mut [i32], mask: Self::Mask, a: Self::Int) {
+    let merged = self.select(mask, a, self.load(to));
+    self.store(to, merged);
+}
+}
+
+/// For each lane, two neighbouring entries of a texture. They always lie inside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Squares<'a> {
+    entries: &'a [[u32; 2]],
+    starts: [i32; 16],
+}
+
+impl<'a> Squares<'a> {
+    #[inline(always)]
+    #[allow(dead_code, reason = "the scalar backend has no use for it")]
+    fn address(&self, lane: usize) -> *const [u32; 2] {
+        self.entries.as_ptr().wrapping_add(self.starts[lane] as u32 as usize)
+    }
+
+    #[inline(always)]
+    pub fn new<S: Simd>(s: S, entries: &'a [[u32; 2]], index: S::Int) -> Self {
         let last = entries.len().checked_sub(2).expect("a texture has two entries or more");
         let mut starts = [0; 16];
-        self.store(&mut starts, self.min_unsigned(index, self.int(last as i32)));
-        starts
+        s.store(&mut starts, s.min_unsigned(index, s.int(last as i32)));
+Self { entries, starts }
     }
 }
 
-/// Work to be compiled once for each backend. Its `run` must be `#[inline(always)]`.
+/// Work to be compiled once for each backend. Its `run`, and all that it calls with vectors, must
+/// be `#[inline(always)]` and no closure, or it is compiled without the backend's instructions.
 pub(crate) trait Kernel {
     fn run<S: Simd>(self, simd: S);
 }

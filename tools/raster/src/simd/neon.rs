@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Kernel, Simd};
+use super::{Kernel, Simd, Squares};
 
 #[derive(Clone, Copy)]
 struct Neon;
@@ -32,6 +32,7 @@ impl Simd for Neon {
         fn floor(a: F) -> F { vrndmq_f32(a) }
         fn to_int(a: F) -> I { vcvtq_s32_f32(a) }
         fn bits(a: F) -> I { vreinterpretq_s32_f32(a) }
+        fn with_bits(a: I) -> F { vreinterpretq_f32_s32(a) }
 
         fn int(value: i32) -> I { vdupq_n_s32(value) }
         fn to_float(a: I) -> F { vcvtq_f32_s32(a) }
@@ -73,9 +74,8 @@ impl Simd for Neon {
             let table = vld1q_u8_x4(table.as_ptr().cast());
             vreinterpretq_s32_u8(vqtbl4q_u8(table, vreinterpretq_u8_s32(bytes)))
         }
-        fn squares(entries: &[[u32; 2]], index: I) -> [I; 4] {
-            let starts = Neon.square_starts(entries, index);
-            let at = |lane: usize| vld1q_s32(entries.as_ptr().add(starts[lane] as u32 as usize).cast());
+        fn fetch(squares: &Squares) -> [I; 4] {
+            let at = |lane: usize| vld1q_s32(squares.address(lane).cast());
             let (ac, bd) = (vzipq_s32(at(0), at(2)), vzipq_s32(at(1), at(3)));
             let (left, right) = (vzipq_s32(ac.0, bd.0), vzipq_s32(ac.1, bd.1));
             [left.0, left.1, right.0, right.1]

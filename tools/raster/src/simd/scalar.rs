@@ -1,6 +1,6 @@
 //! One lane in plain Rust: the definition that the other backends must match.
 
-use super::Simd;
+use super::{Simd, Squares};
 
 #[derive(Clone, Copy)]
 pub(super) struct Scalar;
@@ -29,6 +29,7 @@ impl Simd for Scalar {
     fn floor(self, a: f32) -> f32 { a.floor() }
     fn to_int(self, a: f32) -> i32 { a as i32 }
     fn bits(self, a: f32) -> i32 { a.to_bits() as i32 }
+    fn with_bits(self, a: i32) -> f32 { f32::from_bits(a as u32) }
 
     fn int(self, value: i32) -> i32 { value }
     fn to_float(self, a: i32) -> f32 { a as f32 }
@@ -54,8 +55,8 @@ impl Simd for Scalar {
     fn load(self, from: &[i32]) -> i32 { from[0] }
     fn store(self, to: &mut [i32], a: i32) { to[0] = a; }
     fn look_up(self, table: &[i32; 16], index: i32) -> i32 { table[index as usize] }
-    fn squares(self, entries: &[[u32; 2]], index: i32) -> [i32; 4] {
-        let (left, right) = (entries[index as usize], entries[index as usize + 1]);
+    fn fetch(self, Squares { entries, starts }: &Squares) -> [i32; 4] {
+        let (left, right) = (entries[starts[0] as usize], entries[starts[0] as usize + 1]);
         [left[0] as i32, left[1] as i32, right[0] as i32, right[1] as i32]
     }
 }
