@@ -44,7 +44,10 @@ fn every_reference_scene_is_within_its_tolerance() {
     let names: Vec<&str> = files.keys().filter_map(|file| file.strip_suffix(".json")).collect();
     assert!(names.len() >= 9);
     let failed = names.into_iter().filter(|&name| {
-        let (ours, theirs) = (sandbox.render(&format!("raster/{name}.json")), sandbox.image(&format!("raster/{name}.png")));
+        let (ours, theirs) = (
+            sandbox.render(&format!("raster/{name}.json")),
+            sandbox.image(&format!("raster/{name}.png")),
+        );
         let (psnr, far) = distance(&ours, &theirs);
         let largest = warpkit_compare::Difference::of(&ours, &theirs).max_abs_error;
         println!("{name}: {psnr:.1} dB, at most {largest}, {far:.3}% off by more than 8");

@@ -112,9 +112,11 @@ impl Settings {
     }
 
     /// For something that looks the same at every time.
-pub fn timeless() -> Self { Self::new(&[TIME, TICK_RATE]) }
+    pub fn timeless() -> Self {
+        Self::new(&[TIME, TICK_RATE])
+    }
 
-pub fn declared(&self) -> &'static [Parameter] {
+    pub fn declared(&self) -> &'static [Parameter] {
         self.declared
     }
 

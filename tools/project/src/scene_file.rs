@@ -42,24 +42,47 @@ struct StoredDraw {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum StoredFilter { Nearest, Bilinear, Trilinear }
+enum StoredFilter {
+    Nearest,
+    Bilinear,
+    Trilinear,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum StoredCull { None, Cw, Ccw }
+enum StoredCull {
+    None,
+    Cw,
+    Ccw,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum StoredBlend { Opaque, Alpha, Additive }
+enum StoredBlend {
+    Opaque,
+    Alpha,
+    Additive,
+}
 
 impl StoredDraw {
     fn check(&self) -> Result<()> {
         let (numbers, count) = (self.positions.len(), self.positions.len() / 3);
         ensure!(numbers % 3 == 0, "found {numbers} numbers in positions, expected three a vertex");
-        ensure!(self.uvs.len() == 2 * count, "found {} numbers in uvs, expected {}", self.uvs.len(), 2 * count);
-        ensure!(self.indices.len().is_multiple_of(3), "found {} indices, expected three a triangle", self.indices.len());
+        ensure!(
+            self.uvs.len() == 2 * count,
+            "found {} numbers in uvs, expected {}",
+            self.uvs.len(),
+            2 * count
+        );
+        ensure!(
+            self.indices.len().is_multiple_of(3),
+            "found {} indices, expected three a triangle",
+            self.indices.len()
+        );
         let stray = self.indices.iter().find(|&&index| index as usize >= count);
-        stray.map_or(Ok(()), |index| anyhow::bail!("found the index {index}, expected one below {count}"))
+        stray.map_or(Ok(()), |index| {
+            anyhow::bail!("found the index {index}, expected one below {count}")
+        })
     }
 }
 
@@ -75,13 +98,17 @@ impl SceneFile {
     /// Whether the file starts as a JSON object does.
     pub fn is_at(path: &Path) -> bool {
         let mut start = Vec::new();
-        let read = path.is_file() && std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
+        let read = path.is_file()
+            && std::fs::File::open(path)
+                .and_then(|file| file.take(256).read_to_end(&mut start))
+                .is_ok();
         read && warpkit_text::decode_old(&start).trim_start().starts_with('{')
     }
 
     pub fn load(path: &Path) -> Result<Self> {
         let text = crate::text::read(path)?;
-        Self::parse(&text, path).with_context(|| format!("{} is no valid scene file", path.display()))
+        Self::parse(&text, path)
+            .with_context(|| format!("{} is no valid scene file", path.display()))
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -92,7 +119,8 @@ impl SceneFile {
             draw.check().with_context(|| format!("draw {number}"))?;
             if !textures.contains_key(&draw.texture) {
                 let file = crate::text::beside(path, &draw.texture);
-                textures.insert(draw.texture.clone(), Texture::new(&warpkit_compare::load(&file)?)?);
+                textures
+                    .insert(draw.texture.clone(), Texture::new(&warpkit_compare::load(&file)?)?);
                 files.push(file);
             }
         }
@@ -110,7 +138,10 @@ impl SceneFile {
 
     /// Times whole frames: clear, transform, binning, shading and the finished pixels in memory.
     pub fn bench(&self, canvas: Canvas, frames: u32) -> Result<Timing> {
-        ensure!((1..=100_000).contains(&frames), "{frames} frames are outside the frame count limit of 1 to 100000");
+        ensure!(
+            (1..=100_000).contains(&frames),
+            "{frames} frames are outside the frame count limit of 1 to 100000"
+        );
         let (mut easel, settings) = (Easel::new(canvas)?, self.settings());
         let (mut wall, mut cpu) = (Vec::new(), Vec::new());
         for frame in 0..WARM_UP_FRAMES + frames {
@@ -125,7 +156,11 @@ impl SceneFile {
         cpu.sort();
         let milliseconds = |time: std::time::Duration| time.as_micros() as f64 / 1000.0;
         Ok(Timing {
-            renderer: format!("warpkit {} ({})", env!("CARGO_PKG_VERSION"), Renderer::new()?.level().name()),
+            renderer: format!(
+                "warpkit {} ({})",
+                env!("CARGO_PKG_VERSION"),
+                Renderer::new()?.level().name()
+            ),
             threads: rayon::current_num_threads(),
             size: [canvas.size().width(), canvas.size().height()],
             triangles: self.stored.draws.iter().map(|draw| draw.indices.len() / 3).sum(),
@@ -157,14 +192,27 @@ impl Effect for SceneFile {
     }
 
     /// At another size the vertical field of view is kept.
-    fn draw(&self, _: &Settings, renderer: &mut Renderer, frame: &mut Image) -> Result<(), warpkit_effects::Error> {
+    fn draw(
+        &self,
+        _: &Settings,
+        renderer: &mut Renderer,
+        frame: &mut Image,
+    ) -> Result<(), warpkit_effects::Error> {
         let Stored { width, height, clear, draws, .. } = &self.stored;
-        let squeeze = (f64::from(width * frame.height()) / f64::from(height * frame.width())) as f32;
+        let squeeze =
+            (f64::from(width * frame.height()) / f64::from(height * frame.width())) as f32;
         let draws = draws.iter().map(|stored| {
-            let mut draw = Draw::new(stored.positions.as_chunks().0, stored.uvs.as_chunks().0, stored.indices.as_chunks().0);
-            draw.matrix = std::array::from_fn(|index| f64::from(stored.matrix[index] * if index % 4 == 0 { squeeze } else { 1.0 }));
+            let mut draw = Draw::new(
+                stored.positions.as_chunks().0,
+                stored.uvs.as_chunks().0,
+                stored.indices.as_chunks().0,
+            );
+            draw.matrix = std::array::from_fn(|index| {
+                f64::from(stored.matrix[index] * if index % 4 == 0 { squeeze } else { 1.0 })
+            });
             draw.texture = self.textures.get(&stored.texture);
-            (draw.wrap, draw.depth_write, draw.uv_offset) = (stored.wrap, stored.depth_write, stored.uv_offset);
+            (draw.wrap, draw.depth_write, draw.uv_offset) =
+                (stored.wrap, stored.depth_write, stored.uv_offset);
             draw.filter = match stored.filter {
                 StoredFilter::Nearest => Filter::Nearest,
                 StoredFilter::Bilinear => Filter::Bilinear,

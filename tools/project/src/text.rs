@@ -27,7 +27,10 @@ pub(crate) fn beside(file: &Path, named: &str) -> PathBuf {
 }
 
 pub(crate) fn check_version(found: u32, newest: u32) -> Result<()> {
-    ensure!((1..=newest).contains(&found), "found format version {found}, expected 1 to {newest}. A newer warpkit may read it");
+    ensure!(
+        (1..=newest).contains(&found),
+        "found format version {found}, expected 1 to {newest}. A newer warpkit may read it"
+    );
     Ok(())
 }
 

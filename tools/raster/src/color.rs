@@ -18,7 +18,7 @@ pub(crate) struct Rgba<S: Simd> {
 
 /// Puts a 15-bit factor in both halves of a word.
 #[inline(always)]
-fn doubled<S: Simd>(s: S, factor: S::Int) -> S::Int {
+pub(crate) fn doubled<S: Simd>(s: S, factor: S::Int) -> S::Int {
     s.or(factor, s.shl(factor, 16))
 }
 
@@ -29,7 +29,9 @@ pub(crate) fn fraction_of<S: Simd>(s: S, fixed: S::Int) -> S::Int {
 
 impl<S: Simd> Rgba<S> {
     #[inline(always)]
-    pub fn white(s: S) -> Self { Self::grey(s, FULL) }
+    pub fn white(s: S) -> Self {
+        Self::grey(s, FULL)
+    }
 
     #[inline(always)]
     fn grey(s: S, level: i32) -> Self {
@@ -94,4 +96,3 @@ impl<S: Simd> Rgba<S> {
         }
     }
 }
-

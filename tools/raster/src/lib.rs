@@ -28,6 +28,7 @@ mod clip;
 mod color;
 mod cover;
 mod draw;
+mod piece;
 mod renderer;
 mod sampler;
 mod shade;

@@ -122,21 +122,31 @@ impl Kernel for Band<'_> {
         for column in 0..grid.columns {
             let area =
                 Rect::at(column as i32 * grid.side, self.row as i32 * grid.side, [grid.side; 2]);
+            let (left, right) = (column * tile_width, self.width.min((column + 1) * tile_width));
+            // The frame is seldom in the cache, and short rows far apart defeat the processor's guesses.
+            for row in self.pixels.chunks_exact(self.width) {
+                for pixel in row[left..right].iter().step_by(16) {
+                    simd.prefetch(pixel);
+                }
+            }
             tile.clear(self.clear);
             let number = self.row * grid.columns + column;
-let mut entries = renderer.runs.iter().flat_map(|bins| bins.tiles[number].iter().map(move |entry| (bins, entry)));
-let mut next = entries.next();
-while let Some((_, first)) = next {
-    let (look, vertices) = (&self.looks[first.draw()], &renderer.projected[first.draw()]);
-    while let Some((bins, entry)) = next
-        && entry.draw() == first.draw()
-        && painter.cover(&mut tile, area, bins.corners(entry, vertices), look)
-    {
-        next = entries.next();
-    }
-    painter.flush(&mut tile, look);
-}
-            let (left, right) = (column * tile_width, self.width.min((column + 1) * tile_width));
+            let mut entries = renderer
+                .runs
+                .iter()
+                .flat_map(|bins| bins.tiles[number].iter().map(move |entry| (bins, entry)));
+            let mut next = entries.next();
+            while let Some((_, first)) = next {
+                let (look, vertices) =
+                    (&self.looks[first.draw()], &renderer.projected[first.draw()]);
+                while let Some((bins, entry)) = next
+                    && entry.draw() == first.draw()
+                    && painter.cover(&mut tile, area, bins.corners(entry, vertices), look)
+                {
+                    next = entries.next();
+                }
+                painter.flush(&mut tile, look);
+            }
             for (y, row) in self.pixels.chunks_exact_mut(self.width).enumerate() {
                 tile.copy_row(y, samples, &mut row[left..right]);
             }

@@ -1,7 +1,7 @@
 //! Texture filtering, a batch of vectors at a time.
 
 use crate::Texture;
-use crate::color::{FRACTION, Rgba, fraction_of};
+use crate::color::{FRACTION, Rgba, doubled, fraction_of};
 use crate::simd::{Simd, Squares};
 use crate::tile::{Tile, lanes};
 
@@ -13,16 +13,27 @@ pub(crate) const BATCH: usize = 16;
 struct Tap<'a, S: Simd> {
     squares: Squares<'a>,
     across: S::Int,
+    /// The weights of the upper and lower texel, out of 128. They are negated, because a signed byte
+    /// holds -128 and not 128.
     down: S::Int,
 }
 
 impl<S: Simd> Tap<'_, S> {
     #[inline(always)]
     fn filter(&self, s: S) -> Rgba<S> {
-        let [top_left, bottom_left, top_right, bottom_right] = s.fetch(&self.squares);
-        let top = Rgba::unpack(s, top_left).toward(s, Rgba::unpack(s, top_right), self.across);
-        let bottom = Rgba::unpack(s, bottom_left).toward(s, Rgba::unpack(s, bottom_right), self.across);
-        top.toward(s, bottom, self.down)
+        let [left_red_blue, left_green_alpha, right_red_blue, right_green_alpha] =
+            s.fetch(&self.squares);
+        Rgba {
+            red_blue: self.mix(s, left_red_blue, right_red_blue),
+            green_alpha: self.mix(s, left_green_alpha, right_green_alpha),
+        }
+    }
+
+    #[inline(always)]
+    fn mix(&self, s: S, left: S::Int, right: S::Int) -> S::Int {
+        let (minus_left, minus_right) =
+            (s.weigh_bytes(left, self.down), s.weigh_bytes(right, self.down));
+        s.sub16(s.scale16(s.sub16(minus_left, minus_right), self.across), minus_left)
     }
 }
 
@@ -52,15 +63,23 @@ pub(crate) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// Fills `texels` for the vectors of the tile that start at `batch`.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, s: S, tile: &Tile, batch: &[u16], taps: &mut Taps<'a, S>, texels: &mut [Rgba<S>; BATCH]) {
+    pub fn sample<S: Simd>(
+        &self,
+        s: S,
+        tile: &Tile,
+        batch: &[u16],
+        taps: &mut Taps<'a, S>,
+        texels: &mut [Rgba<S>; BATCH],
+    ) {
         let mut minified = 0;
         for &start in batch {
-            minified |= s.mask_bits(s.greater(lanes(s, &tile.footprint, start), s.bits(s.float(1.0))));
+            minified |=
+                s.mask_bits(s.greater(lanes(s, &tile.footprint, start), s.bits(s.float(1.0))));
         }
         if minified == 0 {
             let size = [s.int(self.texture.widths[0]), s.int(self.texture.heights[0])];
             for (tap, &start) in taps.finer.iter_mut().zip(batch) {
-                *tap = self.tap(s, uv(s, tile, start), size, s.int(0));
+                *tap = self.tap(s, self.uv(s, tile, start), size, s.int(0));
             }
             for (texel, tap) in texels.iter_mut().zip(&taps.finer[..batch.len()]) {
                 *texel = tap.filter(s);
@@ -72,7 +91,7 @@ impl<'a> Sampler<'a> {
             *detail = level_of_detail(s, footprint, self.texture.last_level);
         }
         for (index, &start) in batch.iter().enumerate().take(BATCH) {
-            let (uv, level) = (uv(s, tile, start), s.shr(taps.detail[index], FRACTION));
+            let (uv, level) = (self.uv(s, tile, start), s.shr(taps.detail[index], FRACTION));
             taps.finer[index] = self.tap_at_level(s, uv, level);
             taps.coarser[index] = self.tap_at_level(s, uv, s.add(level, s.int(1)));
         }
@@ -82,38 +101,63 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Brings a coordinate into [0, 1], be it huge or NaN.
+    /// Brings the coordinates into [0, 1], be they huge or NaN.
     #[inline(always)]
-    pub fn within_image<S: Simd>(&self, s: S, coordinate: S::Float) -> S::Float {
-        let wrapped =
-            if self.repeats { s.fsub(coordinate, s.floor(coordinate)) } else { coordinate };
-        s.fclamp(wrapped, 0.0, 1.0)
+    fn uv<S: Simd>(&self, s: S, tile: &Tile, start: u16) -> [S::Float; 2] {
+        let mut uv =
+            [s.with_bits(lanes(s, &tile.uv[0], start)), s.with_bits(lanes(s, &tile.uv[1], start))];
+        for part in &mut uv {
+            *part = if self.repeats {
+                s.fmax(s.fsub(*part, s.floor(*part)), s.float(0.0))
+            } else {
+                s.fclamp(*part, 0.0, 1.0)
+            };
+        }
+        uv
     }
 
     #[inline(always)]
     fn tap_at_level<S: Simd>(&self, s: S, uv: [S::Float; 2], level: S::Int) -> Tap<'a, S> {
         let Texture { widths, heights, starts, .. } = self.texture;
-        self.tap(s, uv, [s.look_up(widths, level), s.look_up(heights, level)], s.look_up(starts, level))
+        self.tap(
+            s,
+            uv,
+            [s.look_up(widths, level), s.look_up(heights, level)],
+            s.look_up(starts, level),
+        )
     }
 
     #[inline(always)]
-    fn tap<S: Simd>(&self, s: S, uv: [S::Float; 2], size: [S::Int; 2], start: S::Int) -> Tap<'a, S> {
-        let (x, y) = (self.texel(s, uv[0], size[0]), self.texel(s, uv[1], size[1]));
+    fn tap<S: Simd>(
+        &self,
+        s: S,
+        uv: [S::Float; 2],
+        size: [S::Int; 2],
+        start: S::Int,
+    ) -> Tap<'a, S> {
+        let (x, y) =
+            (self.texel(s, uv[0], size[0], 0), self.texel(s, uv[1], size[1], 1 << (FRACTION - 8)));
+        let lower = doubled(s, s.and(s.shr(y, FRACTION - 7), s.int(0x7F)));
+        let down = s.sub16(s.or(lower, s.int(0x0080_0080)), s.shl(lower, 8));
         let row = s.mul(s.shr(y, FRACTION), s.add(size[0], s.int(1)));
         let index = s.add(s.add(start, row), s.shr(x, FRACTION));
-        Tap { squares: Squares::new(s, &self.texture.entries, index), across: fraction_of(s, x), down: fraction_of(s, y) }
+        Tap {
+            squares: Squares::new(s, &self.texture.entries, index),
+            across: fraction_of(s, x),
+            down,
+        }
     }
 
     /// The first of the two texels along one axis, with the second's weight as its fraction.
     #[inline(always)]
-    fn texel<S: Simd>(&self, s: S, coordinate: S::Float, side: S::Int) -> S::Int {
+    fn texel<S: Simd>(&self, s: S, coordinate: S::Float, side: S::Int, rounding: i32) -> S::Int {
         let extent = s.shl(side, FRACTION);
         let last = s.sub(extent, s.int(1 << FRACTION));
         let place = s.to_int(s.fmul(coordinate, s.to_float(extent)));
         if self.nearest {
             return s.and(s.min_unsigned(place, last), s.int(-1 << FRACTION));
         }
-        let place = s.sub(place, s.int(1 << (FRACTION - 1)));
+        let place = s.sub(place, s.int((1 << (FRACTION - 1)) - rounding));
         if self.repeats {
             // Read as unsigned, a place before the first centre is huge, and so wraps round.
             s.min_unsigned(place, s.add(place, extent))
@@ -133,9 +177,4 @@ fn level_of_detail<S: Simd>(s: S, squared_footprint: S::Float, last_level: usize
     let parabola = s.scale16(mantissa, s.sub(s.int(0x7FFF), mantissa));
     let logarithm = s.add(s.shr(straight, 8), s.scale16(parabola, s.int(11_357)));
     s.min_unsigned(s.shr(logarithm, 1), s.int((last_level as i32) << FRACTION))
-}
-
-#[inline(always)]
-fn uv<S: Simd>(s: S, tile: &Tile, start: u16) -> [S::Float; 2] {
-    [s.with_bits(lanes(s, &tile.uv[0], start)), s.with_bits(lanes(s, &tile.uv[1], start))]
 }

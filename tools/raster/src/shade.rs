@@ -42,10 +42,14 @@ impl<'a> Look<'a> {
     }
 
     /// Whether a later triangle simply replaces an earlier one's pixel.
-    pub fn replaces(&self) -> bool { self.blend == Blend::Opaque && self.alpha_cutoff == 0 }
+    pub fn replaces(&self) -> bool {
+        self.blend == Blend::Opaque && self.alpha_cutoff == 0
+    }
 
     /// Whether depth must wait for the alpha test.
-    pub fn writes_depth_late(&self) -> bool { self.depth_write && self.alpha_cutoff > 0 }
+    pub fn writes_depth_late(&self) -> bool {
+        self.depth_write && self.alpha_cutoff > 0
+    }
 }
 
 /// Working space for one batch.
@@ -83,7 +87,8 @@ fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: 
         color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
     }
     if look.has_colors {
-        let (red_blue, green_alpha) = (lanes(s, &tile.light[0], start), lanes(s, &tile.light[1], start));
+        let (red_blue, green_alpha) =
+            (lanes(s, &tile.light[0], start), lanes(s, &tile.light[1], start));
         color = color.times(s, Rgba { red_blue, green_alpha });
     }
     if look.alpha_cutoff > 0 {
@@ -95,7 +100,11 @@ fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: 
         s.store_where(lanes_mut::<S>(&mut tile.depth, start), visible, depth);
     }
     let blended = blend(s, look.blend, color, lanes(s, &tile.color, start)).pack(s);
-    s.store_where(lanes_mut::<S>(&mut tile.color, start), visible, s.or(blended, s.int(0xFF << 24)));
+    s.store_where(
+        lanes_mut::<S>(&mut tile.color, start),
+        visible,
+        s.or(blended, s.int(0xFF << 24)),
+    );
 }
 
 #[inline(always)]

@@ -11,7 +11,8 @@ const MAX_LEVELS: usize = 16;
 ///
 /// Each entry holds a texel and the one below it, and each row ends with a copy of its first
 /// entry. Two neighbouring entries are thus a 2 x 2 square, wrapped round at the edges. That costs
-/// twice the memory and saves three of every four loads.
+/// twice the memory and saves three of every four loads. The two texels' bytes alternate, red with
+/// blue and green with alpha, so that one instruction blends them.
 #[derive(Clone)]
 pub struct Texture {
     pub(crate) entries: Vec<[u32; 2]>,
@@ -51,7 +52,12 @@ impl Texture {
         self.heights[self.last_level] = height as i32;
         self.starts[self.last_level..].fill(self.entries.len() as i32);
         for y in 0..height {
-            let entry = |x| [y, (y + 1) % height].map(|y| u32::from_le_bytes(image.pixel(x, y)));
+            let entry = |x| {
+                let (upper, lower) = (image.pixel(x, y), image.pixel(x, (y + 1) % height));
+                [0, 1].map(|pair| {
+                    u32::from_le_bytes([upper[pair], lower[pair], upper[pair + 2], lower[pair + 2]])
+                })
+            };
             self.entries.extend((0..width).chain([0]).map(entry));
         }
     }

@@ -41,7 +41,8 @@ impl Grid {
 }
 
 /// A word a sample, block by block, so that a vector of any width loads whole rows of one block.
-type Plane = [i32; AREA];
+/// The spare block keeps the planes from falling on the same cache sets.
+type Plane = [i32; AREA + BLOCK_AREA];
 
 /// The mask changes no valid start, and spares a bounds check.
 #[inline(always)]
@@ -61,20 +62,27 @@ pub(crate) struct Tile {
     pub color: Plane,
     /// The bits of a nearness. Positive floats order as their bits do.
     pub depth: Plane,
-/// The bits of the squared footprint in texels: 1.0 or more, and 0 where no sample waits.
-pub footprint: Plane,
-/// The bits of floats from 0 to 1.
-pub uv: [Plane; 2],
-/// Red with blue, and green with alpha.
-pub light: [Plane; 2],
-/// A depth that counts only if the alpha test is passed.
-pub late_depth: Plane,
+    /// The bits of the squared footprint in texels: 1.0 or more, and 0 where no sample waits.
+    pub footprint: Plane,
+    /// The bits of floats.
+    pub uv: [Plane; 2],
+    /// Red with blue, and green with alpha.
+    pub light: [Plane; 2],
+    /// A depth that counts only if the alpha test is passed.
+    pub late_depth: Plane,
 }
 
 impl Tile {
     pub fn new() -> Box<Self> {
-        let blank = [0; AREA];
-Box::new(Self { color: blank, depth: blank, footprint: blank, uv: [blank; 2], light: [blank; 2], late_depth: blank })
+        let blank = [0; _];
+        Box::new(Self {
+            color: blank,
+            depth: blank,
+            footprint: blank,
+            uv: [blank; 2],
+            light: [blank; 2],
+            late_depth: blank,
+        })
     }
 
     #[inline(always)]

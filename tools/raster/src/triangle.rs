@@ -77,12 +77,23 @@ impl Edge {
     }
 }
 
-/// A quantity that is start + dx·x + dy·y at the pixel (x, y) from the origin.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Gradient {
-    pub start: f32,
-    pub dx: f32,
-    pub dy: f32,
+/// Four quantities that are start + dx·x + dy·y at the pixel (x, y) from the origin.
+#[derive(Clone, Copy)]
+pub(crate) struct Gradients {
+    pub start: [f32; 4],
+    pub dx: [f32; 4],
+    pub dy: [f32; 4],
+}
+
+impl Gradients {
+    #[inline(always)]
+    pub fn at(&self, [x, y]: [i32; 2]) -> [f32; 4] {
+        let mut values = self.start;
+        for (index, value) in values.iter_mut().enumerate() {
+            *value = (*value + self.dy[index] * y as f32) + self.dx[index] * x as f32;
+        }
+        values
+    }
 }
 
 /// The weights of the second and third corner, each as start, dx and dy.
@@ -101,10 +112,14 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub fn gradient(&self, [a, b, c]: Corners, value: impl Fn(&Vertex) -> f64) -> Gradient {
-        let (first, [second, third]) = (value(a), self.0);
-        let (to_second, to_third) = (value(b) - first, value(c) - first);
-        let term = |index: usize| second[index] * to_second + third[index] * to_third;
-        Gradient { start: (first + term(0)) as f32, dx: term(1) as f32, dy: term(2) as f32 }
+    pub fn gradients(&self, [a, b, c]: Corners, values: impl Fn(&Vertex) -> [f64; 4]) -> Gradients {
+        let ([second, third], a, b, c) = (self.0, values(a), values(b), values(c));
+        let mut gradients = Gradients { start: [0.0; 4], dx: [0.0; 4], dy: [0.0; 4] };
+        for i in 0..4 {
+            let term = |index: usize| second[index] * (b[i] - a[i]) + third[index] * (c[i] - a[i]);
+            (gradients.start[i], gradients.dx[i], gradients.dy[i]) =
+                ((a[i] + term(0)) as f32, term(1) as f32, term(2) as f32);
+        }
+        gradients
     }
 }

@@ -78,3 +78,19 @@ pub(crate) struct Vertex {
     pub uv: [f32; 2],
     pub color: [u16; 4],
 }
+
+impl Vertex {
+    /// Nearness, q, and the UV times q. These run straight across the screen.
+    #[inline(always)]
+    pub fn quantities(&self) -> [f64; 4] {
+        let q = f64::from(self.q);
+        [self.nearness.into(), q, f64::from(self.uv[0]) * q, f64::from(self.uv[1]) * q]
+    }
+
+    /// The colour times q.
+    #[inline(always)]
+    pub fn colors(&self) -> [f64; 4] {
+        let ([red, green, blue, alpha], q) = (self.color, f64::from(self.q));
+        [f64::from(red) * q, f64::from(green) * q, f64::from(blue) * q, f64::from(alpha) * q]
+    }
+}

@@ -7,7 +7,7 @@ use warpkit_scene::{Blend, Image, Wrap};
 const SCENES: u64 = 150;
 /// Of all the scenes' frames. It ties debug to release, and one architecture to another. If it
 /// changes, so do users' goldens.
-const CHECKSUM: u64 = 0x7235_2B25_F30D_A7F4;
+const CHECKSUM: u64 = 0xBD60_CB1D_239D_E76A;
 
 /// SplitMix64. A crate's generator may change with its version, and the checksum with it.
 struct Random(u64);
@@ -26,7 +26,18 @@ impl Random {
     /// Mostly within ±`reach`, and now and then a number that breaks arithmetic.
     fn number(&mut self, reach: f32) -> f32 {
         match self.below(50) {
-            0 => self.pick(&[f32::NAN, f32::INFINITY, f32::MIN, f32::MAX, 1e-42, -0.0, 1e9, -3e4, 1.0, -1.0]),
+            0 => self.pick(&[
+                f32::NAN,
+                f32::INFINITY,
+                f32::MIN,
+                f32::MAX,
+                1e-42,
+                -0.0,
+                1e9,
+                -3e4,
+                1.0,
+                -1.0,
+            ]),
             _ => (self.below(20_001) as f32 / 10_000.0 - 1.0) * reach,
         }
     }
@@ -41,7 +52,8 @@ struct Mesh {
 
 fn mesh(random: &mut Random) -> Mesh {
     // The many small triangles are enough to be binned by several threads.
-    let (count, size) = random.pick(&[(8, 2.0), (8, 50.0), (40, 0.5), (40, 1.0), (300, 0.1), (9000, 0.02)]);
+    let (count, size) =
+        random.pick(&[(8, 2.0), (8, 50.0), (40, 0.5), (40, 1.0), (300, 0.1), (9000, 0.02)]);
     let repeats = random.pick(&[0.1, 1.0, 30.0]);
     let mut positions = Vec::new();
     for _ in 0..count {
@@ -49,7 +61,9 @@ fn mesh(random: &mut Random) -> Mesh {
         positions.extend([0; 3].map(|_| centre.map(|part| part + random.number(size))));
     }
     let uvs = positions.iter().map(|_| [0; 2].map(|_| random.number(repeats))).collect();
-    let triangles = (0..count).map(|index| [0, 1, random.pick(&[2, 2, 2, 2, 2, 1])].map(|corner| 3 * index + corner)).collect();
+    let triangles = (0..count)
+        .map(|index| [0, 1, random.pick(&[2, 2, 2, 2, 2, 1])].map(|corner| 3 * index + corner))
+        .collect();
     let (width, height) = (1 + random.below(300), 1 + random.below(40));
     let image = Image::from_fn(width, height, |_, _| random.below(u32::MAX).to_le_bytes());
     Mesh { positions, uvs, triangles, texture: Texture::new(&image).unwrap() }
@@ -65,11 +79,14 @@ fn draw<'a>(random: &mut Random, mesh: &'a Mesh) -> Draw<'a> {
     }
     let tint = [0; 4].map(|_| 0.7 + random.number(0.4));
     draw.tint = random.pick(&[[1.0; 4], tint]);
-    draw.texture = random.pick(&[Some(&mesh.texture), Some(&mesh.texture), Some(&mesh.texture), None]);
-    draw.filter = random.pick(&[Filter::Nearest, Filter::Bilinear, Filter::Trilinear, Filter::Trilinear]);
+    draw.texture =
+        random.pick(&[Some(&mesh.texture), Some(&mesh.texture), Some(&mesh.texture), None]);
+    draw.filter =
+        random.pick(&[Filter::Nearest, Filter::Bilinear, Filter::Trilinear, Filter::Trilinear]);
     draw.wrap = random.pick(&[Wrap::Repeat, Wrap::Clamp]);
     draw.cull = random.pick(&[Cull::None, Cull::Clockwise, Cull::Anticlockwise]);
-    draw.blend = random.pick(&[Opaque, Alpha, InverseAlpha, Premultiplied, Add, AlphaAdd, InverseAlphaAdd]);
+    draw.blend =
+        random.pick(&[Opaque, Alpha, InverseAlpha, Premultiplied, Add, AlphaAdd, InverseAlphaAdd]);
     draw.alpha_cutoff = random.pick(&[0, 0, 100]);
     draw.depth_write = random.pick(&[false, true]);
     draw
@@ -77,16 +94,19 @@ fn draw<'a>(random: &mut Random, mesh: &'a Mesh) -> Draw<'a> {
 
 #[test]
 fn random_scenes_give_the_same_bytes_everywhere() {
-    let pools = [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let pools = [1, 2, 5]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     // Kept from scene to scene, so that anything carried over would show.
-    let mut renderers: Vec<Renderer> = Level::available().into_iter().map(Renderer::with_level).collect();
+    let mut renderers: Vec<Renderer> =
+        Level::available().into_iter().map(Renderer::with_level).collect();
     println!("levels: {:?}", Level::available());
     let (mut checksum, mut drawn) = (0u64, 0);
     for seed in 0..SCENES {
         let random = &mut Random(seed);
         let meshes: Vec<Mesh> = (0..=random.below(4)).map(|_| mesh(random)).collect();
         let draws: Vec<Draw> = meshes.iter().map(|mesh| draw(random, mesh)).collect();
-        let (width, height, samples) = (1 + random.below(200), 1 + random.below(150), random.pick(&[1, 1, 1, 2, 3]));
+        let (width, height, samples) =
+            (1 + random.below(200), 1 + random.below(150), random.pick(&[1, 1, 1, 2, 3]));
         let render = |renderer: &mut Renderer| {
             let mut frame = Image::filled(width, height, [0; 4]);
             renderer.set_samples(samples).unwrap();
@@ -94,13 +114,20 @@ fn random_scenes_give_the_same_bytes_everywhere() {
             frame
         };
         let expected = render(&mut Renderer::with_level(Level::Scalar));
-        for (renderer, pool) in (0..renderers.len()).flat_map(|renderer| pools.iter().map(move |pool| (renderer, pool))) {
+        for (renderer, pool) in
+            (0..renderers.len()).flat_map(|renderer| pools.iter().map(move |pool| (renderer, pool)))
+        {
             let renderer = &mut renderers[renderer];
-            assert!(pool.install(|| render(renderer)) == expected, "seed {seed} at {:?}", renderer.level());
+            assert!(
+                pool.install(|| render(renderer)) == expected,
+                "seed {seed} at {:?}",
+                renderer.level()
+            );
         }
         drawn += u64::from(expected.pixels().iter().any(|&pixel| pixel != [20, 40, 60, 255]));
         let bytes = expected.pixels().as_flattened().iter();
-        checksum = bytes.fold(checksum, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
+        checksum = bytes
+            .fold(checksum, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
     }
     assert!(drawn > SCENES * 9 / 10, "only {drawn} scenes show anything");
     assert_eq!(checksum, CHECKSUM, "{checksum:#018X}");

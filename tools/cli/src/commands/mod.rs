@@ -41,7 +41,8 @@ pub enum Command {
     Extract(extract::Args),
     Render(render::Args),
     Diff(diff::Args),
-    Bench(bench::Args), Tags(tags::Args),
+    Bench(bench::Args),
+    Tags(tags::Args),
 }
 
 impl Command {
@@ -57,7 +58,7 @@ impl Command {
             Command::Render(args) => render::run(args, console),
             Command::Tags(args) => tags::run(args, console),
             Command::Bench(args) => bench::run(args, console),
-Command::Diff(args) => diff::run(args, console),
+            Command::Diff(args) => diff::run(args, console),
         }
     }
 }

@@ -58,12 +58,12 @@ fn long_help() -> String {
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     if SceneFile::is_at(&args.source.path) {
-    ensure!(args.asset.is_none(), "a scene file is drawn whole, so name no asset");
-    let scene = SceneFile::load(&args.source.path)?;
-    let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
-    return draw(&args, &scene, canvas, &Output::default().and_sparing(scene.files()), console);
-}
-let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
+        ensure!(args.asset.is_none(), "a scene file is drawn whole, so name no asset");
+        let scene = SceneFile::load(&args.source.path)?;
+        let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
+        return draw(&args, &scene, canvas, &Output::default().and_sparing(scene.files()), console);
+    }
+    let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
         let subject = Subject::open(
             source,

@@ -51,9 +51,9 @@ pub(crate) trait Simd: Copy {
     fn floor(self, a: Self::Float) -> Self::Float;
     /// Truncates. Processors disagree outside the range of the result, so clamp first.
     fn to_int(self, a: Self::Float) -> Self::Int;
-    /// Processors disagree on the bits of a NaN, so drop those first.
+    /// Processors disagree on the bits of a NaN, so none may decide a pixel.
     fn bits(self, a: Self::Float) -> Self::Int;
-fn with_bits(self, a: Self::Int) -> Self::Float;
+    fn with_bits(self, a: Self::Int) -> Self::Float;
 
     fn int(self, value: i32) -> Self::Int;
     fn to_float(self, a: Self::Int) -> Self::Float;
@@ -78,12 +78,17 @@ fn with_bits(self, a: Self::Int) -> Self::Float;
     /// (a · factor + 2¹⁴) >> 15, signed. The factor must not be negative.
     fn scale16(self, a: Self::Int, factor: Self::Int) -> Self::Int;
 
+    /// Each unsigned byte times its signed weight, summed in pairs. The sum must fit.
+    fn weigh_bytes(self, bytes: Self::Int, weights: Self::Int) -> Self::Int;
+
+    /// Only a hint.
+    fn prefetch(self, _pixel: &[u8; 4]) {}
     fn load(self, from: &[i32]) -> Self::Int;
     fn store(self, to: &mut [i32], a: Self::Int);
     /// The index must be below 16.
     fn look_up(self, table: &[i32; 16], index: Self::Int) -> Self::Int;
     /// The four words of each lane's square.
-fn fetch(self, squares: &Squares) -> [Self::Int; 4];
+    fn fetch(self, squares: &Squares) -> [Self::Int; 4];
 
     /// A NaN becomes `low`.
     #[inline(always)]
@@ -92,10 +97,10 @@ fn fetch(self, squares: &Squares) -> [Self::Int; 4];
     }
 
     #[inline(always)]
-fn store_where(self, to: &mut [i32], mask: Self::Mask, a: Self::Int) {
-    let merged = self.select(mask, a, self.load(to));
-    self.store(to, merged);
-}
+    fn store_where(self, to: &mut [i32], mask: Self::Mask, a: Self::Int) {
+        let merged = self.select(mask, a, self.load(to));
+        self.store(to, merged);
+    }
 }
 
 /// For each lane, two neighbouring entries of a texture. They always lie inside it.
@@ -117,7 +122,7 @@ impl<'a> Squares<'a> {
         let last = entries.len().checked_sub(2).expect("a texture has two entries or more");
         let mut starts = [0; 16];
         s.store(&mut starts, s.min_unsigned(index, s.int(last as i32)));
-Self { entries, starts }
+        Self { entries, starts }
     }
 }
 

@@ -66,6 +66,13 @@ impl Simd for Neon {
         fn scale16(a: I, b: I) -> I {
             vreinterpretq_s32_s16(vqrdmulhq_s16(vreinterpretq_s16_s32(a), vreinterpretq_s16_s32(b)))
         }
+        fn weigh_bytes(bytes: I, weights: I) -> I {
+            let (bytes, weights) = (vreinterpretq_u16_s32(bytes), vreinterpretq_s16_s32(weights));
+            let low = vreinterpretq_s16_u16(vandq_u16(bytes, vdupq_n_u16(0xFF)));
+            let low = vmulq_s16(low, vshrq_n_s16::<8>(vshlq_n_s16::<8>(weights)));
+            let high = vreinterpretq_s16_u16(vshrq_n_u16::<8>(bytes));
+            vreinterpretq_s32_s16(vmlaq_s16(low, high, vshrq_n_s16::<8>(weights)))
+        }
 
         fn load(from: &[i32]) -> I { vld1q_s32(from[..4].as_ptr()) }
         fn store(to: &mut [i32], a: I) { vst1q_s32(to[..4].as_mut_ptr(), a) }

@@ -52,6 +52,10 @@ impl Simd for Scalar {
         by_halves(a, factor, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16)
     }
 
+    fn weigh_bytes(self, bytes: i32, weights: i32) -> i32 {
+        by_halves(bytes, weights, |a, b| (a & 0xFF) * i16::from(b as i8) + (a >> 8 & 0xFF) * (b >> 8))
+    }
+
     fn load(self, from: &[i32]) -> i32 { from[0] }
     fn store(self, to: &mut [i32], a: i32) { to[0] = a; }
     fn look_up(self, table: &[i32; 16], index: i32) -> i32 { table[index as usize] }

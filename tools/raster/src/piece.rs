@@ -1,0 +1,163 @@
+//! The part of a triangle within one tile, and the quantities that vary across it.
+
+use crate::color::ONE;
+use crate::sampler::Sampler;
+use crate::simd::Simd;
+use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS, Tile, lanes_mut};
+use crate::triangle::{Edge, Gradients};
+
+pub(crate) const COLUMN_IN_BLOCK: [i32; BLOCK_AREA] =
+    [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
+pub(crate) const ROW_IN_BLOCK: [i32; BLOCK_AREA] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+
+/// Indices of the quantities that every triangle has. All but nearness are divided by w.
+const NEARNESS: usize = 0;
+pub(crate) const Q: usize = 1;
+pub(crate) const U: usize = 2;
+pub(crate) const V: usize = 3;
+/// A piece with a shorter side than this is not worth testing for magnification.
+const WORTH_A_TEST: i32 = 8;
+
+/// A vector's worth of a block in which the triangle shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Fragment<S: Simd> {
+    /// The quantities at the block's first sample.
+    pub base: [f32; 4],
+    /// An index into the tile.
+    pub start: u16,
+    pub visible: S::Mask,
+}
+
+/// Four quantities. A sample's value is its block's base plus its own step within any block, so a
+/// vector of them costs one addition.
+pub(crate) struct Varying {
+    pub gradients: Gradients,
+    /// The bits of floats.
+    steps: [[i32; BLOCK_AREA]; 4],
+}
+
+impl Varying {
+    #[inline(always)]
+    pub fn new<S: Simd>(s: S, gradients: Gradients) -> Self {
+        let mut steps = [[0; BLOCK_AREA]; 4];
+        for part in 0..BLOCK_AREA / S::LANES {
+            let lane = part * S::LANES;
+            let (x, y) = (
+                s.to_float(s.load(&COLUMN_IN_BLOCK[lane..])),
+                s.to_float(s.load(&ROW_IN_BLOCK[lane..])),
+            );
+            for (index, steps) in steps.iter_mut().enumerate() {
+                let step = s.fadd(
+                    s.fmul(x, s.float(gradients.dx[index])),
+                    s.fmul(y, s.float(gradients.dy[index])),
+                );
+                s.store(&mut steps[lane..], s.bits(step));
+            }
+        }
+        Self { gradients, steps }
+    }
+
+    #[inline(always)]
+    pub fn value<S: Simd>(&self, s: S, index: usize, base: &[f32; 4], start: u16) -> S::Float {
+        s.fadd(s.float(base[index]), s.with_bits(s.load(&self.steps[index][lane_of::<S>(start)..])))
+    }
+
+    #[inline(always)]
+    pub fn depth<S: Simd>(&self, s: S, base: &[f32; 4], start: u16) -> S::Int {
+        s.bits(s.fmax(self.value(s, NEARNESS, base, start), s.float(0.0)))
+    }
+}
+
+/// The part of a triangle within one tile.
+pub(crate) struct Piece {
+    pub edges: [Edge; 3],
+    /// Its first and last column and row in the tile. Gradients count from the first.
+    pub first: [i32; 2],
+    pub last: [i32; 2],
+    pub varying: Varying,
+}
+
+impl Piece {
+    /// The steps from the first sample to a block's.
+    #[inline(always)]
+    pub fn steps_to(&self, block: usize) -> [i32; 2] {
+        [
+            (block % BLOCKS_ACROSS * BLOCK) as i32 - self.first[0],
+            (block / BLOCKS_ACROSS * BLOCK) as i32 - self.first[1],
+        ]
+    }
+
+    /// Whether no step between samples can span a whole texel, so that no mip is wanted.
+    #[inline(always)]
+    pub fn is_magnified(&self, sampler: &Sampler) -> bool {
+        let [wide, tall] = [self.last[0] - self.first[0], self.last[1] - self.first[1]];
+        if wide.min(tall) < WORTH_A_TEST {
+            return false;
+        }
+        // A derivative is a linear function over q squared. Both are at their worst in a corner.
+        let (gradients, texture) = (&self.varying.gradients, sampler.texture);
+        let (mut least_q, mut most) = (f32::INFINITY, 0.0f32);
+        for corner in [[0, 0], [wide, 0], [0, tall], [wide, tall]] {
+            let at = gradients.at(corner);
+            least_q = least_q.min(at[Q]);
+            for step in [gradients.dx, gradients.dy] {
+                let u = (step[U] * at[Q] - at[U] * step[Q]) * texture.widths[0] as f32;
+                let v = (step[V] * at[Q] - at[V] * step[Q]) * texture.heights[0] as f32;
+                most = most.max(u * u + v * v);
+            }
+        }
+        least_q > 0.0 && most.sqrt() < 0.99 * least_q * least_q
+    }
+}
+
+/// Where a vector starts within its block.
+#[inline(always)]
+fn lane_of<S: Simd>(start: u16) -> usize {
+    usize::from(start) & (BLOCK_AREA - S::LANES)
+}
+
+/// The squared length in texels of the longer of a sample's two steps, and at least 1. The
+/// derivatives are exact, so no sample needs its neighbours.
+#[inline(always)]
+pub(crate) fn squared_footprint<S: Simd>(
+    s: S,
+    sides: [f32; 2],
+    uv: [S::Float; 2],
+    w: S::Float,
+    gradients: &Gradients,
+) -> S::Float {
+    let texels = [s.fmul(uv[0], s.float(sides[0])), s.fmul(uv[1], s.float(sides[1]))];
+    let mut lengths = [w; 2];
+    for (length, step) in lengths.iter_mut().zip([gradients.dx, gradients.dy]) {
+        let u = s.fmul(s.fsub(s.float(step[U] * sides[0]), s.fmul(texels[0], s.float(step[Q]))), w);
+        let v = s.fmul(s.fsub(s.float(step[V] * sides[1]), s.fmul(texels[1], s.float(step[Q]))), w);
+        *length = s.fadd(s.fmul(u, u), s.fmul(v, v));
+    }
+    s.fmax(s.fmax(lengths[0], lengths[1]), s.float(1.0))
+}
+
+/// Stores the interpolated vertex colour as 15-bit factors.
+#[inline(always)]
+pub(crate) fn store_light<S: Simd>(
+    s: S,
+    tile: &mut Tile,
+    fragment: &Fragment<S>,
+    piece: &Piece,
+    colors: &Varying,
+) {
+    let &Fragment { ref base, start, visible } = fragment;
+    let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, base, start));
+    let base = colors.gradients.at(piece.steps_to(usize::from(start) / BLOCK_AREA));
+    let mut factors = [s.int(0); 4];
+    for (channel, factor) in factors.iter_mut().enumerate() {
+        *factor = s.to_int(s.fclamp(
+            s.fmul(colors.value(s, channel, &base, start), half_w),
+            0.0,
+            ONE as f32,
+        ));
+    }
+    for (pair, plane) in tile.light.iter_mut().enumerate() {
+        let packed = s.or(factors[pair], s.shl(factors[pair + 2], 16));
+        s.store_where(lanes_mut::<S>(plane, start), visible, packed);
+    }
+}
