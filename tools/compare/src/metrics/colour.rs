@@ -1,0 +1,161 @@
+//! FLIP's colour pipeline: blur as the eye does, then measure in a uniform space.
+
+use std::array::from_fn;
+use std::f64::consts::PI;
+
+use warpkit_scene::Image;
+
+use super::PIXELS_PER_DEGREE;
+use super::filter::{Kernel, bell, total};
+use super::maths::{cbrt, larger, pow, smaller};
+use super::tile::{MARGIN, Row, Tile, WIDTH, WideRow};
+
+type Matrix = [[f32; 3]; 3];
+
+/// D65.
+const WHITE: [f32; 3] = [0.950_428_55, 1.0, 1.088_900_4];
+const RGB_TO_XYZ: Matrix = [
+    [0.412_386_56, 0.357_591_5, 0.180_450_5],
+    [0.212_636_82, 0.715_183, 0.072_180_2],
+    [0.019_330_62, 0.119_197_16, 0.950_372_6],
+];
+const XYZ_TO_RGB: Matrix = [
+    [3.241_003_3, -1.537_399, -0.498_615_86],
+    [-0.969_224_33, 1.875_93, 0.041_554_224],
+    [0.055_639_423, -0.204_011_2, 1.057_149],
+];
+
+/// The paper's q_c.
+const EXPONENT: f32 = 0.7;
+/// The paper's p_c and p_t: this share of the largest distance maps to this error.
+const KNEE: (f32, f32) = (0.4, 0.95);
+
+/// Y, X - Y and Y - Z relative to white. That is YCxCz without its scales and offset, which a blur
+/// leaves alone and the way back undoes.
+pub type Opponents = [Vec<WideRow>; 3];
+
+pub struct Colour {
+    linear: [f32; 256],
+    // These two stop at a radius of 5: the paper's further taps weigh under 3e-7 together.
+    achromatic: Kernel<6>,
+    red_green: Kernel<6>,
+    /// A sum of two Gaussians, which is separable only term by term.
+    blue_yellow: [Kernel<11>; 2],
+    /// From green to blue.
+    largest_distance: f32,
+}
+
+impl Colour {
+    pub fn new() -> Self {
+        let sigma = |b: f64| (b / (2.0 * PI * PI)).sqrt() * PIXELS_PER_DEGREE;
+        // Each of the two passes applies the square root of a term's height.
+        let terms = [(34.1, 0.04), (13.5, 0.025)]
+            .map(|(a, b)| bell(sigma(b)).map(|weight| weight * (a * (PI / b).sqrt()).sqrt()));
+        let volume: f64 = terms.iter().map(|&term| total(term) * total(term)).sum();
+        let [green, blue] = [1, 2]
+            .map(|primary| hunt_lab(&from_fn(|c| [RGB_TO_XYZ[c][primary] / WHITE[c]; WIDTH])));
+        Self {
+            linear: from_fn(|code| decode_srgb(code as f64 / 255.0) as f32),
+            achromatic: Kernel::gaussian(sigma(0.0047)),
+            red_green: Kernel::gaussian(sigma(0.0053)),
+            blue_yellow: terms.map(|term| Kernel::new(term.map(|weight| weight / volume.sqrt()))),
+            largest_distance: distances(&green, &blue)[0],
+        }
+    }
+
+    pub fn load(&self, image: &Image, tile: &Tile, planes: &mut Opponents) {
+        let [luminance, red_green, blue_yellow] = planes;
+        for (row, pixels) in tile.pixels(image, MARGIN).enumerate() {
+            let (r, g, b) = (&mut luminance[row], &mut red_green[row], &mut blue_yellow[row]);
+            // Look-ups do not vectorise, so they get a loop of their own.
+            for (i, pixel) in pixels.iter().enumerate() {
+                let linear = |channel: usize| self.linear[usize::from(pixel[channel])];
+                (r[i], g[i], b[i]) = (linear(0), linear(1), linear(2));
+            }
+            for i in 0..pixels.len() {
+                let [x, y, z] = to_relative_xyz([r[i], g[i], b[i]]);
+                (r[i], g[i], b[i]) = (y, x - y, y - z);
+            }
+        }
+    }
+
+    /// The colour differences along row `y` of the planes, from 0 to 1.
+    pub fn differences(&self, a: &Opponents, b: &Opponents, y: usize) -> Row {
+        let mut row = distances(&self.perceived(a, y), &self.perceived(b, y));
+        let knee = KNEE.0 * self.largest_distance;
+        let (steep, gentle) = (KNEE.1 / knee, (1.0 - KNEE.1) / (self.largest_distance - knee));
+        for distance in &mut row {
+            *distance = smaller(*distance * steep, KNEE.1 + (*distance - knee) * gentle);
+        }
+        row
+    }
+
+    fn perceived(&self, planes: &Opponents, y: usize) -> [Row; 3] {
+        let luminance = self.achromatic.blur(&planes[0], y);
+        let red_green = self.red_green.blur(&planes[1], y);
+        let wide = self.blue_yellow[0].blur(&planes[2], y);
+        let narrow = self.blue_yellow[1].blur(&planes[2], y);
+        let mut xyz = [[0.0; WIDTH]; 3];
+        for i in 0..WIDTH {
+            let y = luminance[i];
+            let (x, z) = (y + red_green[i], y - (wide[i] + narrow[i]));
+            let [r, g, b] = transform(&XYZ_TO_RGB, [x * WHITE[0], y, z * WHITE[2]]);
+            // Blurring the channels unequally can leave the gamut.
+            let clamp = |value| smaller(larger(value, 0.0), 1.0);
+            [xyz[0][i], xyz[1][i], xyz[2][i]] = to_relative_xyz([clamp(r), clamp(g), clamp(b)]);
+        }
+        hunt_lab(&xyz)
+    }
+}
+
+fn decode_srgb(value: f64) -> f64 {
+    if value <= 0.04045 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
+}
+
+#[inline(always)]
+fn transform(matrix: &Matrix, [a, b, c]: [f32; 3]) -> [f32; 3] {
+    let dot = |row: [f32; 3]| row[0] * a + row[1] * b + row[2] * c;
+    [dot(matrix[0]), dot(matrix[1]), dot(matrix[2])]
+}
+
+#[inline(always)]
+fn to_relative_xyz(rgb: [f32; 3]) -> [f32; 3] {
+    let [x, y, z] = transform(&RGB_TO_XYZ, rgb);
+    [x * (1.0 / WHITE[0]), y, z * (1.0 / WHITE[2])]
+}
+
+/// L*a*b*, with chroma scaled by lightness for the Hunt effect.
+fn hunt_lab(relative_xyz: &[Row; 3]) -> [Row; 3] {
+    let [x, y, z] = relative_xyz;
+    let (mut l, mut a, mut b) = (lab_curve(y), lab_curve(x), lab_curve(z));
+    for i in 0..WIDTH {
+        let lightness = 116.0 * l[i] - 16.0;
+        a[i] = 5.0 * lightness * (a[i] - l[i]);
+        b[i] = 2.0 * lightness * (l[i] - b[i]);
+        l[i] = lightness;
+    }
+    [l, a, b]
+}
+
+fn lab_curve(row: &Row) -> Row {
+    const DELTA: f32 = 6.0 / 29.0;
+    const TOE: f32 = DELTA * DELTA * DELTA;
+    let mut above = *row;
+    above.iter_mut().for_each(|value| *value = larger(*value, TOE));
+    let mut curve = cbrt(&above);
+    // Below the toe the curve is its tangent there.
+    for i in 0..WIDTH {
+        curve[i] += (row[i] - above[i]) * (1.0 / (3.0 * DELTA * DELTA));
+    }
+    curve
+}
+
+/// The HyAB distance, compressed.
+fn distances(one: &[Row; 3], other: &[Row; 3]) -> Row {
+    let mut row = [0.0; WIDTH];
+    for (i, distance) in row.iter_mut().enumerate() {
+        let apart = |channel: usize| one[channel][i] - other[channel][i];
+        *distance = apart(0).abs() + (apart(1) * apart(1) + apart(2) * apart(2)).sqrt();
+    }
+    pow(&row, &[EXPONENT; WIDTH])
+}
