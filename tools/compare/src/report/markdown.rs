@@ -1,0 +1,101 @@
+//! Markdown, for the summary of a CI job.
+
+use super::words::{one_line, visible};
+use super::{Case, Report};
+
+/// With the longest command, still short enough for a pull request comment of 65,536 characters.
+const MAX_BYTES: usize = 40_000;
+const MAX_COMMAND_BYTES: usize = 4_000;
+const MAX_TEXT_BYTES: usize = 400;
+const MAX_ITEMS: usize = 8;
+
+impl Report {
+    /// The counts, the failures and the next command, in under 64 kB however large the run.
+    pub fn markdown(&self) -> String {
+        let verdict = if self.passed { "passed" } else { "failed" };
+        let mut text = format!("## warpkit: {verdict}\n\n{}\n\n", self.counts());
+        text += &list(self.problems.iter().map(|problem| code(problem)), "problems");
+        let (passed, failed): (Vec<&Case>, Vec<&Case>) =
+            self.cases.iter().partition(|case| case.passed());
+        for (index, case) in failed.iter().enumerate() {
+            let section = section(case);
+            if text.len() + section.len() > MAX_BYTES {
+                text += &format!("Failing cases left out here: {}.\n\n", failed.len() - index);
+                break;
+            }
+            text += &section;
+        }
+        if let Some(command) = &self.next_command {
+            text += &next(command);
+        }
+        if !passed.is_empty() {
+            text += "### Passed\n\n";
+            text += &list(passed.iter().map(|case| code(&case.name)), "cases");
+        }
+        text.truncate(text.len() - 1);
+        text
+    }
+}
+
+fn section(case: &Case) -> String {
+    let mut text = format!("### Failed: {}\n\n", code(&case.name));
+    if let Some(description) = &case.description {
+        text += &format!("{}\n\n", code(description));
+    }
+    text += &list(case.reasons().iter().map(|problem| code(problem)), "problems");
+    let failed = case.failures().count();
+    if failed > 0 {
+        text += &format!("Frames that failed: {failed} of {}.\n\n", case.frames.len());
+        let frames = case.failures().map(|frame| {
+            format!("{}: {}", code(&frame.name), code(&frame.judgement.problems.join("; ")))
+        });
+        text += &list(frames, "frames");
+    }
+    if !case.notes.is_empty() {
+        text += "Notes:\n\n";
+        text += &list(case.notes.iter().map(|note| code(note)), "notes");
+    }
+    text
+}
+
+fn next(command: &str) -> String {
+    let command = visible(command);
+    // Half a command could do something else than the whole.
+    if command.len() > MAX_COMMAND_BYTES {
+        return "### Next\n\nThe command is too long to show here. The HTML report has it.\n\n"
+            .into();
+    }
+    let fence = fence(&command, 3);
+    format!("### Next\n\n{fence}sh\n{command}\n{fence}\n\n")
+}
+
+fn list(mut items: impl Iterator<Item = String>, noun: &str) -> String {
+    let mut text: String =
+        items.by_ref().take(MAX_ITEMS).map(|item| format!("- {item}\n")).collect();
+    let more = items.count();
+    if more > 0 {
+        text += &format!("- More {noun}: {more}\n");
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    text
+}
+
+/// A code span, since backslashes would not stop links, mentions and emoji.
+fn code(text: &str) -> String {
+    let mut text = one_line(text);
+    if text.len() > MAX_TEXT_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
+        text.push('…');
+    }
+    let fence = fence(&text, 1);
+    let pad = if text.is_empty() || text.contains('`') { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// More backticks than any run of them in `text`.
+fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
