@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 WARPKIT = str(Path(__file__).resolve().parent.parent / "target/release/warpkit")
@@ -94,9 +95,54 @@ def raster(peer: list[str], scratch: Path) -> None:
             )
 
 
+def render_frames(scratch: Path, name: str, count: int, *more: str) -> Path:
+    """Draw 1080p frames of the sample tunnel into a new folder."""
+    run([WARPKIT, "sample", str(scratch / "game")])
+    frames = ["--size", "1920x1080", "--frames", f"0..{count}", *more]
+    run([WARPKIT, "render", str(scratch / "game"), "portal", *frames, "-o", str(scratch / name)])
+    return scratch / name
+
+
+def print_ratio(what: str, theirs: Callable[[], float], ours: Callable[[], float]) -> None:
+    """Print one row: the peer's seconds, ours, and their ratio."""
+    peer, own = in_turn(theirs, ours)
+    print(f"| {what} | {peer:.2f} s | {own:.2f} s | {peer / own:.1f}x |")
+
+
+def diff(peer: list[str], scratch: Path) -> None:
+    """PEER is odiff's native binary, which is run on two pairs at a time."""
+    expected = render_frames(scratch, "expected", 100)
+
+    def against(actual: Path) -> None:
+        def odiff() -> float:
+            pairs = [[*peer, str(file), str(actual / file.name)] for file in expected.iterdir()]
+            started = time.perf_counter()
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(lambda pair: run(pair, allowed=22), pairs))
+            return time.perf_counter() - started
+
+        ours = [WARPKIT, "diff", str(expected), str(actual), "--threads", "2"]
+        print_ratio(f"100 {actual.name} pairs", odiff, wall_time(ours, allowed=1))
+
+    against(render_frames(scratch, "equal", 100))
+    against(render_frames(scratch, "differing", 100, "--set", "fov=90.1"))
+
+
+def flip(peer: list[str], scratch: Path) -> None:
+    """PEER is a Python with flip-evaluator. Only its call is timed, against our whole command."""
+    files = [str(file) for file in render_frames(scratch, "frames", 2).iterdir()]
+    script = (
+        "import sys, time, flip_evaluator as flip; started = time.perf_counter();"
+        "flip.evaluate(*sys.argv[1:], 'LDR', applyMagma=False);"
+        "print(time.perf_counter() - started)"
+    )
+    ours = wall_time([WARPKIT, "diff", *files, "--metrics", "flip"], allowed=1)
+    print_ratio("FLIP of one pair", lambda: float(run([*peer, "-c", script, *files])), ours)
+
+
 def main() -> None:
     """Run one benchmark."""
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (raster,)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (raster, diff, flip)}
     described = "\n".join(f"{name}: {job.__doc__}" for name, job in benchmarks.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=described, formatter_class=argparse.RawTextHelpFormatter

@@ -5,20 +5,10 @@ use warpkit_dat::records::{
     Animation, Color, EnumIdMap, Frame, GfxObj, Polygon, RecordType, Surface, Vertex, Wave,
 };
 
-use crate::harness::{Sandbox, repository};
+use crate::harness::Sandbox;
 
 pub const TUNNEL_MESH: u32 = 0x0100_080B;
 pub const WALL: u32 = 0x0800_0C32;
-
-#[test]
-fn the_golden_frames_are_unchanged() {
-    let sandbox = Sandbox::with_sample();
-    for effect in ["portal", "warp"] {
-        let golden =
-            warpkit_compare::load(&repository().join(format!("golden/{effect}.png"))).unwrap();
-        assert!(sandbox.render(&format!("game {effect} --size 320x240 --time 1")) == golden);
-    }
-}
 
 #[test]
 fn ids_come_from_the_archive() {
@@ -157,12 +147,4 @@ fn extracted_waves_hold_the_stored_samples() {
     let animation = &sandbox.glb("out/Setup/02000306.glb")["animations"][0];
     assert_eq!(animation["samplers"][0]["interpolation"], "STEP");
     assert_eq!(animation["extras"]["hooks"][0]["wave"], "0x0A000316");
-}
-
-#[test]
-fn the_demo_makes_all_that_it_names() {
-    let sandbox = Sandbox::empty();
-    let results = sandbox.ok("demo --json").json()["results"].as_array().unwrap().clone();
-    assert!(results.len() >= 4);
-    assert!(results.iter().all(|result| sandbox.path(result["path"].as_str().unwrap()).exists()));
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use warpkit_compare::{Rect, Region};
 use warpkit_effects::{Effect, Parameter, Settings};
 use warpkit_import::{Detail, Options, Source};
-use warpkit_project::Surroundings;
+use warpkit_project::{Config, Surroundings};
 
 use crate::console;
 
@@ -96,4 +97,49 @@ pub fn parameter_help(title: &str, parameters: &[Parameter]) -> String {
         format!("  {name:<18} {help}\n  {:<18} [{kind}{default}]\n", "")
     });
     format!("\nParameters of {title}:\n{}", lines.collect::<String>())
+}
+
+#[derive(Args)]
+pub struct RegionArgs {
+    /// Compare only this rectangle
+    #[arg(long, value_name = "X,Y,W,H", help_heading = "Region")]
+    crop: Option<Rect>,
+    /// Leave this rectangle out
+    #[arg(long, value_name = "X,Y,W,H", help_heading = "Region")]
+    mask: Vec<Rect>,
+    /// Leave out wherever this picture is neither black nor transparent
+    #[arg(long, value_name = "IMAGE", help_heading = "Region")]
+    pub mask_image: Option<PathBuf>,
+}
+
+impl RegionArgs {
+    pub fn load(&self) -> Result<Region> {
+        let mut region = Region::default();
+        (region.crop, region.masks) = (self.crop, self.mask.clone());
+        region.mask_image = self.mask_image.as_deref().map(warpkit_compare::load).transpose()?;
+        Ok(region)
+    }
+}
+
+#[derive(Args)]
+pub struct ConfigArgs {
+    /// The project's file, or its folder
+    #[arg(short, long, value_name = "FILE", default_value = "warpkit.toml")]
+    pub config: PathBuf,
+    /// Take a source from another place. NAME= can be left out if there is one source
+    #[arg(long, value_name = "NAME=PATH")]
+    source: Vec<String>,
+}
+
+impl ConfigArgs {
+    pub fn load(&self) -> Result<Config> {
+        let mut config = Config::load(&self.config)?;
+        for source in &self.source {
+            let (name, path) = source
+                .split_once('=')
+                .map_or((None, source.as_str()), |(name, path)| (Some(name), path));
+            config.override_source(name, path)?;
+        }
+        Ok(config)
+    }
 }

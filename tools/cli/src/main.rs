@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod console;
+mod summary;
 
 use std::num::NonZeroU8;
 use std::process::ExitCode;

@@ -1,15 +1,26 @@
-//! Compares two pictures. It knows no game.
+//! Compares pictures, and reports on them. It knows no game.
 //!
 //! ```
-//! use warpkit_compare::Difference;
+//! use warpkit_compare::Rules;
 //! use warpkit_scene::Image;
 //!
-//! let (expected, actual) = (Image::filled(2, 2, [9, 9, 9, 255]), Image::filled(2, 2, [9, 9, 9, 250]));
-//! assert_eq!(Difference::of(&expected, &actual).max_abs_error, 5);
+//! let expected = Image::filled(2, 2, [9, 9, 9, 255]);
+//! let actual = Image::filled(2, 2, [9, 9, 9, 250]);
+//! let mut rules = Rules::default();
+//! assert!(!rules.judge(&expected, &actual).passed());
+//! rules.tolerance.max_abs_error = Some(5);
+//! assert!(rules.judge(&expected, &actual).passed());
 //! ```
 
 mod difference;
 mod load;
+mod metrics;
+mod region;
+pub mod report;
+mod rules;
 
 pub use difference::{Difference, difference_picture};
 pub use load::{Error, decode, load};
+pub use metrics::{FlipMap, Ssim};
+pub use region::{Rect, Region};
+pub use rules::{Judgement, Measures, Rules, Status, Tolerance};

@@ -15,6 +15,7 @@
 //! ```
 
 mod camera;
+mod paper;
 mod parameters;
 mod portal;
 mod preview;
@@ -25,6 +26,7 @@ mod world;
 use warpkit_raster::Renderer;
 use warpkit_scene::Image;
 
+pub use paper::{Paper, contact_sheet};
 pub use parameters::{Kind, Parameter, Settings};
 pub use portal::Portal;
 pub use preview::Preview;

@@ -15,7 +15,7 @@ mod picture;
 mod wav;
 
 pub use gltf::{SeparateGltf, glb, separate_gltf};
-pub use picture::png;
+pub use picture::{png, png_note, png_with_note};
 pub use wav::wav;
 
 #[derive(Debug, thiserror::Error)]

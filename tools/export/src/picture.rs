@@ -4,12 +4,37 @@ use warpkit_scene::Image;
 
 use crate::Error;
 
+const NOTE_KEYWORD: &str = "warpkit";
+
 /// Encodes RGB if every pixel is opaque, and RGBA otherwise.
 pub fn png(image: &Image) -> Result<Vec<u8>, Error> {
+    encode(image, None)
+}
+
+/// As [`png()`], with a text chunk that [`png_note`] reads back.
+pub fn png_with_note(image: &Image, note: &str) -> Result<Vec<u8>, Error> {
+    encode(image, Some(note))
+}
+
+pub fn png_note(bytes: &[u8]) -> Option<String> {
+    let reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().ok()?;
+    reader
+        .info()
+        .utf8_text
+        .iter()
+        .find(|chunk| chunk.keyword == NOTE_KEYWORD && !chunk.compressed)?
+        .get_text()
+        .ok()
+}
+
+fn encode(image: &Image, note: Option<&str>) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let opaque = image.is_opaque();
     let encoded =
         encoder(&mut bytes, image.size(), opaque).write_header().and_then(|mut writer| {
+            if let Some(note) = note {
+                writer.write_text_chunk(&png::text_metadata::ITXtChunk::new(NOTE_KEYWORD, note))?;
+            }
             match opaque {
                 true => writer.write_image_data(&rgb(image))?,
                 false => writer.write_image_data(image.pixels().as_flattened())?,

@@ -6,8 +6,15 @@ use anyhow::Result;
 use serde::Serialize;
 use warpkit_import::{Asset, Options, Source};
 
+use crate::golden::{self, AcceptOptions, Selection};
 use crate::render::{self, Canvas, Sequence, Size};
-use crate::{Output, Progress, Subject, Surroundings, extract, write_sample};
+use crate::{Config, Output, Progress, Subject, Surroundings, diff, extract, write_sample};
+
+const CONFIG: &str = include_str!("demo.toml");
+const DELIBERATE: &str = r#"name = "tunnel"
+description = "A deliberate difference, to show what a failure looks like: the field of view is 2 degrees wider."
+set = { fov = 92 }
+"#;
 
 /// Something that the demo made.
 #[derive(Debug, Serialize)]
@@ -36,7 +43,7 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
         &exhibit("portal.png", "the portal tunnel"),
         &render::still(portal, &portal.settings(), large)?,
     )?;
-    let teleport = Sequence::new(portal, portal.settings(), 20.0, None)?;
+    let teleport = Sequence::new(portal, portal.settings(), Some(20.0), None)?;
     teleport.write_frames(
         portal,
         small,
@@ -55,5 +62,31 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
         &[Asset::Portal, Asset::Warp],
         &exhibit("assets", "glTF and WAV for a client"),
     )?;
+    let path = exhibit("warpkit.toml", "a project to start from: run `warpkit check` beside it");
+    let config = Config::of_text(path.clone(), CONFIG)?;
+    // One that is there may have been made the user's own, and its goldens with it.
+    if !path.exists() {
+        output.write(&path, CONFIG.as_bytes())?;
+    }
+    if std::fs::read(&path)? == CONFIG.as_bytes() {
+        golden::accept(&config, &AcceptOptions::default(), progress)?;
+    }
+    let page = exhibit("report/report.html", "a golden report, with one deliberate difference");
+    deliberate_difference(&path, page.parent().unwrap_or(folder), progress)?;
     Ok(exhibits)
+}
+
+/// Checks a changed config against goldens of its own, so that the project stays as it is.
+fn deliberate_difference(path: &Path, report_folder: &Path, progress: Progress) -> Result<()> {
+    let goldens = tempfile::tempdir()?;
+    let text = format!(
+        "goldens = {}\n{CONFIG}",
+        toml::Value::from(goldens.path().to_string_lossy().as_ref())
+    );
+    golden::accept(&Config::of_text(path.into(), &text)?, &AcceptOptions::default(), progress)?;
+    let changed = Config::of_text(path.into(), &text.replace("name = \"tunnel\"\n", DELIBERATE))?;
+    diff::write_report(
+        &golden::check(&changed, &Selection::default(), report_folder, progress)?,
+        report_folder,
+    )
 }

@@ -16,11 +16,16 @@
 //! # Ok::<(), warpkit_project::Error>(())
 //! ```
 
+mod config;
 mod content;
 pub mod demo;
+pub mod diff;
 pub mod extract;
+pub mod fit;
+pub mod golden;
 pub mod inspect;
 mod output;
+mod pairs;
 pub mod render;
 mod sample;
 mod scene_file;
@@ -28,6 +33,7 @@ mod subject;
 mod text;
 
 pub use anyhow::{Error, Result};
+pub use config::Config;
 pub use output::Output;
 pub use sample::write_sample;
 pub use scene_file::{SceneFile, Timing};

@@ -65,7 +65,16 @@ impl Output {
         Ok(staged)
     }
 
-    pub(crate) fn check(&self, path: &Path) -> Result<()> {
+    /// Also removes the file's folder, if that leaves it empty.
+    pub(crate) fn remove(&self, path: &Path) -> Result<()> {
+        self.check(path)?;
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+        let _ = path.parent().map(fs::remove_dir);
+        Ok(())
+    }
+
+    /// Fails if a file could not be written there without loss.
+    pub fn check(&self, path: &Path) -> Result<()> {
         let Ok(existing) = fs::metadata(path) else { return Ok(()) };
         if !existing.is_file() {
             bail!("cannot write {}: it is a folder or a device, expected a file", path.display());

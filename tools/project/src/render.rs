@@ -45,6 +45,12 @@ impl Size {
         self.height
     }
 
+    /// The same shape, made smaller if it is taller than `height`.
+    pub(crate) fn at_most_tall(self, height: u32) -> Self {
+        let height = height.min(self.height);
+        Self { width: ((self.width * height + self.height / 2) / self.height).max(1), height }
+    }
+
     fn pixels(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
@@ -157,13 +163,14 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    /// Without `frames`, the whole of the effect.
+    /// Without `fps`, a frame a tick. Without `frames`, the whole of the effect.
     pub fn new(
         effect: &dyn Effect,
         mut settings: Settings,
-        fps: f64,
+        fps: Option<f64>,
         frames: Option<Range<u64>>,
     ) -> Result<Self> {
+        let fps = fps.or(settings.optional_number("tick_rate")).unwrap_or_default();
         ensure!(
             (1.0..=1000.0).contains(&fps),
             "{fps} frames a second are outside the limit of 1 to 1000"

@@ -23,7 +23,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 /// A path that `file` names. Either kind of slash separates folders, on every system.
 pub(crate) fn beside(file: &Path, named: &str) -> PathBuf {
     let named = if cfg!(windows) { named.into() } else { named.replace('\\', "/") };
-    file.parent().unwrap_or(file).join(named)
+    Path::new::<String>(&named).iter().fold(file.parent().unwrap_or(file).into(), child_in_any_case)
 }
 
 pub(crate) fn check_version(found: u32, newest: u32) -> Result<()> {
@@ -37,4 +37,55 @@ pub(crate) fn check_version(found: u32, newest: u32) -> Result<()> {
 /// Reads a file that overrides Division chunk ids.
 pub fn load_tags(path: &Path) -> Result<Tags> {
     Tags::from_toml(&read(path)?).with_context(|| path.display().to_string())
+}
+
+pub(crate) const WINDOWS_PATHS: &str =
+    "Write a Windows path in single quotes, like 'C:\\Games', or with forward slashes";
+
+/// Checks the version first, since a newer file's new keys would give a less useful error.
+pub(crate) fn versioned_toml<T: serde::de::DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+    let explain = |error: toml::de::Error| {
+        anyhow::anyhow!("{}{}", error.to_string().trim_end(), advice(error.message()))
+    };
+    let table: toml::Table = toml::from_str(text).map_err(explain)?;
+    let version = table.get("version").and_then(toml::Value::as_integer);
+    let version =
+        version.with_context(|| format!("it needs the line `version = {newest}` at its top"))?;
+    check_version(version.try_into().unwrap_or(0), newest)?;
+    toml::from_str(text).map_err(explain)
+}
+
+/// What to do about one of serde's or the TOML parser's messages.
+pub(crate) fn advice(message: &str) -> String {
+    if message.contains("escape") && !message.contains(WINDOWS_PATHS) || message.contains("unicode")
+    {
+        return format!("\n{WINDOWS_PATHS}");
+    }
+    // They quote the unknown word, and then the known ones.
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let Some(unknown) = quoted.next().filter(|_| message.starts_with("unknown")) else {
+        return String::new();
+    };
+    let likeness = |known: &str| strsim::jaro_winkler(known, &unknown.to_lowercase());
+    quoted
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .map_or(String::new(), |nearest| format!("\nDid you mean `{nearest}`?"))
+}
+
+/// A file that was written on Windows may spell a path in another letter case.
+fn child_in_any_case(folder: PathBuf, name: &std::ffi::OsStr) -> PathBuf {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    let wanted = name.to_string_lossy().to_lowercase();
+    let entries = std::fs::read_dir(folder.join("."))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    entries
+        .filter(|entry| entry.to_string_lossy().to_lowercase() == wanted)
+        .min()
+        .map_or(exact, |entry| folder.join(entry))
 }

@@ -1,42 +1,121 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::ValueEnum;
 use serde_json::json;
-use warpkit_compare::{Difference, difference_picture, load};
-use warpkit_project::Output;
+use warpkit_compare::{Judgement, Rules};
+use warpkit_project::diff;
 
 use super::Outcome;
-use crate::console::Console;
+use crate::arguments::RegionArgs;
+use crate::console::{self, Console};
+use crate::summary;
 
-/// Compare two images exactly
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Metric {
+    Psnr,
+    Ssim,
+    Flip,
+    All,
+}
+
+/// Compare two pictures, or two folders of them. Exact unless a limit is given
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  warpkit diff expected.png actual.png -o difference.png")]
+#[command(after_help = "\
+Every limit that is given must hold.
+
+Examples:
+  warpkit diff expected.png actual.png --metrics all -o difference.png
+  warpkit diff frames frames --max-abs-error 2 --mask 0,0,80,20 --report report")]
 pub struct Args {
+    /// A PNG, BMP, TGA or JPEG, or a folder of them
     expected: PathBuf,
+    /// The same, as it came out this time
     actual: PathBuf,
-    /// Write a picture of the difference
+    /// Write a picture of the difference; for folders, a folder with one for each failure
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Write the HTML, JSON, JUnit and Markdown reports here
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Measure these too. With FLIP, the picture is its heat map
+    #[arg(long, value_enum, value_delimiter = ',')]
+    metrics: Vec<Metric>,
+    /// The largest error in any channel, from 0 to 255
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    max_abs_error: Option<u8>,
+    /// The largest share of pixels that may differ at all, from 0 to 100
+    #[arg(long, value_name = "PERCENT", help_heading = "Limits")]
+    max_differing_percent: Option<f64>,
+    /// The least PSNR
+    #[arg(long, value_name = "DB", help_heading = "Limits")]
+    min_psnr_db: Option<f64>,
+    /// The least SSIM, from 0 to 1
+    #[arg(long, value_name = "X", help_heading = "Limits")]
+    min_ssim: Option<f64>,
+    /// The highest mean FLIP, from 0 to 1
+    #[arg(long, value_name = "X", help_heading = "Limits")]
+    max_flip_mean: Option<f64>,
+    #[command(flatten)]
+    region: RegionArgs,
+}
+
+impl Args {
+    fn rules(&self) -> Result<Rules> {
+        let wants = |metric| self.metrics.contains(&metric) || self.metrics.contains(&Metric::All);
+        let mut rules = Rules::default();
+        (rules.region, rules.ssim, rules.flip) =
+            (self.region.load()?, wants(Metric::Ssim), wants(Metric::Flip));
+        let limits = &mut rules.tolerance;
+        (limits.max_abs_error, limits.max_differing_percent) =
+            (self.max_abs_error, self.max_differing_percent);
+        (limits.min_psnr_db, limits.min_ssim, limits.max_flip_mean) =
+            (self.min_psnr_db, self.min_ssim, self.max_flip_mean);
+        limits.validate().map_err(anyhow::Error::msg)?;
+        Ok(rules)
+    }
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let (expected, actual) = (load(&args.expected)?, load(&args.actual)?);
-    if let Some(path) = &args.output {
-        let output = Output::default().and_sparing([&args.expected, &args.actual]);
-        output.write_png(path, &difference_picture(&expected, &actual))?;
+    let (rules, folders, output) =
+        (args.rules()?, args.expected.is_dir() || args.actual.is_dir(), args.output.as_deref());
+    if let Some(path) = output.filter(|_| !folders) {
+        warpkit_project::Output::default().and_sparing(&args.region.mask_image).check(path)?;
     }
-    let difference = (expected.size() == actual.size()).then(|| Difference::of(&expected, &actual));
-    let (pixels, error) =
-        difference.map(|found| (found.differing_pixels, found.max_abs_error)).unzip();
-    let passed = pixels == Some(0);
-    console.print(
-        &json!({ "passed": passed, "differing_pixels": pixels, "max_abs_error": error }),
-        |out| match pixels.zip(error) {
-            Some((pixels, error)) => writeln!(out, "{pixels} pixels differ, by {error} at most"),
-            None => {
-                writeln!(out, "the size is {:?}, expected {:?}", actual.size(), expected.size())
-            }
-        },
-    )?;
-    Ok(Outcome::fine_if(passed))
+    let report = match folders {
+        true => diff::folders(&args.expected, &args.actual, &rules, output, &console::progress())?,
+        false => diff::images(&args.expected, &args.actual, &rules, output)?,
+    };
+    args.report.iter().try_for_each(|folder| diff::write_report(&report, folder))?;
+    if folders {
+        console.print(&report, |out| summary::print(out, &report))?;
+    } else {
+        let judgement = &report.cases[0].frames[0].judgement;
+        let mut result =
+            json!({ "passed": report.passed, "differing_pixels": null, "max_abs_error": null });
+        if let (Some(keys), serde_json::Value::Object(more)) =
+            (result.as_object_mut(), json!(judgement))
+        {
+            keys.extend(more);
+        }
+        console.print(&result, |out| print_pair(out, judgement))?;
+    }
+    Ok(Outcome::fine_if(report.passed))
+}
+
+fn print_pair(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
+    if let Some(found) = judgement.measures {
+        writeln!(out, "differing_pixels  {} of {}", found.differing_pixels, found.compared_pixels)?;
+        writeln!(out, "max_abs_error     {}", found.max_abs_error)?;
+        for (name, value) in [
+            ("psnr_db", found.psnr_db),
+            ("ssim_rgb", found.ssim_rgb),
+            ("flip_mean", found.flip_mean),
+        ] {
+            value.iter().try_for_each(|value| writeln!(out, "{name:<17} {value:.6}"))?;
+        }
+    }
+    judgement.problems.iter().try_for_each(|problem| writeln!(out, "FAILED: {problem}"))?;
+    if judgement.passed() { writeln!(out, "passed") } else { Ok(()) }
 }

@@ -1,9 +1,12 @@
 //! A file for each command.
 
+mod accept;
 mod bench;
+mod check;
 mod demo;
 mod diff;
 mod extract;
+mod fit;
 mod info;
 mod ls;
 mod render;
@@ -41,6 +44,9 @@ pub enum Command {
     Extract(extract::Args),
     Render(render::Args),
     Diff(diff::Args),
+    Fit(fit::Args),
+    Check(check::Args),
+    Accept(accept::Args),
     Bench(bench::Args),
     Tags(tags::Args),
 }
@@ -58,6 +64,9 @@ impl Command {
             Command::Render(args) => render::run(args, console),
             Command::Tags(args) => tags::run(args, console),
             Command::Bench(args) => bench::run(args, console),
+            Command::Fit(args) => fit::run(args, console),
+            Command::Check(args) => check::run(args, console),
+            Command::Accept(args) => accept::run(args, console),
             Command::Diff(args) => diff::run(args, console),
         }
     }

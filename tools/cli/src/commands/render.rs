@@ -120,8 +120,7 @@ fn draw_sequence(
     canvas: Canvas,
     output: &Output,
 ) -> Result<(Vec<PathBuf>, Settings)> {
-    let fps = args.fps.or(settings.optional_number("tick_rate")).unwrap_or_default();
-    let sequence = Sequence::new(effect, settings, fps, args.frames.clone())?;
+    let sequence = Sequence::new(effect, settings, args.fps, args.frames.clone())?;
     let files =
         sequence.write_frames(effect, canvas, output, &args.output, &console::progress())?;
     Ok((files, sequence.settings_of(sequence.frames().end - 1)?))

@@ -1,0 +1,41 @@
+//! A report, for the terminal.
+
+use std::io::{self, Write};
+
+use warpkit_compare::report::{Case, Report};
+
+use crate::console::counted;
+
+/// The rest of a case's failures are in the report.
+const FAILURES_SHOWN: usize = 10;
+
+pub fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let (passed, failed): (Vec<&Case>, Vec<&Case>) =
+        report.cases.iter().partition(|case| case.passed());
+    for case in &passed {
+        writeln!(out, "ok      {} ({})", case.name, counted(case.frames.len(), "frame"))?;
+    }
+    for case in &failed {
+        let failures: Vec<_> =
+            case.frames.iter().filter(|frame| !frame.judgement.passed()).collect();
+        writeln!(
+            out,
+            "FAILED  {} ({} of {})",
+            case.name,
+            failures.len(),
+            counted(case.frames.len(), "frame")
+        )?;
+        case.description
+            .iter()
+            .chain(&case.problems)
+            .try_for_each(|line| writeln!(out, "  {line}"))?;
+        for frame in failures.iter().take(FAILURES_SHOWN) {
+            writeln!(out, "  {}: {}", frame.name, frame.judgement.problems.join("; "))?;
+        }
+        if failures.len() > FAILURES_SHOWN {
+            writeln!(out, "  and {} more", failures.len() - FAILURES_SHOWN)?;
+        }
+        case.notes.iter().try_for_each(|note| writeln!(out, "  note: {note}"))?;
+    }
+    report.problems.iter().try_for_each(|problem| writeln!(out, "FAILED  {problem}"))
+}

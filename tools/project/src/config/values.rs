@@ -1,0 +1,72 @@
+//! Values that are checked as they are read, so that an error has their line.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use warpkit_effects::Settings;
+
+/// A name that is safe as a file's name on every system.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Name(pub String);
+
+impl TryFrom<String> for Name {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let barred = |letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter);
+        if name.is_empty()
+            || name.contains(barred)
+            || name.starts_with('.')
+            || name.ends_with(['.', ' '])
+        {
+            return Err(format!(
+                "{name:?} cannot be a file's name: leave out /\\:*?\"<>| and a dot at either end"
+            ));
+        }
+        Ok(Self(name))
+    }
+}
+
+/// A path relative to the file that names it.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct UserPath(pub String);
+
+impl TryFrom<String> for UserPath {
+    type Error = String;
+
+    fn try_from(path: String) -> Result<Self, String> {
+        if path.contains(char::is_control) {
+            return Err(format!(
+                "a backslash in the path {path:?} was read as an escape. {}",
+                crate::text::WINDOWS_PATHS
+            ));
+        }
+        Ok(Self(path))
+    }
+}
+
+/// Values for an effect's parameters.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+pub(crate) struct Set(BTreeMap<String, toml::Value>);
+
+impl Set {
+    /// As `--set` would give them.
+    pub fn pairs(&self) -> Vec<(String, String)> {
+        self.0.iter().map(|(name, value)| (name.clone(), as_text(value))).collect()
+    }
+
+    pub fn apply(&self, mut settings: Settings) -> Result<Settings, warpkit_effects::Error> {
+        self.pairs().iter().try_for_each(|(name, value)| settings.set(name, value))?;
+        Ok(settings)
+    }
+}
+
+fn as_text(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Array(items) => items.iter().map(as_text).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,108 @@
+//! Two pictures, or two folders of them.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use warpkit_compare::report::{Case, Frame, Report};
+use warpkit_compare::{Judgement, Rules, Status, decode, load};
+
+use crate::pairs::{self, Pair};
+use crate::{Output, Progress};
+
+/// Judges two pictures, and writes a picture of their difference if asked.
+pub fn images(
+    expected: &Path,
+    actual: &Path,
+    rules: &Rules,
+    picture: Option<&Path>,
+) -> Result<Report> {
+    let (expected_image, actual_image) = rayon::join(|| load(expected), || load(actual));
+    let (expected_image, actual_image) = (expected_image?, actual_image?);
+    if let Some(path) = picture {
+        Output::default()
+            .and_sparing([expected, actual])
+            .write_png(path, &rules.picture(&expected_image, &actual_image))?;
+    }
+    let name = actual.file_name().unwrap_or_default().to_string_lossy();
+    let mut frame = Frame::new(name, rules.judge(&expected_image, &actual_image));
+    (frame.expected, frame.actual) = (Some(expected.into()), Some(actual.into()));
+    Ok(report(actual, rules, vec![frame]))
+}
+
+/// Judges two folders. `pictures` is a folder for the difference of each pair that fails.
+pub fn folders(
+    expected: &Path,
+    actual: &Path,
+    rules: &Rules,
+    pictures: Option<&Path>,
+    progress: Progress,
+) -> Result<Report> {
+    ensure!(
+        expected.is_dir() && actual.is_dir(),
+        "expected two pictures or two folders, found {} and {}",
+        expected.display(),
+        actual.display()
+    );
+    let pairs = pairs::by_name_or_order(pairs::pictures(expected)?, pairs::pictures(actual)?);
+    let inputs = pairs.iter().flat_map(|pair| pair.expected.iter().chain(&pair.actual));
+    let output = Output::default().and_sparing(inputs.filter(|_| pictures.is_some()));
+    let frames = pairs::map_bounded(&pairs, progress, |Pair { name, expected, actual }| {
+        let judgement = match expected.as_ref().zip(actual.as_ref()) {
+            Some((expected, actual)) => {
+                let picture =
+                    pictures.map(|folder| folder.join(format!("{}.png", pairs::stem(name))));
+                judge_files(expected, actual, rules, picture.as_deref(), &output)?
+            }
+            None => pairs::unpaired(actual.is_some()),
+        };
+        let mut frame = Frame::new(name, judgement);
+        (frame.expected, frame.actual) = (expected.clone(), actual.clone());
+        Ok(frame)
+    });
+    Ok(report(actual, rules, frames.into_iter().collect::<Result<_>>()?))
+}
+
+/// A picture that cannot be read fails its pair, and not the run.
+fn judge_files(
+    expected: &Path,
+    actual: &Path,
+    rules: &Rules,
+    picture: Option<&Path>,
+    output: &Output,
+) -> Result<Judgement> {
+    let read = || -> Result<_> {
+        let (expected_bytes, actual_bytes) = (std::fs::read(expected)?, std::fs::read(actual)?);
+        let other =
+            (expected_bytes != actual_bytes).then(|| decode(actual, &actual_bytes)).transpose()?;
+        Ok((decode(expected, &expected_bytes)?, other))
+    };
+    let (expected, other) = match read() {
+        Ok(images) => images,
+        Err(error) => return Ok(Judgement::failed(Status::Error, error)),
+    };
+    let actual = other.as_ref().unwrap_or(&expected);
+    let judgement = rules.judge(&expected, actual);
+    if let Some(path) = picture.filter(|_| !judgement.passed()) {
+        output.write_png(path, &rules.picture(&expected, actual))?;
+    }
+    Ok(judgement)
+}
+
+fn report(actual: &Path, rules: &Rules, frames: Vec<Frame>) -> Report {
+    let mut case = Case::named(actual.display().to_string());
+    case.problems.extend(
+        frames.is_empty().then(|| "neither folder holds a picture, so nothing was compared".into()),
+    );
+    (case.notes, case.rules, case.frames) =
+        (pairs::shift_notes(&frames, rules), rules.clone(), frames);
+    Report::new(vec![case], Vec::new())
+}
+
+/// Writes `report.html`, `report.json`, `junit.xml` and `summary.md`.
+pub fn write_report(report: &Report, folder: &Path) -> Result<()> {
+    let output = Output::default();
+    output.write(&folder.join("report.json"), &serde_json::to_vec_pretty(report)?)?;
+    output.write(&folder.join("junit.xml"), report.junit().as_bytes())?;
+    output.write(&folder.join("summary.md"), report.markdown().as_bytes())?;
+    output.stream(&folder.join("report.html"), |file| Ok(report.write_html(file)?))
+}

@@ -1,0 +1,182 @@
+//! Runs the cases. It writes inside the report's folder and nowhere else.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use warpkit_compare::report::{Case, Frame, Report};
+use warpkit_compare::{Judgement, Rules, Status};
+
+use super::frames::{Actual, Frames};
+use super::origin::Origin;
+use super::{ACTUAL_FRAMES, Selection};
+use crate::config::{CaseEntry, Sources};
+use crate::pairs::{self, Named, Pair};
+use crate::{Config, Output, Progress};
+
+/// Compares each case with its goldens, and keeps each failing frame in `report_folder`. The report
+/// itself is left to [`crate::diff::write_report`].
+pub fn check(
+    config: &Config,
+    selection: &Selection,
+    report_folder: &Path,
+    progress: Progress,
+) -> Result<Report> {
+    let (entries, sources, kept) =
+        (selection.cases(config)?, Sources::new(config), report_folder.join(ACTUAL_FRAMES));
+    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
+    ensure!(
+        !absolute(report_folder)?.starts_with(absolute(&config.goldens())?),
+        "the report cannot go inside the goldens' folder, {}",
+        config.goldens().display()
+    );
+    if report_folder.join("report.json").exists() && kept.exists() {
+        std::fs::remove_dir_all(&kept)
+            .with_context(|| format!("cannot clear {}", kept.display()))?;
+    }
+    let mut cases = Vec::new();
+    for entry in entries {
+        let run = Run { config, entry, selection, kept: kept.join(&entry.name.0), progress };
+        cases.push(
+            run.case(&sources)
+                .with_context(|| format!("{}: case {:?}", config.path.display(), entry.name.0))?,
+        );
+    }
+    ensure!(!cases.is_empty() || selection.shard.is_some(), "nothing was selected");
+    let strays = if selection.covers_strays() { strays(config)? } else { Vec::new() };
+    let problems = strays
+        .iter()
+        .map(|path| format!("the golden {} is orphaned: it belongs to no case", path.display()));
+    Ok(Report::new(cases, problems.collect()))
+}
+
+/// The goldens under a folder, which need not be there yet.
+fn goldens_under(folder: &Path) -> Result<Vec<Named<PathBuf>>> {
+    if folder.exists() { pairs::pictures(folder) } else { Ok(Vec::new()) }
+}
+
+/// Files in the goldens' folder that no case names in any way.
+pub(super) fn strays(config: &Config) -> Result<Vec<PathBuf>> {
+    let (root, cases) = (config.goldens(), &config.stored.cases);
+    let own =
+        cases.iter().filter(|case| case.captures.is_none()).map(|case| root.join(&case.name.0));
+    let inputs = cases.iter().flat_map(CaseEntry::inputs).map(|path| config.resolve(path));
+    let claimed: Vec<PathBuf> =
+        own.chain(inputs).filter_map(|path| path.canonicalize().ok()).collect();
+    let is_claimed = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|real| claimed.iter().any(|claim| real.starts_with(claim)))
+    };
+    Ok(goldens_under(&root)?
+        .into_iter()
+        .map(|(_, path)| path)
+        .filter(|path| !is_claimed(path))
+        .collect())
+}
+
+struct Run<'a> {
+    config: &'a Config,
+    entry: &'a CaseEntry,
+    selection: &'a Selection,
+    /// Where this case's failing frames go.
+    kept: PathBuf,
+    progress: Progress<'a>,
+}
+
+impl Run<'_> {
+    /// Bad data fails the case. A mistake in the config, or a source that is not there, stops the
+    /// run.
+    fn case(&self, sources: &Sources) -> Result<Case> {
+        let (config, entry) = (self.config, self.entry);
+        let mut case = Case::named(&entry.name.0);
+        (case.description, case.rules) = (entry.description.clone(), config.rules(entry)?);
+        let source =
+            entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
+        let opened = Frames::open(config, entry, source)
+            .and_then(|frames| Ok((self.pairs(frames.list(config)?)?, frames)));
+        match opened {
+            Ok((pairs, frames)) => self.judge_all(&mut case, &frames, &pairs, &sources.output())?,
+            Err(error) if error.is::<warpkit_effects::Error>() => return Err(error),
+            Err(error) => case.problems.push(format!("{error:#}")),
+        }
+        case.notes.extend(sources.take_notes());
+        Ok(case)
+    }
+
+    fn pairs(&self, actual: Vec<Named<Actual>>) -> Result<Vec<Pair<Actual>>> {
+        let mut pairs = match &self.entry.captures {
+            Some(captures) => {
+                pairs::by_name_or_order(pairs::pictures(&self.config.resolve(captures))?, actual)
+            }
+            None => pairs::by_name(
+                goldens_under(&self.config.goldens().join(&self.entry.name.0))?,
+                actual,
+            ),
+        };
+        pairs.retain(|pair| self.selection.has_frame(&self.entry.name.0, &pair.name));
+        ensure!(!pairs.is_empty(), "none of its frames has the name that was asked for");
+        Ok(pairs)
+    }
+
+    fn judge_all(
+        &self,
+        case: &mut Case,
+        frames: &Frames,
+        pairs: &[Pair<Actual>],
+        output: &Output,
+    ) -> Result<()> {
+        let judged = pairs::map_bounded(pairs, self.progress, |pair| {
+            self.judge(frames, pair, &case.rules, output)
+        });
+        case.frames = judged.into_iter().collect::<Result<_>>()?;
+        let differs = |frame: &Frame| {
+            matches!(frame.judgement.status, Status::Different | Status::SizeDiffers)
+        };
+        let first = pairs.iter().zip(&case.frames).find(|(_, frame)| differs(frame));
+        match first {
+            Some(_) if self.entry.captures.is_some() => {
+                case.notes.push("its goldens are captures, which `accept` never overwrites".into())
+            }
+            Some((Pair { expected: Some(golden), actual: Some(actual), .. }, _)) => {
+                case.notes.extend(frames.origin(actual).explain(Origin::of_golden(golden)));
+            }
+            _ => {}
+        }
+        case.notes.extend(pairs::shift_notes(&case.frames, &case.rules));
+        Ok(())
+    }
+
+    fn judge(
+        &self,
+        frames: &Frames,
+        pair: &Pair<Actual>,
+        rules: &Rules,
+        output: &Output,
+    ) -> Result<Frame> {
+        let mut frame = Frame::new(&pair.name, pairs::unpaired(pair.actual.is_some()));
+        frame.expected = pair.expected.clone();
+        let Some(actual) = &pair.actual else { return Ok(frame) };
+        let image = match (frames.image(actual), actual) {
+            (Ok(image), _) => image,
+            (Err(error), Actual::Drawn(_)) => return Err(error),
+            (Err(error), Actual::File(_)) => {
+                return Ok(Frame::new(&pair.name, Judgement::failed(Status::Error, error)));
+            }
+        };
+        if let Some(golden) = &pair.expected {
+            let golden = warpkit_compare::load(golden);
+            frame.judgement = golden.map_or_else(
+                |error| Judgement::failed(Status::Error, error),
+                |golden| rules.judge(&golden, &image),
+            );
+        }
+        if !frame.judgement.passed() {
+            let origin = serde_json::to_string(&frames.origin(actual))?;
+            output.write(
+                frame.actual.insert(self.kept.join(&pair.name)),
+                &warpkit_export::png_with_note(&image, &origin)?,
+            )?;
+        } else if let Actual::File(path) = actual {
+            frame.actual = Some(path.clone());
+        }
+        Ok(frame)
+    }
+}

@@ -1,0 +1,85 @@
+//! Which cases to run.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::Config;
+use crate::config::CaseEntry;
+
+/// One of several equal shares of the cases, written `2/4`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let shard = text.split_once('/').and_then(|(number, count)| {
+            Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
+        });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .context("expected i/n with i from 1 to n, like 2/4")
+    }
+}
+
+/// The default is every case.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selection {
+    /// `CASE` or `CASE/FRAME`, where `*` stands for any text.
+    pub names: Vec<String>,
+    pub shard: Option<Shard>,
+}
+
+impl Selection {
+    pub(super) fn cases<'a>(&self, config: &'a Config) -> Result<Vec<&'a CaseEntry>> {
+        let (all, file) = (&config.stored.cases, config.path.display());
+        ensure!(!all.is_empty(), "{file} has no [[case]], so nothing would be compared");
+        for name in &self.names {
+            let known: Vec<&str> = all.iter().map(|case| case.name.0.as_str()).collect();
+            ensure!(
+                known.iter().any(|case| matches(halves(name).0, case)),
+                "{file} has no case {name:?}; it has {known:?}"
+            );
+        }
+        let named = all.iter().filter(|case| {
+            self.names.is_empty()
+                || self.names.iter().any(|name| matches(halves(name).0, &case.name.0))
+        });
+        let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
+        Ok(named.skip(number - 1).step_by(count).collect())
+    }
+
+    pub(super) fn has_frame(&self, case: &str, frame: &str) -> bool {
+        let wanted = |(cases, frames)| {
+            matches(cases, case)
+                && (matches(frames, frame) || matches(frames, crate::pairs::stem(frame)))
+        };
+        self.names.is_empty() || self.names.iter().any(|name| wanted(halves(name)))
+    }
+
+    /// Goldens of no case are looked for once in a whole run.
+    pub(super) fn covers_strays(&self) -> bool {
+        self.names.is_empty() && self.shard.is_none_or(|shard| shard.number == 1)
+    }
+}
+
+fn halves(name: &str) -> (&str, &str) {
+    name.split_once('/').unwrap_or((name, "*"))
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+    inner
+        .and_then(|inner| {
+            middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))
+        })
+        .is_some()
+}
