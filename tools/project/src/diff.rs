@@ -1,10 +1,12 @@
 //! Two pictures, or two folders of them.
 
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use warpkit_compare::report::{Case, Frame, Report};
-use warpkit_compare::{Judgement, Rules, Status, decode, load};
+use warpkit_compare::{Judgement, Rules, Status, decode_reusing, load};
+use warpkit_scene::Image;
 
 use crate::pairs::{self, Pair};
 use crate::{Output, Progress};
@@ -46,12 +48,13 @@ pub fn folders(
     let pairs = pairs::by_name_or_order(pairs::pictures(expected)?, pairs::pictures(actual)?);
     let inputs = pairs.iter().flat_map(|pair| pair.expected.iter().chain(&pair.actual));
     let output = Output::default().and_sparing(inputs.filter(|_| pictures.is_some()));
+    let spares = Mutex::default();
     let frames = pairs::map_bounded(&pairs, progress, |Pair { name, expected, actual }| {
         let judgement = match expected.as_ref().zip(actual.as_ref()) {
             Some((expected, actual)) => {
                 let picture =
                     pictures.map(|folder| folder.join(format!("{}.png", pairs::stem(name))));
-                judge_files(expected, actual, rules, picture.as_deref(), &output)?
+                judge_files(expected, actual, rules, picture.as_deref(), &output, &spares)?
             }
             None => pairs::unpaired(actual.is_some()),
         };
@@ -69,7 +72,13 @@ fn judge_files(
     rules: &Rules,
     picture: Option<&Path>,
     output: &Output,
+    spares: &Mutex<Vec<Image>>,
 ) -> Result<Judgement> {
+    let spares = || spares.lock().unwrap_or_else(PoisonError::into_inner);
+    let decode = |path, bytes: &[u8]| {
+        let spare = spares().pop();
+        decode_reusing(path, bytes, spare)
+    };
     let read = || -> Result<_> {
         let (expected_bytes, actual_bytes) = (std::fs::read(expected)?, std::fs::read(actual)?);
         let other =
@@ -85,6 +94,7 @@ fn judge_files(
     if let Some(path) = picture.filter(|_| !judgement.passed()) {
         output.write_png(path, &rules.picture(&expected, actual))?;
     }
+    spares().extend(other.into_iter().chain([expected]));
     Ok(judgement)
 }
 

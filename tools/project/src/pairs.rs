@@ -148,10 +148,11 @@ pub(crate) fn unpaired(has_actual: bool) -> Judgement {
 pub(crate) fn shift_notes(frames: &[Frame], rules: &Rules) -> Vec<String> {
     let failing =
         frames.iter().enumerate().filter(|(_, frame)| frame.judgement.status == Status::Different);
-    let shifted = failing.take(SHIFT_PROBES).find_map(|(index, frame)| {
+    let probes: Vec<_> = failing.take(SHIFT_PROBES).collect();
+    let shifted = probes.into_par_iter().find_map_first(|(index, frame)| {
         let neighbours = [(frames.get(index + 1), "next", "ahead"), (frames[..index].last(), "previous", "behind")];
         let actual = warpkit_compare::load(frame.actual.as_ref().filter(|_| frames.len() > 1)?).ok()?;
-        neighbours.into_iter().find_map(|(neighbour, which, way)| {
+        neighbours.into_par_iter().find_map_first(|(neighbour, which, way)| {
             let expected = warpkit_compare::load(neighbour?.expected.as_ref()?).ok()?;
             let (name, other) = (&frame.name, &neighbour?.name);
             let note = format!("{name} matches the {which} expected frame, {other}: the sequence is shifted, one frame {way}");
