@@ -89,7 +89,17 @@ impl Archive {
 
     /// Walks the whole directory, and goes on past damage.
     pub fn list(&self) -> Listing {
-        let mut walk = Walk { archive: self, seen: HashSet::new(), listing: Listing::default() };
+        self.list_between(Id(0), Id(u32::MAX))
+    }
+
+    /// As [`Archive::list`], for the ids from `first` to `last`. It reads only their nodes.
+    pub fn list_between(&self, first: Id, last: Id) -> Listing {
+        let mut walk = Walk {
+            archive: self,
+            wanted: first..=last,
+            seen: HashSet::new(),
+            listing: Listing::default(),
+        };
         walk.visit(self.header().root_node, 0, 0..1 << 32);
         walk.listing
     }
@@ -115,6 +125,7 @@ fn looping(offset: u32) -> Break {
 
 struct Walk<'a> {
     archive: &'a Archive,
+    wanted: std::ops::RangeInclusive<Id>,
     seen: HashSet<u32>,
     listing: Listing,
 }
@@ -137,10 +148,12 @@ impl Walk<'_> {
         for index in 0..=node.entries.len() {
             let entry = node.entries.get(index);
             let end = entry.map_or(ids.end, |entry| entry.id.0.into());
-            if let Some(child) = node.child(index) {
+            let is_wanted =
+                lowest <= self.wanted.end().0.into() && end >= self.wanted.start().0.into();
+            if let Some(child) = node.child(index).filter(|_| is_wanted) {
                 self.visit(child, depth + 1, lowest..end);
             }
-            self.listing.entries.extend(entry);
+            self.listing.entries.extend(entry.filter(|entry| self.wanted.contains(&entry.id)));
             lowest = end + 1;
         }
     }

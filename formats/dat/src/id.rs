@@ -15,6 +15,11 @@ impl Id {
     /// The list of applied patches, which every archive holds.
     pub const ITERATION: Id = Id(0xFFFF_0001);
 
+    /// The id of another cell of this one's landblock.
+    pub fn in_same_landblock(self, cell: u16) -> Id {
+        Id(self.0 & 0xFFFF_0000 | u32::from(cell))
+    }
+
     /// `None` for the id 0.
     pub fn some(self) -> Option<Id> {
         (self.0 != 0).then_some(self)

@@ -62,3 +62,21 @@ fn iteration_items(count: i32) -> BinResult<Vec<i32>> {
     }
     Ok(items)
 }
+
+/// Names for an enum's values.
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct EnumMapper {
+    pub id: Id,
+    /// Another EnumMapper, which presumably has the names that this one lacks.
+    pub base: Id,
+    pub names: MapC<Text>,
+}
+
+/// One piece of text.
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct LanguageString {
+    pub id: Id,
+    pub text: Text,
+}

@@ -4,13 +4,18 @@
 //! Tables keep the file's order, so that a record encodes to the bytes that it came from.
 
 mod bsp;
+mod cell;
+mod clothing;
 mod collections;
 mod decode;
 mod enums;
+mod environment;
 mod geometry;
 mod hook;
 mod mesh;
 mod model;
+mod motion;
+mod particles;
 mod references;
 mod sound;
 mod texture;
@@ -19,12 +24,20 @@ use binrw::{BinRead, BinWrite};
 use serde::Serialize;
 
 pub use bsp::{BspKind, BspNode, BspTree};
+pub use cell::{Building, BuildingPortal, CellPortal, EnvCell, LandBlock, LandBlockInfo, Placed};
+pub use clothing::{ClothingTable, PalSet, PaletteTemplate, PartEffect, SubPalette, TextureSwap};
 pub use collections::{Bytes, Count, Cuint, List, Map16, MapC, Pair, Text};
-pub use enums::{EnumIdMap, Iteration};
+pub use enums::{EnumIdMap, EnumMapper, Iteration, LanguageString};
+pub use environment::{CellStruct, Environment};
 pub use geometry::{Color, Frame, Plane, Quat, Sphere, Vec3};
 pub use hook::{Action, Hook, PackedGfxObj};
 pub use mesh::{DegradeLevel, GfxObj, GfxObjDegradeInfo, Polygon, Vertex, VertexArray};
 pub use model::{Animation, Cylinder, Light, Location, Pose, Setup};
+pub use motion::{Motion, MotionClip, MotionTable};
+pub use particles::{
+    Fade, ParticleEmitter, PhysicsScript, PhysicsScriptTable, ScaledVector, ScriptChoice,
+    ScriptStep,
+};
 pub use sound::{SoundEntry, SoundNode, SoundTable, Wave, WaveFormat};
 pub use texture::{Palette, RenderSurface, Surface, SurfaceTexture};
 
@@ -91,4 +104,16 @@ records! {
     SoundTable: SoundTable,
     EnumIdMap: EnumIDMap | DualEnumIDMap,
     Iteration: Iteration,
+    MotionTable: MotionTable,
+    Environment: Environment,
+    PalSet: PalSet,
+    ClothingTable: ClothingTable,
+    EnumMapper: EnumMapper,
+    LanguageString: LanguageString,
+    ParticleEmitter: ParticleEmitter,
+    PhysicsScript: PhysicsScript,
+    PhysicsScriptTable: PhysicsScriptTable,
+    LandBlock: LandBlock,
+    LandBlockInfo: LandBlockInfo,
+    EnvCell: EnvCell,
 }

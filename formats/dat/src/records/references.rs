@@ -1,12 +1,15 @@
 //! The records that a record refers to.
 
-use super::{Action, Hook, Record, SoundNode};
+use super::{Action, ClothingTable, Hook, Record, SoundNode};
 use crate::{Id, Key, Kind};
+
+/// The low halves of EnvCells' ids. Any other cell is outdoors, and is no record.
+const ROOMS: std::ops::Range<u16> = 0x0100..0xFFFE;
 
 impl Record {
     /// In order, each once. `key` is the record's own.
     pub fn references(&self, key: Key) -> Vec<Key> {
-        let mut ids: Vec<Id> = Vec::new();
+        let (mut ids, mut cells): (Vec<Id>, Vec<u16>) = Default::default();
         match self {
             Record::GfxObj(object) => {
                 ids.extend(object.surfaces.iter().chain(&object.degrade_info))
@@ -55,9 +58,52 @@ impl Record {
                     !matches!(Key::from(id).kind(), Kind::Unknown | Kind::WeenieDefaults)
                 }));
             }
-            Record::EnumIdMap(_) | Record::Palette(_) | Record::Wave(_) | Record::Iteration(_) => {}
+            Record::MotionTable(table) => ids.extend(
+                table.motions().flat_map(|motion| &motion.clips).map(|clip| clip.animation),
+            ),
+            Record::PalSet(set) => ids.extend(set.palettes.iter()),
+            Record::ClothingTable(table) => add_clothing(table, &mut ids),
+            Record::EnumMapper(mapper) => ids.push(mapper.base),
+            Record::ParticleEmitter(emitter) => {
+                ids.extend([emitter.gfx_obj, emitter.hardware_gfx_obj])
+            }
+            Record::PhysicsScript(script) => {
+                ids.extend(script.steps.iter().filter_map(|step| hook_target(&step.hook)))
+            }
+            Record::PhysicsScriptTable(table) => ids.extend(
+                table
+                    .effects
+                    .iter()
+                    .flat_map(|effect| effect.value.iter())
+                    .map(|choice| choice.script),
+            ),
+            Record::LandBlock(block) => cells.extend((block.has_info != 0).then_some(0xFFFE)),
+            Record::LandBlockInfo(info) => {
+                let shells = info.buildings.iter().map(|building| &building.shell);
+                ids.extend(info.objects.iter().chain(shells).map(|placed| placed.model));
+                cells.extend(ROOMS.take(info.cell_count as usize));
+                let portals = info.buildings.iter().flat_map(|building| building.portals.iter());
+                let rooms = portals
+                    .flat_map(|portal| portal.visible_cells.iter().chain([&portal.other_cell]));
+                cells.extend(rooms.filter(|cell| ROOMS.contains(cell)));
+            }
+            Record::EnvCell(cell) => {
+                ids.extend(cell.surface_ids().chain([cell.environment_id()]));
+                ids.extend(cell.objects.iter().map(|placed| placed.model));
+                let rooms =
+                    cell.portals.iter().map(|portal| &portal.other_cell).chain(&cell.visible_cells);
+                cells.extend(rooms.filter(|cell| ROOMS.contains(cell)));
+            }
+            Record::EnumIdMap(_)
+            | Record::Palette(_)
+            | Record::Wave(_)
+            | Record::Iteration(_)
+            | Record::Environment(_)
+            | Record::LanguageString(_) => {}
         }
-        let mut keys: Vec<Key> = ids.into_iter().filter_map(Id::some).map(Key::from).collect();
+        let cells = cells.into_iter().map(|cell| Key::Cell(key.id().in_same_landblock(cell)));
+        let mut keys: Vec<Key> =
+            ids.into_iter().filter_map(Id::some).map(Key::from).chain(cells).collect();
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -73,6 +119,20 @@ fn hook_target(hook: &Hook) -> Option<Id> {
         }
         Action::CallScript { script, .. } => Some(script),
         _ => None,
+    }
+}
+
+fn add_clothing(table: &ClothingTable, ids: &mut Vec<Id>) {
+    for wearer in &table.wearers.pairs {
+        ids.push(Id(wearer.key));
+        for effect in wearer.value.iter() {
+            ids.push(effect.gfx_obj);
+            ids.extend(effect.textures.iter().flat_map(|swap| [swap.old, swap.new]));
+        }
+    }
+    for template in &table.templates.pairs {
+        ids.push(template.value.icon);
+        ids.extend(template.value.sub_palettes.iter().map(|sub| sub.pal_set));
     }
 }
 

@@ -1,0 +1,45 @@
+//! Environment: the shapes of rooms.
+
+use binrw::binrw;
+use serde::Serialize;
+
+use super::collections::counted;
+use super::{BspKind, BspTree, List, Pair, Polygon, VertexArray};
+use crate::Id;
+
+#[binrw]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Environment {
+    pub id: Id,
+    pub shapes: List<Pair<CellStruct>>,
+}
+
+/// One room. Its polygons index the surface list of the EnvCell that uses it.
+#[binrw]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CellStruct {
+    #[bw(try_calc = u32::try_from(polygons.len()))]
+    polygon_count: u32,
+    #[bw(try_calc = u32::try_from(physics_polygons.len()))]
+    physics_count: u32,
+    #[bw(try_calc = u32::try_from(portals.len()))]
+    portal_count: u32,
+    pub vertices: VertexArray,
+    #[br(parse_with = counted, args(polygon_count as usize))]
+    pub polygons: Vec<Polygon>,
+    /// The ids of the polygons that are doorways.
+    #[br(parse_with = counted, args(portal_count as usize))]
+    #[brw(align_after = 4)]
+    pub portals: Vec<u16>,
+    #[brw(args(BspKind::Cell))]
+    pub cell_tree: BspTree,
+    #[br(parse_with = counted, args(physics_count as usize))]
+    pub physics_polygons: Vec<Polygon>,
+    #[brw(args(BspKind::Physics))]
+    pub physics_tree: BspTree,
+    #[bw(calc = drawing_tree.is_some().into())]
+    has_drawing_tree: u32,
+    #[br(if(has_drawing_tree != 0))]
+    #[brw(args(BspKind::Drawing), align_after = 4)]
+    pub drawing_tree: Option<BspTree>,
+}
