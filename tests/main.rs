@@ -1,7 +1,10 @@
 //! The real binary, run in throwaway folders.
 
 mod bad_archives;
+mod build;
 mod diff;
+mod engines;
+mod extract;
 mod golden;
 mod harness;
 mod portal;

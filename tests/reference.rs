@@ -59,16 +59,3 @@ fn every_reference_scene_is_within_its_tolerance() {
     });
     assert_eq!(failed.collect::<Vec<_>>(), [""; 0]);
 }
-
-#[test]
-#[ignore = "needs the reference data, and the Khronos validator in WARPKIT_NODE_MODULES"]
-fn the_tunnels_pass_the_khronos_validator() {
-    let sandbox = Sandbox::with_reference("dat");
-    sandbox.ok("sample game");
-    sandbox.ok("extract dat portal -o a");
-    sandbox.ok("extract game portal -o b");
-    sandbox
-        .node("validate_gltf.js", &["a/Setup/02000306.glb", "b/Setup/02000306.glb"])
-        .exits(0)
-        .says(&["validated 2"]);
-}

@@ -2,15 +2,9 @@
 // Needs playwright-core on NODE_PATH and chromium on PATH. Prints what it saw, as JSON.
 "use strict";
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
-const path = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { launch } = require("./browser.js");
 
-const FLAGS = [
-  "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-  "--disable-component-update", "--disable-sync",
-];
 const settled = (page) => page.waitForSelector('#stage[aria-busy="false"]', { state: "attached" });
 
 async function checkViews(page, seen) {
@@ -81,11 +75,7 @@ async function checkNothingInjected(page) {
 
 async function main([file, screenshot]) {
   assert.ok(file, "usage: node report_page.js PAGE.html [SCREENSHOT.png]");
-  const executablePath = process.env.PATH.split(path.delimiter)
-    .map((folder) => path.join(folder, "chromium"))
-    .find((candidate) => fs.existsSync(candidate));
-  assert.ok(executablePath, "chromium is not on PATH");
-  const browser = await chromium.launch({ executablePath, args: FLAGS });
+  const browser = await launch(["--disable-gpu"]);
   try {
     const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
     const url = pathToFileURL(file).href;

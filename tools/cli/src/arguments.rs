@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use warpkit_compare::{Rect, Region};
 use warpkit_effects::{Effect, Parameter, Settings};
 use warpkit_import::{Detail, Options, Source};
-use warpkit_project::{Config, Surroundings};
+use warpkit_project::{Config, Conversion, Surroundings};
 
 use crate::console;
 
@@ -63,9 +63,22 @@ pub struct SetArgs {
 
 impl SetArgs {
     pub fn for_effect(&self, effect: &dyn Effect) -> Result<Settings> {
-        let mut settings = effect.settings();
-        self.set.iter().try_for_each(|(name, value)| settings.set(name, value))?;
-        Ok(settings)
+        Ok(effect.settings().with(&self.set)?)
+    }
+}
+
+#[derive(Args)]
+pub struct ClipArgs {
+    /// Animations or MotionTables for a model to play, or none [default: those that it names]
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    clips: Option<Vec<String>>,
+}
+
+impl ClipArgs {
+    pub fn conversion(&self, set: &SetArgs) -> Conversion {
+        let mut how = Conversion::default();
+        (how.clips, how.set) = (self.clips.clone(), set.set.clone());
+        how
     }
 }
 
@@ -79,12 +92,15 @@ pub struct WorldArgs {
     /// A picture of the world around the effect
     #[arg(long, value_name = "IMAGE")]
     pub backdrop: Option<PathBuf>,
+    #[command(flatten)]
+    pub clips: ClipArgs,
 }
 
 impl WorldArgs {
     pub fn surroundings(&self) -> Surroundings {
         let mut surroundings = Surroundings::default();
-        surroundings.backdrop = self.backdrop.clone();
+        (surroundings.backdrop, surroundings.clips) =
+            (self.backdrop.clone(), self.clips.clips.clone());
         surroundings
     }
 }

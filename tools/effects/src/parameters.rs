@@ -139,6 +139,12 @@ impl Settings {
         Ok(())
     }
 
+    /// With each of these names set to its value.
+    pub fn with(mut self, values: &[(String, String)]) -> Result<Self, Error> {
+        values.iter().try_for_each(|(name, value)| self.set(name, value))?;
+        Ok(self)
+    }
+
     /// The values that were set, by name, each in its one spelling.
     pub fn given(&self) -> &BTreeMap<&'static str, String> {
         &self.given

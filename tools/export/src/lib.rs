@@ -11,10 +11,12 @@
 //! ```
 
 mod gltf;
+mod pcm;
 mod picture;
 mod wav;
 
 pub use gltf::{SeparateGltf, glb, separate_gltf};
+pub use pcm::{Pcm, is_mp3};
 pub use picture::{png, png_note, png_with_note};
 pub use wav::wav;
 

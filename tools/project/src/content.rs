@@ -1,108 +1,188 @@
 //! One asset's way to files: imported into a neutral form, then encoded.
 
-use anyhow::Result;
-use warpkit_dat::{Key, Kind};
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use warpkit_dat::records::Record;
+use warpkit_dat::{Id, Key, Kind};
 use warpkit_effects::{Effect, Portal, Warp};
-use warpkit_import::{Asset, PodKind, Reader, Referrer, Source};
+use warpkit_export::Pcm;
+use warpkit_import::{Asset, PodKind, Reader, Source};
 use warpkit_scene::{Image, Scene, Sound};
 
-/// What becomes one file, apart from the images that a `.gltf` shares.
-#[derive(Debug, Clone)]
-pub(crate) struct Item {
-    pub asset: Asset,
-    pub referrer: Referrer,
-    /// The type's folder, and the name without an extension.
-    pub folder: String,
-    pub name: String,
+use crate::item::Item;
+
+/// The folder of the images that `.gltf` files share.
+const SHARED_IMAGES: &str = "images";
+
+/// What to write in place of the usual GLB, PNG or WAV. An asset that it does not suit keeps its
+/// usual form.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Models as `.gltf` and `.bin`, with shared images.
+    Gltf,
+    /// MP3 records as `.mp3`.
+    Mp3,
+    /// MP3 records decoded, as WAV.
+    Pcm,
+    /// A record's fields.
+    Json,
+    /// The stored bytes, inflated, as `.bin`.
+    Raw,
 }
 
-impl Item {
-    pub fn of_record(key: Key, referrer: Referrer) -> Self {
-        let folder = match (key, key.kind()) {
-            (Key::Cell(_), kind @ (Kind::Iteration | Kind::Unknown)) => format!("Cell{kind}"),
-            (_, kind) => kind.to_string(),
-        };
-        Self { asset: Asset::Record(key), referrer, folder, name: format!("{:08X}", key.id().0) }
+/// How assets are converted.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conversion {
+    pub formats: Vec<Format>,
+    /// Animations and MotionTables for a model to play, in place of those that it names.
+    pub clips: Option<Vec<String>>,
+    /// Values for an effect's parameters.
+    pub set: Vec<(String, String)>,
+}
+
+impl Conversion {
+    pub(crate) fn wants(&self, format: Format) -> bool {
+        self.formats.contains(&format)
     }
 
-    pub fn of(source: &Source, asset: &Asset) -> Result<Self, warpkit_import::Error> {
-        let (folder, name) = match asset {
-            Asset::Record(key) => return Ok(Item::of_record(*key, Referrer::User)),
-            Asset::Portal => {
-                (Kind::Setup.to_string(), format!("{:08X}", source.reader().portal_ids()?.setup.0))
+    pub(crate) fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {
+        let id = |name: &String| match source.asset(name)? {
+            Asset::Record(key) if matches!(key.kind(), Kind::Animation | Kind::MotionTable) => {
+                Ok(key.id())
             }
-            Asset::File(path) => {
-                let file = source.pod_file(path)?;
-                // A stem is one part of a path, but may be `..`.
-                let name = file
-                    .time_of_day
-                    .iter()
-                    .chain([&file.name])
-                    .map(|part| part.replace(['.', '\\'], "_"));
-                (file.kind.name().into(), name.collect::<Vec<_>>().join("_"))
-            }
-            _ => ("Effect".into(), asset.to_string()),
+            other => bail!("{other} gives no clips: expected an Animation, a MotionTable or none"),
         };
-        Ok(Self { asset: asset.clone(), referrer: Referrer::User, folder, name })
-    }
-
-    /// Portal space has its sounds too.
-    pub fn all_of(source: &Source, asset: &Asset) -> Result<Vec<Item>, warpkit_import::Error> {
-        let waves = if *asset == Asset::Portal {
-            source.reader().portal_sounds()?.waves
-        } else {
-            Vec::new()
-        };
-        let waves =
-            waves.into_iter().map(|(wave, referrer)| Item::of_record(wave.into(), referrer));
-        Ok([Item::of(source, asset)?].into_iter().chain(waves).collect())
+        self.clips
+            .as_ref()
+            .map(|names| names.iter().filter(|name| *name != "none").map(id).collect())
+            .transpose()
     }
 }
 
 pub(crate) enum Content {
     Model(Box<Scene>),
-    Picture(Image),
+    /// With the id of the image that was chosen, if there was a choice.
+    Picture(Image, Option<Id>),
     Sound(Sound),
-    Json(serde_json::Value),
+    Json(Vec<u8>),
+    Raw(Vec<u8>),
+}
+
+/// A file's bytes, and its path with `/` between folders.
+pub(crate) struct File {
+    pub path: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Content {
-    pub fn import<'a>(source: &'a Source, reader: &mut Reader<'a>, item: &Item) -> Result<Self> {
+    pub fn json(value: &impl Serialize) -> Result<Self> {
+        let mut text = serde_json::to_vec_pretty(value)?;
+        text.push(b'\n');
+        Ok(Content::Json(text))
+    }
+
+    pub fn import<'a>(
+        source: &'a Source,
+        reader: &mut Reader<'a>,
+        item: &Item,
+        how: &Conversion,
+    ) -> Result<Self> {
+        let settings = |effect: &dyn Effect| effect.settings().with(&how.set);
         Ok(match item.asset {
-            Asset::Record(key) if key.kind() == Kind::Wave => {
-                Content::Sound(reader.sound(key.id(), item.referrer)?)
-            }
-            Asset::Record(key) => {
-                Content::Json(serde_json::to_value(reader.record(key, item.referrer)?)?)
-            }
+            Asset::Record(key) => Self::of_record(source, reader, key, item, how)?,
             Asset::File(ref path) => match source.pod_file(path)? {
-                file if file.kind == PodKind::Geometry => {
+                file if how.wants(Format::Raw) => Content::Raw(reader.pod_bytes(file)?),
+                file if file.kind == PodKind::Image => {
+                    Content::Picture(reader.pod_image(file)?, None)
+                }
+                file if file.kind == PodKind::Geometry && !how.wants(Format::Json) => {
                     Content::Model(reader.pod_model(file)?.into())
                 }
-                file if file.kind == PodKind::Image => Content::Picture(reader.pod_image(file)?),
-                file => Content::Json(serde_json::to_value(reader.document(file)?)?),
+                file => Content::json(&reader.document(file)?)?,
             },
             Asset::Warp => {
                 let warp = Warp::new(reader.vortex()?, None);
-                Content::Model(warp.scene(&warp.settings())?.into())
+                Content::Model(warp.scene(&settings(&warp)?)?.into())
             }
             _ => {
                 let tunnel = reader.tunnel()?;
                 let portal = Portal::new(tunnel.scene, tunnel.frames, None)?;
-                portal.notes(&portal.settings()).into_iter().for_each(|note| source.note(note));
-                Content::Model(portal.scene(&portal.settings()).into())
+                let settings = settings(&portal)?;
+                portal.notes(&settings).into_iter().for_each(|note| source.note(note));
+                Content::Model(portal.scene(&settings).into())
             }
         })
     }
 
-    /// Files by path. `stem` is the main one's path without its extension.
-    pub fn encode(&self, stem: &str) -> Result<Vec<(String, Vec<u8>)>> {
-        let (extension, bytes) = match self {
-            Content::Model(scene) => ("glb", warpkit_export::glb(scene)?),
-            Content::Picture(image) => ("png", warpkit_export::png(image)?),
-            Content::Sound(sound) => ("wav", warpkit_export::wav(sound)?),
-            Content::Json(value) => ("json", serde_json::to_vec_pretty(value)?),
-        };
-        Ok(vec![(format!("{stem}.{extension}"), bytes)])
+    fn of_record(
+        source: &Source,
+        reader: &mut Reader,
+        key: Key,
+        item: &Item,
+        how: &Conversion,
+    ) -> Result<Self> {
+        let (id, referrer) = (key.id(), item.referrer);
+        Ok(match key.kind() {
+            kind if how.wants(Format::Raw) || !Record::has_decoder(kind) => {
+                Content::Raw(reader.bytes(key, referrer)?)
+            }
+            _ if how.wants(Format::Json) || item.fields_only => {
+                Content::json(&reader.record(key, referrer)?)?
+            }
+            Kind::GfxObj | Kind::Setup | Kind::EnvCell | Kind::LandBlockInfo => Content::Model(
+                reader.model(key, how.clip_ids(source)?.as_deref(), referrer)?.into(),
+            ),
+            Kind::RenderSurface | Kind::SurfaceTexture | Kind::RenderTexture => {
+                let (image, chosen) = reader.image(id, referrer)?;
+                Content::Picture(image, (chosen != id).then_some(chosen))
+            }
+            Kind::Wave => Content::Sound(reader.sound(id, referrer)?),
+            Kind::SoundTable => Content::json(&reader.sound_table(id, referrer)?)?,
+            _ => Content::json(&reader.record(key, referrer)?)?,
+        })
+    }
+
+    /// The main file comes last, so that what it names is there before it. `stem` is its path
+    /// without an extension.
+    pub fn encode(self, stem: &str, how: &Conversion) -> Result<Vec<File>> {
+        let mut files = Vec::new();
+        let (extension, bytes) =
+            match self {
+                Content::Model(scene) if how.wants(Format::Gltf) => {
+                    let buffer = format!("{}.bin", stem.rsplit('/').next().unwrap_or(stem));
+                    let images = "../".repeat(stem.matches('/').count()) + SHARED_IMAGES;
+                    let gltf = warpkit_export::separate_gltf(&scene, &buffer, &images)?;
+                    files.extend(gltf.images.into_iter().map(|(name, bytes)| File {
+                        path: format!("{SHARED_IMAGES}/{name}"),
+                        bytes,
+                    }));
+                    files.extend(
+                        (!gltf.buffer.is_empty())
+                            .then(|| File { path: format!("{stem}.bin"), bytes: gltf.buffer }),
+                    );
+                    ("gltf", gltf.json)
+                }
+                Content::Model(scene) => ("glb", warpkit_export::glb(&scene)?),
+                Content::Picture(image, None) => ("png", warpkit_export::png(&image)?),
+                Content::Picture(image, Some(chosen)) => (
+                    "png",
+                    warpkit_export::png_with_note(&image, &format!(r#"{{"image":"{chosen}"}}"#))?,
+                ),
+                Content::Sound(sound) => match warpkit_export::is_mp3(&sound) {
+                    true if how.wants(Format::Pcm) => {
+                        ensure!(!how.wants(Format::Mp3), "choose the format mp3 or pcm, not both");
+                        ("wav", warpkit_export::wav(&Pcm::of(&sound)?.to_sound(&sound.name))?)
+                    }
+                    true if how.wants(Format::Mp3) => ("mp3", sound.data),
+                    _ => ("wav", warpkit_export::wav(&sound)?),
+                },
+                Content::Json(text) => ("json", text),
+                Content::Raw(bytes) => ("bin", bytes),
+            };
+        files.push(File { path: format!("{stem}.{extension}"), bytes });
+        Ok(files)
     }
 }

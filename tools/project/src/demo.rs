@@ -8,10 +8,14 @@ use warpkit_import::{Asset, Options, Source};
 
 use crate::golden::{self, AcceptOptions, Selection};
 use crate::render::{self, Canvas, Sequence, Size};
-use crate::{Config, Output, Progress, Subject, Surroundings, diff, extract, write_sample};
+use crate::{
+    Choice, Config, Conversion, Output, Progress, Subject, Surroundings, diff, extract,
+    write_sample,
+};
 
 const CONFIG: &str = include_str!("demo.toml");
-const DELIBERATE: &str = r#"name = "tunnel"
+const DELIBERATE: &str = r#"[[case]]
+name = "tunnel"
 description = "A deliberate difference, to show what a failure looks like: the field of view is 2 degrees wider."
 set = { fov = 92 }
 "#;
@@ -57,10 +61,13 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
         &exhibit("warp.png", "the translocation warp"),
         &render::still(warp, &warp.settings(), large)?,
     )?;
+    let assets = exhibit("assets", "glTF and WAV for a client");
     extract::extract(
         &source,
-        &[Asset::Portal, Asset::Warp],
-        &exhibit("assets", "glTF and WAV for a client"),
+        &Choice::of(["portal", "warp"]),
+        &Conversion::default(),
+        &assets,
+        progress,
     )?;
     let path = exhibit("warpkit.toml", "a project to start from: run `warpkit check` beside it");
     let config = Config::of_text(path.clone(), CONFIG)?;
@@ -84,7 +91,8 @@ fn deliberate_difference(path: &Path, report_folder: &Path, progress: Progress) 
         toml::Value::from(goldens.path().to_string_lossy().as_ref())
     );
     golden::accept(&Config::of_text(path.into(), &text)?, &AcceptOptions::default(), progress)?;
-    let changed = Config::of_text(path.into(), &text.replace("name = \"tunnel\"\n", DELIBERATE))?;
+    let changed =
+        Config::of_text(path.into(), &text.replace("[[case]]\nname = \"tunnel\"\n", DELIBERATE))?;
     diff::write_report(
         &golden::check(&changed, &Selection::default(), report_folder, progress)?,
         report_folder,

@@ -9,7 +9,7 @@ use warpkit_compare::{Judgement, Rules, Status, decode_reusing, load};
 use warpkit_scene::Image;
 
 use crate::pairs::{self, Pair};
-use crate::{Output, Progress};
+use crate::{Output, Progress, batch};
 
 /// Judges two pictures, and writes a picture of their difference if asked.
 pub fn images(
@@ -49,7 +49,7 @@ pub fn folders(
     let inputs = pairs.iter().flat_map(|pair| pair.expected.iter().chain(&pair.actual));
     let output = Output::default().and_sparing(inputs.filter(|_| pictures.is_some()));
     let spares = Mutex::default();
-    let frames = pairs::map_bounded(&pairs, progress, |Pair { name, expected, actual }| {
+    let frames = batch::try_map(&pairs, progress, |Pair { name, expected, actual }| {
         let judgement = match expected.as_ref().zip(actual.as_ref()) {
             Some((expected, actual)) => {
                 let picture =
@@ -61,8 +61,8 @@ pub fn folders(
         let mut frame = Frame::new(name, judgement);
         (frame.expected, frame.actual) = (expected.clone(), actual.clone());
         Ok(frame)
-    });
-    Ok(report(actual, rules, frames.into_iter().collect::<Result<_>>()?))
+    })?;
+    Ok(report(actual, rules, frames))
 }
 
 /// A picture that cannot be read fails its pair, and not the run.

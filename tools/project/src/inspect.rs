@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde::Serialize;
 use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
@@ -154,6 +155,9 @@ pub struct Shown {
     pub entry: Entry,
     /// The records that it refers to.
     pub uses: Vec<Key>,
+    /// The records that refer to it, if [`used_by`] was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub used_by: Option<Vec<Key>>,
     /// `None` for a type without a decoder.
     pub fields: Option<Record>,
 }
@@ -171,6 +175,7 @@ pub fn show(source: &Source, key: Key) -> Result<Shown> {
         file: archive.path().display().to_string(),
         entry,
         uses,
+        used_by: None,
         fields,
     })
 }
@@ -226,4 +231,22 @@ pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile>
         uses,
         error,
     })
+}
+
+/// The records that refer to `key`. It decodes the whole source, and passes over bad records.
+pub fn used_by(source: &Source, key: Key) -> Vec<Key> {
+    let may_refer = |kind: Kind| match kind {
+        Kind::Wave | Kind::Palette => false,
+        Kind::RenderSurface => key.kind() == Kind::Palette,
+        _ => Record::has_decoder(kind),
+    };
+    let mut users = Vec::new();
+    for archive in source.dats().archives() {
+        users.par_extend(archive.list().entries.into_par_iter().filter_map(|entry| {
+            let user = Some(archive.kind().key(entry.id)).filter(|user| may_refer(user.kind()))?;
+            let record = Record::decode(user, &archive.read(&entry).ok()?).ok()?;
+            record.references(user).contains(&key).then_some(user)
+        }));
+    }
+    users
 }

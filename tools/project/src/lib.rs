@@ -16,6 +16,9 @@
 //! # Ok::<(), warpkit_project::Error>(())
 //! ```
 
+mod batch;
+pub mod build;
+mod choice;
 mod config;
 mod content;
 pub mod demo;
@@ -24,16 +27,22 @@ pub mod extract;
 pub mod fit;
 pub mod golden;
 pub mod inspect;
+mod item;
 mod output;
 mod pairs;
 pub mod render;
 mod sample;
 mod scene_file;
+pub mod sheet;
+pub mod slice;
 mod subject;
 mod text;
 
 pub use anyhow::{Error, Result};
+pub use choice::Choice;
 pub use config::Config;
+pub use content::{Conversion, Format};
+pub use item::Failure;
 pub use output::Output;
 pub use sample::write_sample;
 pub use scene_file::{SceneFile, Timing};

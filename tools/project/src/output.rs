@@ -108,3 +108,9 @@ impl Drop for Staged {
         let _ = fs::remove_file(&self.partial);
     }
 }
+
+/// Whether the file is there with just these bytes.
+pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.metadata().is_ok_and(|old| old.is_file() && old.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|old| old == bytes)
+}

@@ -123,20 +123,6 @@ pub(crate) fn by_name_or_order<T>(
     std::iter::from_fn(next).collect()
 }
 
-/// In parallel, with only a few items in flight, so that memory does not grow with their number.
-pub(crate) fn map_bounded<T: Sync, R: Send>(
-    items: &[T],
-    progress: crate::Progress,
-    job: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let mut results = Vec::with_capacity(items.len());
-    for batch in items.chunks(8 * rayon::current_num_threads()) {
-        results.par_extend(batch.par_iter().with_max_len(1).map(&job));
-        progress(results.len() as u64, items.len() as u64);
-    }
-    results
-}
-
 pub(crate) fn unpaired(has_actual: bool) -> Judgement {
     match has_actual {
         true => Judgement::failed(Status::New, "there is no expected frame for it"),

@@ -3,23 +3,53 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use warpkit_dat::Kind;
 use warpkit_effects::{Effect, Portal, Preview, Warp, World};
-use warpkit_import::{Asset, Provenance, Source};
+use warpkit_import::{Asset, Provenance, Reader, Referrer, Source};
+use warpkit_scene::Scene;
 
-use crate::content::{Content, Item};
+use crate::content::{Content, Conversion};
+use crate::item::Item;
 
-/// What stands around an effect.
+/// What goes with an effect or a model.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Surroundings {
     /// A picture of the world.
     pub backdrop: Option<PathBuf>,
+    /// Animations and MotionTables for a model to play, in place of those that it names.
+    pub clips: Option<Vec<String>>,
 }
 
 /// An effect or a model, loaded.
 pub struct Subject {
     effect: Box<dyn Effect>,
     provenance: Provenance,
+}
+
+fn model<'a>(
+    source: &'a Source,
+    reader: &mut Reader<'a>,
+    asset: &Asset,
+    clips: Option<Vec<String>>,
+) -> Result<Scene> {
+    // Terrain is not drawn, so a LandBlock stands for what is built on it.
+    if let Asset::Record(key) = *asset
+        && key.kind() == Kind::LandBlock
+    {
+        return Ok(reader.model(key, None, Referrer::User)?);
+    }
+    match Content::import(
+        source,
+        reader,
+        &Item::of(asset),
+        &Conversion { clips, ..Conversion::default() },
+    )? {
+        Content::Model(scene) => Ok(*scene),
+        _ => bail!(
+            "{asset} is no model or effect, so it cannot be drawn. `extract` converts it, and --clips plays an animation on a model"
+        ),
+    }
 }
 
 impl Subject {
@@ -33,14 +63,10 @@ impl Subject {
                 Box::new(Portal::new(tunnel.scene, tunnel.frames, world)?)
             }
             Asset::Warp => Box::new(Warp::new(reader.vortex()?, world)),
-            _ => match Content::import(source, &mut reader, &Item::of(source, asset)?)? {
-                Content::Model(scene) => {
-                    Box::new(Preview::new(*scene).with_context(|| asset.to_string())?)
-                }
-                _ => bail!(
-                    "{asset} is no model or effect, so it cannot be drawn. `extract` converts it"
-                ),
-            },
+            _ => {
+                let scene = model(source, &mut reader, asset, surroundings.clips.clone())?;
+                Box::new(Preview::new(scene).with_context(|| asset.to_string())?)
+            }
         };
         let mut provenance = reader.provenance().clone();
         if let Some(backdrop) = backdrop {

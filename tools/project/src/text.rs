@@ -89,3 +89,15 @@ fn child_in_any_case(folder: PathBuf, name: &std::ffi::OsStr) -> PathBuf {
         .min()
         .map_or(exact, |entry| folder.join(entry))
 }
+
+/// For JSON. serde would refuse a path that is not Unicode.
+pub(crate) fn path<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+pub(crate) fn paths<S: serde::Serializer>(
+    paths: &[PathBuf],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+}

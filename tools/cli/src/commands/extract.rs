@@ -1,33 +1,81 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use clap::ValueEnum;
+use warpkit_project::{Choice, Format};
 
 use super::Outcome;
-use crate::arguments::SourceArgs;
-use crate::console::Console;
+use crate::arguments::{ClipArgs, SetArgs, SourceArgs};
+use crate::console::{self, Console, counted};
 
-/// Write assets as glTF and WAV
+/// More files than this are counted, not listed.
+const FILES_LISTED: usize = 40;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    /// Models as .gltf and .bin, with shared images
+    Gltf,
+    /// MP3 records as .mp3
+    Mp3,
+    /// MP3 records decoded, as WAV
+    Pcm,
+    /// Each record's fields
+    Json,
+}
+
+/// Write assets as glTF, PNG, WAV or JSON. A bad record is listed, and the rest are written
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  warpkit extract game portal -o assets")]
+#[command(after_help = "\
+Examples:
+  warpkit extract game portal -o assets
+  warpkit extract game --type Setup --format gltf -o assets
+  warpkit extract game cell:0xA9B4FFFE -o assets")]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// An id, a name, or portal
-    #[arg(value_name = "ASSET", required = true)]
+    /// An id, a name, portal or warp. A LandBlockInfo's id gives its whole dungeon
+    #[arg(value_name = "ASSET")]
     assets: Vec<String>,
+    /// Everything of these types, as `info` names them
+    #[arg(long = "type", value_name = "T", value_delimiter = ',')]
+    types: Vec<String>,
+    /// Everything
+    #[arg(long)]
+    all: bool,
     /// The folder to write in
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// In place of the usual form, for the assets that it suits
+    #[arg(long, value_enum, value_delimiter = ',')]
+    format: Vec<Form>,
+    /// The stored bytes, inflated, as .bin
+    #[arg(long, conflicts_with = "format")]
+    raw: bool,
+    #[command(flatten)]
+    clips: ClipArgs,
+    #[command(flatten)]
+    set: SetArgs,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let paths = args.source.with(|source| {
-        let assets =
-            args.assets.iter().map(|name| source.asset(name)).collect::<Result<Vec<_>, _>>()?;
-        warpkit_project::extract::extract(source, &assets, &args.output)
+    let mut choice = Choice::of(args.assets);
+    (choice.types, choice.all) = (args.types, args.all);
+    let mut how = args.clips.conversion(&args.set);
+    how.formats.extend(args.raw.then_some(Format::Raw));
+    how.formats.extend(args.format.iter().map(|form| match form {
+        Form::Gltf => Format::Gltf,
+        Form::Mp3 => Format::Mp3,
+        Form::Pcm => Format::Pcm,
+        Form::Json => Format::Json,
+    }));
+    let done = args.source.with(|source| {
+        warpkit_project::extract::extract(source, &choice, &how, &args.output, &console::progress())
     })?;
-    let files: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-    console.print(&json!({ "files": files }), |out| writeln!(out, "{}", files.join("\n")))?;
-    Ok(Outcome::Fine)
+    console.print(&done, |out| match done.files.len() {
+        1..=FILES_LISTED => {
+            done.files.iter().try_for_each(|path| writeln!(out, "{}", path.display()))
+        }
+        count => writeln!(out, "{}: {}", args.output.display(), counted(count, "file")),
+    })?;
+    Ok(Outcome::of_failures(&done.failures))
 }

@@ -2,6 +2,7 @@
 
 mod accept;
 mod bench;
+mod build;
 mod check;
 mod demo;
 mod diff;
@@ -13,6 +14,7 @@ mod render;
 mod resolve;
 mod sample;
 mod show;
+mod slice;
 mod tags;
 
 use anyhow::Result;
@@ -28,6 +30,12 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Also lists them.
+    fn of_failures(failures: &[warpkit_project::Failure]) -> Self {
+        crate::console::tell_all("failed", failures);
+        Self::fine_if(failures.is_empty())
+    }
+
     fn fine_if(fine: bool) -> Self {
         if fine { Outcome::Fine } else { Outcome::Findings }
     }
@@ -42,6 +50,8 @@ pub enum Command {
     Show(show::Args),
     Resolve(resolve::Args),
     Extract(extract::Args),
+    Slice(slice::Args),
+    Build(build::Args),
     Render(render::Args),
     Diff(diff::Args),
     Fit(fit::Args),
@@ -62,6 +72,8 @@ impl Command {
             Command::Resolve(args) => resolve::run(args, console),
             Command::Extract(args) => extract::run(args, console),
             Command::Render(args) => render::run(args, console),
+            Command::Slice(args) => slice::run(args, console),
+            Command::Build(args) => build::run(args, console),
             Command::Tags(args) => tags::run(args, console),
             Command::Bench(args) => bench::run(args, console),
             Command::Fit(args) => fit::run(args, console),

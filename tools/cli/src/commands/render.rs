@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use warpkit_effects::{Effect, Portal, Preview, Settings, Warp};
 use warpkit_project::render::{self, Canvas, Sequence, Size};
-use warpkit_project::{Output, SceneFile, Subject};
+use warpkit_project::sheet::contact_sheets;
+use warpkit_project::{Choice, Output, SceneFile, Subject};
 
 use super::Outcome;
 use crate::arguments::{SetArgs, SourceArgs, WorldArgs, parameter_help};
@@ -15,6 +16,8 @@ const EXAMPLES: &str = "\
 Examples:
   warpkit render game portal --time 1.5 -o tunnel.png
   warpkit render game portal --size 320x240 --fps 10 -o frames
+  warpkit render game 0x0200F000 --set clip=1 --set frame=6 -o golem.png
+  warpkit render game --type Setup,RenderSurface -o sheet.png
 ";
 
 /// Draw an effect, a model or a scene file: one picture, or a sequence
@@ -23,12 +26,17 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// portal, warp, or a model's id or name; optional if SOURCE is one drawable file
-    asset: Option<String>,
+    /// portal, warp, or a model's or dungeon's id or name; optional if SOURCE is one drawable file.
+    /// Several give a contact sheet
+    #[arg(value_name = "ASSET")]
+    assets: Vec<String>,
+    /// A contact sheet of everything of these types
+    #[arg(long = "type", value_name = "T", value_delimiter = ',')]
+    types: Vec<String>,
     /// A .png; for a sequence, a folder of numbered ones
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// In pixels [default: 800x600]
+    /// In pixels [default: 800x600, or 160x160 for each cell of a sheet]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Smooth edges with N x N samples a pixel, up to 8
@@ -58,16 +66,19 @@ fn long_help() -> String {
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     if SceneFile::is_at(&args.source.path) {
-        ensure!(args.asset.is_none(), "a scene file is drawn whole, so name no asset");
+        ensure!(args.assets.is_empty(), "a scene file is drawn whole, so name no asset");
         let scene = SceneFile::load(&args.source.path)?;
         let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
         return draw(&args, &scene, canvas, &Output::default().and_sparing(scene.files()), console);
+    }
+    if args.assets.len() > 1 || !args.types.is_empty() {
+        return draw_sheets(&args, console);
     }
     let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
         let subject = Subject::open(
             source,
-            &source.asset_or_own(args.asset.as_deref())?,
+            &source.asset_or_own(args.assets.first().map(String::as_str))?,
             &args.world.surroundings(),
         )?;
         let output = Output::sparing(source).and_sparing(&args.world.backdrop);
@@ -87,13 +98,7 @@ fn draw(
         draw_sequence(args, effect, settings, canvas, output)?
     } else {
         args.time.iter().try_for_each(|time| settings.set("time", time))?;
-        let is_png =
-            args.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-        ensure!(
-            is_png,
-            "one picture is written as a PNG, so {} should end in .png",
-            args.output.display()
-        );
+        ensure_png(args)?;
         output.write_png(&args.output, &render::still(effect, &settings, canvas)?)?;
         (vec![args.output.clone()], settings)
     };
@@ -110,6 +115,36 @@ fn draw(
         )
     })?;
     Ok(Outcome::Fine)
+}
+
+fn ensure_png(args: &Args) -> Result<()> {
+    let is_png =
+        args.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(
+        is_png,
+        "one picture is written as a PNG, so {} should end in .png",
+        args.output.display()
+    );
+    Ok(())
+}
+
+fn draw_sheets(args: &Args, console: &Console) -> Result<Outcome> {
+    ensure!(
+        args.fps.is_none() && args.frames.is_none(),
+        "a contact sheet is no sequence: name one asset"
+    );
+    ensure_png(args)?;
+    let (mut choice, mut how) = (Choice::of(&args.assets), args.world.clips.conversion(&args.set));
+    choice.types = args.types.clone();
+    how.set.extend(args.time.clone().map(|time| ("time".into(), time)));
+    let cell = Canvas::new(args.size.unwrap_or(Size::new(160, 160)?), args.samples)?;
+    let sheets = args.source.with(|source| {
+        contact_sheets(source, &choice, &how, cell, &args.output, &console::progress())
+    })?;
+    console.print(&sheets, |out| {
+        sheets.files.iter().try_for_each(|path| writeln!(out, "{}", path.display()))
+    })?;
+    Ok(Outcome::of_failures(&sheets.failures))
 }
 
 /// Gives the files, and the last frame's settings.

@@ -20,17 +20,21 @@ pub struct Args {
     source: SourceArgs,
     /// An id, an enum name or a Division name; optional if SOURCE is one Division file
     asset: Option<String>,
+    /// Also list the records that refer to it. This reads the whole source
+    #[arg(long)]
+    used_by: bool,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     args.source.with(|source| {
         let key = match source.asset_or_own(args.asset.as_deref())? {
             Asset::Record(key) => key,
-            Asset::Portal => source.reader().portal_ids()?.setup.into(),
+            Asset::Portal => source.reader().tunnel_id()?.into(),
             Asset::File(path) => return show_file(source, &path, console),
             _ => return show_file(source, "tsphere", console),
         };
-        let shown = inspect::show(source, key)?;
+        let mut shown = inspect::show(source, key)?;
+        shown.used_by = args.used_by.then(|| inspect::used_by(source, key));
         console.print(&shown, |out| print_record(out, &shown))?;
         Ok(Outcome::Fine)
     })
@@ -76,7 +80,8 @@ fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
         }
         None => writeln!(out, "  This type has no decoder. `extract --raw` gives its bytes.")?,
     }
-    shown.uses.iter().try_for_each(|key| writeln!(out, "uses {} {key}", key.kind()))
+    shown.uses.iter().try_for_each(|key| writeln!(out, "uses {} {key}", key.kind()))?;
+    shown.used_by.iter().flatten().try_for_each(|key| writeln!(out, "used by {} {key}", key.kind()))
 }
 
 fn print_fields(out: &mut dyn Write, value: &Value, depth: usize) -> io::Result<()> {

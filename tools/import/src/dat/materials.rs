@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use warpkit_dat::records::{Palette, RenderSurface, Surface, SurfaceTexture};
-use warpkit_dat::{Id, Key};
+use warpkit_dat::{Id, Key, Kind};
 use warpkit_scene::{Blend, Image, Material, Texture, Wrap};
 
 use super::models::Builder;
@@ -47,7 +47,10 @@ impl Builder<'_, '_> {
         } else {
             let image = self.reader.chosen_image(surface.texture, usage.surface.into())?;
             indexed = image.format.is_indexed();
+            let (archive, _) =
+                self.reader.source.dats().locate(image.id.into(), surface.texture.into())?;
             material.extras.insert("image".into(), json!(image.id));
+            material.extras.insert("image_archive".into(), json!(archive.kind()));
             material.texture = Some(self.texture(&image, &surface, usage.surface)?);
         }
         set_blending(&mut material, &surface, indexed);
@@ -114,6 +117,14 @@ fn set_blending(material: &mut Material, surface: &Surface, indexed: bool) {
 }
 
 impl Reader<'_> {
+    /// A RenderSurface, or the one that a SurfaceTexture gives, with its id.
+    pub fn image(&mut self, id: Id, referrer: Referrer) -> Result<(Image, Id), Error> {
+        let is_image = Key::from(id).kind() == Kind::RenderSurface;
+        let image =
+            if is_image { self.get(id, referrer)? } else { self.chosen_image(id, referrer)? };
+        Ok((self.pixels(&image, referrer, None)?, image.id))
+    }
+
     /// The image of a SurfaceTexture that the options choose among those that are there.
     pub(super) fn chosen_image(
         &mut self,

@@ -3,11 +3,14 @@
 mod archives;
 mod axes;
 mod clips;
+mod dungeons;
 mod enums;
 mod materials;
 mod meshes;
 mod models;
+mod motions;
 mod portal;
+mod sounds;
 
 pub use archives::Dats;
 pub use portal::{PortalIds, PortalSounds, Tunnel};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 use warpkit_dat::records::{Frame, GfxObj, GfxObjDegradeInfo, Setup, Vec3};
-use warpkit_dat::{Id, Key};
+use warpkit_dat::{Id, Key, Kind};
 use warpkit_scene::{Node, Scene, Transform};
 
 use super::axes;
@@ -62,6 +62,13 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn count_triangles(&mut self, more: usize) -> Result<(), Error> {
         self.triangles += more;
         self.check_limit("triangles", self.triangles, MAX_TRIANGLES)
+    }
+
+    /// Counts a mesh's triangles once more, for another node that shows it.
+    pub fn use_again(&mut self, mesh: Option<usize>) -> Result<Option<usize>, Error> {
+        let primitives = mesh.iter().flat_map(|&mesh| &self.scene.meshes[mesh].primitives);
+        self.count_triangles(primitives.map(|primitive| primitive.triangles.len()).sum())?;
+        Ok(mesh)
     }
 
     pub fn count_pixels(&mut self, more: usize) -> Result<(), Error> {
@@ -123,9 +130,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         textured_only: bool,
     ) -> Result<Option<usize>, Error> {
         if let Some(&mesh) = self.meshes.get(&(id, textured_only)) {
-            let primitives = mesh.iter().flat_map(|&mesh| &self.scene.meshes[mesh].primitives);
-            self.count_triangles(primitives.map(|primitive| primitive.triangles.len()).sum())?;
-            return Ok(mesh);
+            return self.use_again(mesh);
         }
         let mesh = match self.closest_level(id, referrer)? {
             Some(object) => {
@@ -153,5 +158,38 @@ impl<'a, 'b> Builder<'a, 'b> {
             Some(other) if other != id => self.reader.get(other, info).map(Some),
             _ => Ok(Some(object)),
         }
+    }
+}
+
+impl Reader<'_> {
+    /// A GfxObj, a Setup, an EnvCell, or the dungeon of a LandBlockInfo. `clips` are Animations and
+    /// MotionTables to play on it, in place of those that a Setup names.
+    pub fn model(
+        &mut self,
+        key: Key,
+        clips: Option<&[Id]>,
+        referrer: Referrer,
+    ) -> Result<Scene, Error> {
+        let id = match key {
+            Key::Cell(id) => return self.dungeon(id, referrer),
+            Key::Portal(id) => id,
+        };
+        let mut builder = Builder::new(self, id);
+        let (rig, own_clips) = if key.kind() == Kind::GfxObj {
+            let mesh = builder.gfx_obj(id, referrer, false)?;
+            let root = builder.add_node(Node::new(format!("{:08X}", id.0), None, None))?;
+            let part = builder.add_node(Node::new("part_0", Some(root), mesh))?;
+            (Rig { root, parts: vec![part] }, Vec::new())
+        } else {
+            let setup: Setup = builder.reader.get(id, referrer)?;
+            let own = [setup.default_animation, setup.default_motion_table];
+            (builder.setup(&setup, None)?, own.into_iter().filter_map(Id::some).collect())
+        };
+        let asker = if clips.is_some() { Referrer::User } else { key.into() };
+        clips
+            .unwrap_or(&own_clips)
+            .iter()
+            .try_for_each(|&clip| builder.add_clips(&rig, clip, asker))?;
+        Ok(builder.scene)
     }
 }

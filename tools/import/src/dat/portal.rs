@@ -1,11 +1,9 @@
 //! Portal space: its ids, its tunnel and its sounds. Every id comes from the archive.
 
 use serde::Serialize;
-use warpkit_dat::Id;
-use warpkit_dat::records::{
-    Action, Animation, EnumIdMap, Setup, SoundEntry, SoundTable, Wave, WaveFormat,
-};
-use warpkit_scene::{Clip, Scene, Sound, SoundCue};
+use warpkit_dat::records::{Action, Animation, EnumIdMap, Setup, SoundEntry, SoundTable};
+use warpkit_dat::{Id, Key};
+use warpkit_scene::{Clip, Scene, SoundCue};
 
 use super::clips::Stretch;
 use super::models::Builder;
@@ -48,11 +46,38 @@ pub struct PortalSounds {
     /// Each with the animation frame that plays it.
     pub drones: Vec<(u32, SoundCue)>,
     pub frame_count: u32,
-    /// Each wave once, with the record that names it.
+    /// The enter and exit waves and then each drone once, with the record that names it.
     pub waves: Vec<(Id, Referrer)>,
 }
 
+impl PortalSounds {
+    /// The waves, called `enter`, `exit`, `drone`, `drone_2` and so on.
+    pub fn roles(&self) -> Vec<(String, Id, Referrer)> {
+        let names = ["enter", "exit", "drone"]
+            .map(String::from)
+            .into_iter()
+            .chain((2..).map(|number| format!("drone_{number}")));
+        names.zip(&self.waves).map(|(name, &(wave, referrer))| (name, wave, referrer)).collect()
+    }
+}
+
 impl Reader<'_> {
+    /// The tunnel's Setup. Needs none of the sounds.
+    pub fn tunnel_id(&mut self) -> Result<Id, Error> {
+        let assets = self.enum_group(UI_ASSETS)?;
+        self.look_up(&assets, TUNNEL_SETUP)
+    }
+
+    /// Every record that is read for the tunnel and its sounds.
+    pub fn portal_records(&self) -> Result<Vec<Key>, Error> {
+        let mut reader = self.source.reader();
+        reader.tunnel()?;
+        for (wave, referrer) in reader.portal_sounds()?.waves {
+            reader.bytes(wave.into(), referrer)?;
+        }
+        Ok(reader.provenance.names().iter().filter_map(|name| name.parse().ok()).collect())
+    }
+
     pub fn portal_ids(&mut self) -> Result<PortalIds, Error> {
         let assets = self.enum_group(UI_ASSETS)?;
         let (sound_table, [enter, exit]) = self.portal_entries(&assets)?;
@@ -94,26 +119,15 @@ impl Reader<'_> {
                     _ => continue,
                 };
                 drones.push((frame, SoundCue::new(wave.to_string(), volume)));
-                waves.push((wave, animation.id.into()));
+                if waves[2..].iter().all(|&(known, _)| known != wave) {
+                    waves.push((wave, animation.id.into()));
+                }
             }
         }
-        waves.sort_by_key(|(wave, _)| *wave);
-        waves.dedup_by_key(|(wave, _)| *wave);
+
         let [enter, exit] =
             [enter, exit].map(|entry| SoundCue::new(entry.wave.to_string(), entry.volume));
         Ok(PortalSounds { enter, exit, drones, frame_count: animation.poses.len() as u32, waves })
-    }
-
-    /// A Wave, named by its id.
-    pub fn sound(&mut self, id: Id, referrer: Referrer) -> Result<Sound, Error> {
-        let wave: Wave = self.get(id, referrer)?;
-        if WaveFormat::of(&wave.header)
-            .is_none_or(|format| format.channels == 0 || format.sample_rate == 0)
-        {
-            let problem = "its header is under 16 bytes long, or has no channels or no sample rate";
-            return Err(self.inconsistent(id, problem.into()));
-        }
-        Ok(Sound::new(id.to_string(), wave.header.0, wave.data.0))
     }
 
     fn tunnel_animation(&mut self, assets: &EnumIdMap) -> Result<Animation, Error> {

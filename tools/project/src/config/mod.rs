@@ -11,10 +11,10 @@ use serde::Deserialize;
 use warpkit_compare::{Rect, Rules, Tolerance};
 
 pub(crate) use sources::{SourceEntry, Sources};
-pub(crate) use values::{Name, Set, UserPath};
+pub(crate) use values::{Name, RelativeName, Set, UserPath};
 
 use crate::render::Size;
-use crate::text;
+use crate::{Conversion, Format, text};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -28,6 +28,32 @@ pub(crate) struct Stored {
     pub sources: BTreeMap<String, SourceEntry>,
     #[serde(default, rename = "case")]
     pub cases: Vec<CaseEntry>,
+    output: Option<UserPath>,
+    #[serde(default, rename = "asset")]
+    pub assets: Vec<AssetEntry>,
+}
+
+/// Something for `build` to write.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AssetEntry {
+    pub name: RelativeName,
+    pub source: Option<String>,
+    pub asset: String,
+    format: Option<Format>,
+    clips: Option<Vec<String>>,
+    #[serde(default)]
+    set: Set,
+}
+
+impl AssetEntry {
+    pub fn conversion(&self) -> Conversion {
+        Conversion {
+            formats: self.format.into_iter().collect(),
+            clips: self.clips.clone(),
+            set: self.set.pairs(),
+        }
+    }
 }
 
 /// A golden case.
@@ -45,6 +71,7 @@ pub(crate) struct CaseEntry {
     pub frames: Option<String>,
     #[serde(default)]
     pub set: Set,
+    pub clips: Option<Vec<String>>,
     pub backdrop: Option<UserPath>,
     pub actual: Option<UserPath>,
     pub captures: Option<UserPath>,
@@ -97,7 +124,8 @@ impl Config {
 
     fn parse(text: &str) -> Result<Stored> {
         let stored: Stored = text::versioned_toml(text, FORMAT_VERSION)?;
-        ensure_distinct("case", stored.cases.iter().map(|case| &case.name))?;
+        ensure_distinct("case", stored.cases.iter().map(|case| &case.name.0))?;
+        ensure_distinct("asset", stored.assets.iter().map(|asset| &asset.name.0))?;
         for case in &stored.cases {
             case.validate().with_context(|| format!("case {:?}", case.name.0))?;
         }
@@ -145,6 +173,10 @@ impl Config {
         text::beside(&self.path, &path.0)
     }
 
+    pub(crate) fn output_folder(&self) -> PathBuf {
+        text::beside(&self.path, self.stored.output.as_ref().map_or("assets", |path| &path.0))
+    }
+
     pub(crate) fn goldens(&self) -> PathBuf {
         text::beside(&self.path, self.stored.goldens.as_ref().map_or("goldens", |path| &path.0))
     }
@@ -163,9 +195,9 @@ impl Config {
 }
 
 /// Letter case is ignored, since names become files.
-fn ensure_distinct<'a>(what: &str, names: impl Iterator<Item = &'a Name>) -> Result<()> {
+fn ensure_distinct<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Result<()> {
     let mut seen = BTreeSet::new();
-    for Name(name) in names {
+    for name in names {
         ensure!(seen.insert(name.to_lowercase()), "the {what} name {name:?} is used twice");
     }
     Ok(())

@@ -64,9 +64,23 @@ impl<'a> Sources<'a> {
 
     /// Spares the config, and every source that has been opened.
     pub fn output(&self) -> Output {
-        Output::default()
-            .and_sparing([&self.config.path])
-            .and_sparing(self.in_use().flat_map(Source::files))
+        Output::default().and_sparing(self.inputs())
+    }
+
+    /// The config, and the files of every source that has been opened, unless it was made on the spot.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let lasting = self
+            .opened
+            .values()
+            .filter_map(|slot| slot.get().filter(|(_, scratch)| scratch.is_none()));
+        let tags = self
+            .config
+            .stored
+            .sources
+            .values()
+            .filter_map(|entry| Some(self.config.resolve(entry.tags.as_ref()?)));
+        let files = lasting.flat_map(|(source, _)| source.files()).map(PathBuf::from);
+        [self.config.path.clone()].into_iter().chain(tags).chain(files).collect()
     }
 
     pub fn take_notes(&self) -> Vec<String> {

@@ -57,9 +57,8 @@ impl Set {
         self.0.iter().map(|(name, value)| (name.clone(), as_text(value))).collect()
     }
 
-    pub fn apply(&self, mut settings: Settings) -> Result<Settings, warpkit_effects::Error> {
-        self.pairs().iter().try_for_each(|(name, value)| settings.set(name, value))?;
-        Ok(settings)
+    pub fn apply(&self, settings: Settings) -> Result<Settings, warpkit_effects::Error> {
+        settings.with(&self.pairs())
     }
 }
 
@@ -68,5 +67,19 @@ fn as_text(value: &toml::Value) -> String {
         toml::Value::String(text) => text.clone(),
         toml::Value::Array(items) => items.iter().map(as_text).collect::<Vec<_>>().join(","),
         other => other.to_string(),
+    }
+}
+
+/// A [`Name`], or several with `/` between them.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct RelativeName(pub String);
+
+impl TryFrom<String> for RelativeName {
+    type Error = String;
+
+    fn try_from(path: String) -> Result<Self, String> {
+        path.split('/').try_for_each(|part| Name::try_from(part.to_owned()).map(drop))?;
+        Ok(Self(path))
     }
 }

@@ -10,7 +10,7 @@ use warpkit_compare::{Rules, Status};
 
 use super::check::{check, strays};
 use super::{ACTUAL_FRAMES, Selection};
-use crate::config::{CaseEntry, Name};
+use crate::config::{CaseEntry, RelativeName};
 use crate::output::Staged;
 use crate::{Config, Output, Progress, pairs, text};
 
@@ -95,9 +95,8 @@ impl Plan<'_> {
             .filter(|frame| !frame.judgement.passed() && selection.has_frame(name, &frame.name))
         {
             // A downloaded report is not trusted to name a place.
-            let is_safe = frame.name.split('/').all(|part| Name::try_from(part.to_owned()).is_ok());
             ensure!(
-                is_safe,
+                RelativeName::try_from(frame.name.clone()).is_ok(),
                 "the report names the frame {:?}, which cannot be a golden's name",
                 frame.name
             );

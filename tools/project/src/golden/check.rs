@@ -11,7 +11,7 @@ use super::origin::Origin;
 use super::{ACTUAL_FRAMES, Selection};
 use crate::config::{CaseEntry, Sources};
 use crate::pairs::{self, Named, Pair};
-use crate::{Config, Output, Progress};
+use crate::{Config, Output, Progress, batch};
 
 /// Compares each case with its goldens, and keeps each failing frame in `report_folder`. The report
 /// itself is left to [`crate::diff::write_report`].
@@ -123,10 +123,9 @@ impl Run<'_> {
         pairs: &[Pair<Actual>],
         output: &Output,
     ) -> Result<()> {
-        let judged = pairs::map_bounded(pairs, self.progress, |pair| {
+        case.frames = batch::try_map(pairs, self.progress, |pair| {
             self.judge(frames, pair, &case.rules, output)
-        });
-        case.frames = judged.into_iter().collect::<Result<_>>()?;
+        })?;
         let differs = |frame: &Frame| {
             matches!(frame.judgement.status, Status::Different | Status::SizeDiffers)
         };

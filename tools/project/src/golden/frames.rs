@@ -27,8 +27,10 @@ pub(super) struct Frames<'a> {
 
 impl<'a> Frames<'a> {
     pub fn open(config: &Config, case: &'a CaseEntry, source: Option<&Source>) -> Result<Self> {
-        let surroundings =
-            Surroundings { backdrop: case.backdrop.as_ref().map(|path| config.resolve(path)) };
+        let surroundings = Surroundings {
+            backdrop: case.backdrop.as_ref().map(|path| config.resolve(path)),
+            clips: case.clips.clone(),
+        };
         let open = |(source, name): (&Source, &str)| {
             Subject::open(source, &source.asset(name)?, &surroundings)
         };

@@ -1,6 +1,9 @@
 //! Stand-in archives for Asheron's Call.
 
+mod blocks;
+mod crypt;
 mod enums;
+mod golem;
 mod ids;
 mod indexed;
 mod mesh;
@@ -21,6 +24,7 @@ use crate::File;
 pub(crate) struct Records {
     pub portal: Vec<(Id, Vec<u8>)>,
     pub highres: Vec<(Id, Vec<u8>)>,
+    pub cell: Vec<(Id, Vec<u8>)>,
 }
 
 pub(crate) fn records() -> Records {
@@ -30,19 +34,27 @@ pub(crate) fn records() -> Records {
     model::add(&mut records);
     surfaces::add(&mut records);
     sounds::add(&mut records);
+    blocks::add(&mut records);
+    golem::add(&mut records);
+    crypt::add(&mut records);
     let iteration = encoded(Id::ITERATION, &Iteration::through(1));
     records.portal.push(iteration.clone());
+    records.cell.push(iteration.clone());
     records.highres.push(iteration);
     records
 }
 
 pub(crate) fn files() -> Vec<File> {
-    let Records { portal, highres } = records();
+    let Records { portal, highres, cell } = records();
     let file = |kind: ArchiveKind, records| File {
         path: kind.file_name(),
         bytes: archive(kind, records).expect("ids are distinct, and memory takes every write"),
     };
-    vec![file(ArchiveKind::Portal, &portal), file(ArchiveKind::Highres, &highres)]
+    vec![
+        file(ArchiveKind::Portal, &portal),
+        file(ArchiveKind::Highres, &highres),
+        file(ArchiveKind::Cell, &cell),
+    ]
 }
 
 fn archive(kind: ArchiveKind, records: &[(Id, Vec<u8>)]) -> io::Result<Vec<u8>> {
@@ -65,7 +77,7 @@ mod tests {
 
     #[test]
     fn every_record_decodes_and_encodes_to_the_same_bytes() {
-        let Records { portal, highres } = records();
+        let Records { portal, highres, .. } = records();
         for (id, bytes) in portal.into_iter().chain(highres) {
             let record = Record::decode(id.into(), &bytes).unwrap();
             assert!(record.encode().unwrap() == bytes, "{id}");

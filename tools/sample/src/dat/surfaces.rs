@@ -53,7 +53,7 @@ pub(super) fn add(records: &mut Records) {
     ]);
 }
 
-fn texture(id: Id, images: &[Id]) -> (Id, Vec<u8>) {
+pub(super) fn texture(id: Id, images: &[Id]) -> (Id, Vec<u8>) {
     let images = images.to_vec().into();
     encoded(id, &SurfaceTexture { id, category: 0, texture_type: 2, images })
 }

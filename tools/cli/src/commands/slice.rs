@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use warpkit_project::Choice;
+
+use super::Outcome;
+use crate::arguments::SourceArgs;
+use crate::console::{Console, counted};
+
+/// Write small archives that hold only these assets and all that they need
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  warpkit slice game portal -o ci-data")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// An id, a name, portal or warp
+    #[arg(value_name = "ASSET", required = true)]
+    assets: Vec<String>,
+    /// The folder to write in
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let sliced = args.source.with(|source| {
+        warpkit_project::slice::slice(source, &Choice::of(args.assets), &args.output)
+    })?;
+    console.print(&sliced, |out| {
+        sliced.files.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?;
+        writeln!(out, "{}, {} bytes", counted(sliced.records, "record"), sliced.bytes)
+    })?;
+    Ok(Outcome::of_failures(&sliced.failures))
+}

@@ -1,0 +1,117 @@
+//! What an asset consists of, and what each piece is called.
+
+use anyhow::Result;
+use serde::Serialize;
+use warpkit_dat::{Key, Kind};
+use warpkit_import::{Asset, Referrer, Source, Verdict};
+
+use crate::content::{Conversion, Format};
+
+/// What becomes one file, apart from those that a `.gltf` names.
+#[derive(Debug, Clone)]
+pub(crate) struct Item {
+    pub asset: Asset,
+    pub referrer: Referrer,
+    /// For a piece that comes along with another: its name among that one's pieces.
+    pub role: Option<String>,
+    /// It is written as JSON, whatever else it could be.
+    pub fields_only: bool,
+}
+
+impl Item {
+    pub fn of(asset: &Asset) -> Self {
+        Self { asset: asset.clone(), referrer: Referrer::User, role: None, fields_only: false }
+    }
+
+    /// The asset itself, then the waves of portal space or of a SoundTable.
+    pub fn all_of(source: &Source, asset: &Asset, how: &Conversion) -> Vec<Result<Item>> {
+        let as_stored = how.wants(Format::Raw) || how.wants(Format::Json);
+        let mut reader = source.reader();
+        let piece = |key: Key, referrer, role: String| {
+            Ok(Item { referrer, role: Some(role), ..Item::of(&Asset::Record(key)) })
+        };
+        let by_id = |key: Key| format!("{:08X}", key.id().0);
+        let pieces: Vec<_> = match *asset {
+            Asset::Portal if as_stored => {
+                return match reader.portal_records() {
+                    Ok(keys) => {
+                        keys.into_iter().map(|key| piece(key, Referrer::User, by_id(key))).collect()
+                    }
+                    Err(error) => vec![Err(error.into())],
+                };
+            }
+            Asset::Portal => match reader.portal_sounds() {
+                Ok(sounds) => sounds
+                    .roles()
+                    .into_iter()
+                    .map(|(role, wave, referrer)| piece(wave.into(), referrer, role))
+                    .collect(),
+                Err(error) => vec![Err(error.into())],
+            },
+            // If the table is bad, its own item says so.
+            Asset::Record(key) if key.kind() == Kind::SoundTable && !as_stored => {
+                let waves = reader.record(key, Referrer::User).map(|table| table.references(key));
+                waves
+                    .unwrap_or_default()
+                    .into_iter()
+                    .map(|wave| piece(wave, key.into(), by_id(wave)))
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        [Ok(Item::of(asset))].into_iter().chain(pieces).collect()
+    }
+
+    /// `<type>/<name>`, without an extension.
+    pub fn stem(&self, source: &Source) -> Result<String> {
+        Ok(match &self.asset {
+            Asset::Record(key @ Key::Cell(id))
+                if matches!(key.kind(), Kind::Iteration | Kind::Unknown) =>
+            {
+                format!("Cell{}/{:08X}", key.kind(), id.0)
+            }
+            Asset::Record(key) => format!("{}/{:08X}", key.kind(), key.id().0),
+            Asset::Portal => format!("{}/{:08X}", Kind::Setup, source.reader().tunnel_id()?.0),
+            Asset::File(path) => {
+                let file = source.pod_file(path)?;
+                // A stem is one part of a path, but may be `..`.
+                let parts = file
+                    .time_of_day
+                    .iter()
+                    .chain([&file.name])
+                    .map(|part| part.replace(['.', '\\'], "_"));
+                format!("{}/{}", file.kind.name(), parts.collect::<Vec<_>>().join("_"))
+            }
+            other => format!("Effect/{other}"),
+        })
+    }
+}
+
+/// An asset that could not be had. The rest of its batch went on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    pub asset: String,
+    pub verdict: Verdict,
+    pub error: String,
+}
+
+impl Failure {
+    pub(crate) fn of(asset: impl ToString, error: &anyhow::Error) -> Self {
+        let verdict =
+            error.downcast_ref().map_or(Verdict::Unsupported, warpkit_import::Error::verdict);
+        Self { asset: asset.to_string(), verdict, error: format!("{error:#}") }
+    }
+
+    /// Whether the fault lies in the request and not in the data, so that the run should stop.
+    pub(crate) fn is_misuse(error: &anyhow::Error) -> bool {
+        use warpkit_effects::Error::{BadValue, UnknownParameter};
+        matches!(error.downcast_ref(), Some(BadValue { .. } | UnknownParameter { .. }))
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.asset, self.error)
+    }
+}

@@ -1,0 +1,103 @@
+//! Labelled contact sheets of many assets, for browsing.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use warpkit_effects::{Effect, Paper, Preview};
+use warpkit_import::{Asset, Source};
+use warpkit_scene::Image;
+
+use crate::content::{Content, Conversion};
+use crate::item::Item;
+use crate::render::{self, Canvas};
+use crate::{Choice, Failure, Output, Progress, Subject, Surroundings, batch};
+
+/// A page is about this many pixels wide and tall, or one cell if that is larger.
+const PAGE_SIDE: u32 = 2400;
+const MOST_CELLS_A_SIDE: u32 = 16;
+
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Sheets {
+    #[serde(serialize_with = "crate::text::paths")]
+    pub files: Vec<PathBuf>,
+    pub failures: Vec<Failure>,
+}
+
+/// Writes `path`, and then `<stem>_2.png` and so on if one page is not enough.
+pub fn contact_sheets(
+    source: &Source,
+    choice: &Choice,
+    how: &Conversion,
+    cell: Canvas,
+    path: &Path,
+    progress: Progress,
+) -> Result<Sheets> {
+    let (assets, damage) = choice.assets(source)?;
+    ensure!(damage.is_empty(), "{}", damage.join("\n"));
+    let (width, height) = (cell.size().width(), cell.size().height());
+    let [columns, rows] =
+        [width, height].map(|side| (PAGE_SIDE / side).clamp(1, MOST_CELLS_A_SIDE) as usize);
+    let (output, mut sheets) = (Output::sparing(source), Sheets::default());
+    for (page, shown) in assets.chunks(columns * rows).enumerate() {
+        let progress =
+            |done, _| progress((page * columns * rows) as u64 + done, assets.len() as u64);
+        let pictures =
+            batch::try_map(shown, &progress, |asset| match picture(source, asset, how, cell) {
+                Err(error) if !Failure::is_misuse(&error) => Ok(Err(Failure::of(asset, &error))),
+                other => other.map(Ok),
+            })?;
+        let cells = shown.iter().zip(pictures).map(|(asset, picture)| {
+            let blank = || Image::filled(width, height, Paper::DARK);
+            match picture {
+                Ok(Some(image)) => (image, asset.to_string()),
+                Ok(None) => (blank(), format!("{asset} (empty)")),
+                Err(failure) => {
+                    sheets.failures.push(failure);
+                    (blank(), format!("{asset} (failed)"))
+                }
+            }
+        });
+        let sheet = warpkit_effects::contact_sheet(
+            &cells.collect::<Vec<_>>(),
+            columns.min(shown.len().isqrt() + 1),
+        );
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let path = if page == 0 {
+            path.into()
+        } else {
+            path.with_file_name(format!("{stem}_{}.png", page + 1))
+        };
+        output.write_png(&path, &sheet)?;
+        sheets.files.push(path);
+    }
+    Ok(sheets)
+}
+
+/// `None` for a model of which nothing is drawn.
+fn picture(
+    source: &Source,
+    asset: &Asset,
+    how: &Conversion,
+    cell: Canvas,
+) -> Result<Option<Image>> {
+    let draw = |effect: &dyn Effect| {
+        render::still(effect, &effect.settings().with(&how.set)?, cell).map(Some)
+    };
+    if matches!(asset, Asset::Portal | Asset::Warp) {
+        return draw(Subject::open(source, asset, &Surroundings::default())?.effect());
+    }
+    match Content::import(source, &mut source.reader(), &Item::of(asset), how)? {
+        Content::Model(scene) if scene.triangle_count() == 0 => Ok(None),
+        Content::Model(scene) => draw(&Preview::new(*scene)?),
+        Content::Picture(image, _) => {
+            let [wide, tall] =
+                [(cell.size().width(), image.width()), (cell.size().height(), image.height())]
+                    .map(|(room, side)| f64::from(room) / f64::from(side));
+            let scaled = |side: u32| ((f64::from(side) * wide.min(tall)) as u32).max(1);
+            Ok(Some(image.resized(scaled(image.width()), scaled(image.height()))))
+        }
+        _ => anyhow::bail!("it is no model, effect or image"),
+    }
+}

@@ -1,0 +1,190 @@
+//! Small archives with only the chosen assets and all that they need.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use warpkit_dat::records::Record;
+use warpkit_dat::{Archive, ArchiveKind, ArchiveWriter, Entry, Id, Key, Kind};
+use warpkit_import::{Asset, Detail, PodFile, Referrer, Source};
+
+use crate::content::{Content, Conversion};
+use crate::item::Item;
+use crate::output::Staged;
+use crate::sample::ensure_replaceable;
+use crate::{Choice, Failure, Output};
+
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Sliced {
+    #[serde(serialize_with = "crate::text::paths")]
+    pub files: Vec<PathBuf>,
+    pub records: usize,
+    pub bytes: u64,
+    /// Records that the assets refer to and that could not be had.
+    pub failures: Vec<Failure>,
+}
+
+/// Records keep their bytes, so the enum maps still name much that the slice leaves out.
+pub fn slice(source: &Source, choice: &Choice, folder: &Path) -> Result<Sliced> {
+    let (assets, damage) = choice.assets(source)?;
+    ensure!(damage.is_empty(), "{}", damage.join("\n"));
+    let mut needs = Needs {
+        source,
+        records: BTreeMap::new(),
+        followed: BTreeSet::new(),
+        files: Vec::new(),
+        failures: Vec::new(),
+    };
+    assets.iter().try_for_each(|asset| needs.add_asset(asset))?;
+    needs.add_enum_maps();
+
+    let (output, mut sliced, mut staged) = (Output::sparing(source), Sliced::default(), Vec::new());
+    let mut unused = Vec::new();
+    let archives = if needs.records.is_empty() { &[] } else { source.dats().archives() };
+    for archive in archives {
+        let path = folder.join(archive.kind().file_name());
+        output.check(&path)?;
+        ensure_replaceable(&path)?;
+        let Some(entries) = needs.records.get_mut(&archive.kind()) else {
+            unused.extend(path.exists().then_some(path));
+            continue;
+        };
+        entries.extend(archive.find(Id::ITERATION)?.map(|entry| (entry.id, entry)));
+        sliced.records += entries.len();
+        staged.push(stage_archive(&output, &path, archive, entries)?);
+        sliced.files.push(path);
+    }
+    for file in needs.files {
+        let (path, bytes) = (folder.join(&file.relative), file.bytes()?);
+        ensure!(
+            !path.exists() || std::fs::read(&path)? == bytes,
+            "{} is already there and differs, so nothing was written. Choose another folder, or remove it",
+            path.display()
+        );
+        staged.push(output.stage(&path, |out| Ok(out.write_all(&bytes)?))?);
+        sliced.files.push(path);
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    // What an earlier slice left would be read as a part of this one.
+    unused.iter().try_for_each(|path| output.remove(path))?;
+    sliced.bytes =
+        sliced.files.iter().map(|path| path.metadata().map_or(0, |file| file.len())).sum();
+    Ok(Sliced { failures: needs.failures, ..sliced })
+}
+
+fn stage_archive(
+    output: &Output,
+    path: &Path,
+    archive: &Archive,
+    entries: &BTreeMap<Id, Entry>,
+) -> Result<Staged> {
+    output.stage(path, |file| {
+        let mut writer = ArchiveWriter::with_header(file, archive.header().clone())?;
+        for entry in entries.values() {
+            writer.add_as(*entry, &archive.read(entry)?)?;
+        }
+        Ok(writer.finish().map(drop)?)
+    })
+}
+
+struct Needs<'a> {
+    source: &'a Source,
+    records: BTreeMap<ArchiveKind, BTreeMap<Id, Entry>>,
+    followed: BTreeSet<Key>,
+    files: Vec<&'a PodFile>,
+    failures: Vec<Failure>,
+}
+
+impl Needs<'_> {
+    fn add_asset(&mut self, asset: &Asset) -> Result<()> {
+        let (source, mut reader) = (self.source, self.source.reader());
+        match *asset {
+            Asset::Record(key) if key.kind() == Kind::LandBlockInfo => reader
+                .landblock(key.id(), Referrer::User)?
+                .into_iter()
+                .try_for_each(|key| self.add_whole(key)),
+            Asset::Record(key) => self.add_whole(key),
+            // The interface's sound table has megabytes of other waves.
+            Asset::Portal => {
+                reader.portal_records()?.into_iter().try_for_each(|key| match key.kind() {
+                    Kind::EnumIDMap | Kind::SoundTable => self.add(key, Referrer::User).map(drop),
+                    _ => self.add_whole(key),
+                })
+            }
+            _ => {
+                Content::import(source, &mut reader, &Item::of(asset), &Conversion::default())?;
+                let names = reader.provenance().names();
+                let files = source
+                    .pods()
+                    .files()
+                    .iter()
+                    .filter(|file| names.contains(&file.relative.to_lowercase()));
+                let new: Vec<_> = files
+                    .filter(|file| self.files.iter().all(|known| known.path != file.path))
+                    .collect();
+                self.files.extend(new);
+                Ok(())
+            }
+        }
+    }
+
+    /// Adds one record, and gives those that it needs.
+    fn add(&mut self, key: Key, referrer: Referrer) -> Result<Vec<Key>> {
+        let (dats, mut reader) = (self.source.dats(), self.source.reader());
+        let (archive, entry) = dats.locate(key, referrer)?;
+        let needed = match Record::has_decoder(key.kind())
+            .then(|| reader.record(key, referrer))
+            .transpose()?
+        {
+            // Any one of a texture's images will do.
+            Some(Record::SurfaceTexture(texture)) => {
+                let mut images: Vec<Key> =
+                    texture.images.iter().map(|&image| image.into()).collect();
+                let plainest = images.last().copied();
+                images.retain(|&image| dats.contains(image, key.into()).unwrap_or(true));
+                match self.source.options().images {
+                    Detail::Highres if !images.is_empty() => images,
+                    _ => images.pop().or(plainest).into_iter().collect(),
+                }
+            }
+            record => record.map(|record| record.references(key)).unwrap_or_default(),
+        };
+        self.records.entry(archive.kind()).or_default().insert(entry.id, entry);
+        Ok(needed)
+    }
+
+    fn add_whole(&mut self, root: Key) -> Result<()> {
+        let mut pending = vec![(root, Referrer::User)];
+        while let Some((key, referrer)) = pending.pop() {
+            if self.followed.insert(key) {
+                match self.add(key, referrer) {
+                    Ok(needed) => {
+                        pending.extend(needed.into_iter().map(|other| (other, key.into())))
+                    }
+                    Err(error) if key == root => return Err(error),
+                    Err(error) => self.failures.push(Failure::of(key, &error)),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The master map, and each group that names something in the slice. A copy may lack them.
+    fn add_enum_maps(&mut self) {
+        let portal =
+            self.source.dats().archive(ArchiveKind::Portal).filter(|_| !self.records.is_empty());
+        let Some(master) = portal.map(|archive| archive.header().master_map) else { return };
+        for group in self.add(master.into(), Referrer::Header).unwrap_or_default() {
+            let named =
+                self.source.reader().record(group, master.into()).map(|map| map.references(group));
+            if group.kind() == Kind::EnumIDMap
+                && named.is_ok_and(|keys| keys.iter().any(|key| self.followed.contains(key)))
+            {
+                let _ = self.add(group, master.into());
+            }
+        }
+    }
+}
