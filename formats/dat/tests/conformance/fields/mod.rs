@@ -1,0 +1,48 @@
+//! Our records in the shape of `expected.json`, which has DatReaderWriter's names.
+//!
+//! A further record type takes a function in its subject's file, its arm in [`of`] and its count in
+//! `records.rs`.
+
+mod cell;
+mod clothing;
+mod enums;
+mod hook;
+mod mesh;
+mod model;
+mod particles;
+mod sound;
+mod texture;
+mod values;
+
+use serde_json::Value;
+use warpkit_dat::Id;
+use warpkit_dat::records::Record;
+
+pub fn of(id: Id, record: &Record) -> Value {
+    match record {
+        Record::GfxObj(record) => mesh::gfx_obj(record),
+        Record::GfxObjDegradeInfo(record) => mesh::degrade_info(record),
+        Record::Environment(record) => mesh::environment(record),
+        Record::Setup(record) => model::setup(record),
+        Record::Animation(record) => model::animation(record),
+        Record::MotionTable(record) => model::motion_table(record),
+        Record::Palette(record) => texture::palette(record),
+        Record::SurfaceTexture(record) => texture::surface_texture(record),
+        Record::RenderSurface(record) => texture::render_surface(record),
+        Record::Surface(record) => texture::surface(id, record),
+        Record::PalSet(record) => clothing::pal_set(record),
+        Record::ClothingTable(record) => clothing::clothing_table(record),
+        Record::Wave(record) => sound::wave(record),
+        Record::SoundTable(record) => sound::sound_table(record),
+        Record::ParticleEmitter(record) => particles::emitter(record),
+        Record::PhysicsScript(record) => particles::script(record),
+        Record::PhysicsScriptTable(record) => particles::script_table(record),
+        Record::EnumIdMap(record) => enums::enum_id_map(record),
+        Record::EnumMapper(record) => enums::enum_mapper(record),
+        Record::Iteration(record) => enums::iteration(id, record),
+        Record::LandBlock(record) => cell::land_block(record),
+        Record::LandBlockInfo(record) => cell::land_block_info(record),
+        Record::EnvCell(record) => cell::env_cell(record),
+        _ => panic!("{id} has a decoder, but no function here gives its fields"),
+    }
+}
