@@ -148,8 +148,9 @@ impl Walk<'_> {
         for index in 0..=node.entries.len() {
             let entry = node.entries.get(index);
             let end = entry.map_or(ids.end, |entry| entry.id.0.into());
-            let is_wanted =
-                lowest <= self.wanted.end().0.into() && end >= self.wanted.start().0.into();
+            // A child with no room for any id is damage, which visiting it reports.
+            let is_wanted = lowest == end
+                || (lowest <= self.wanted.end().0.into() && end > self.wanted.start().0.into());
             if let Some(child) = node.child(index).filter(|_| is_wanted) {
                 self.visit(child, depth + 1, lowest..end);
             }

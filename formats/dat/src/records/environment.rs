@@ -40,6 +40,10 @@ pub struct CellStruct {
     #[bw(calc = drawing_tree.is_some().into())]
     has_drawing_tree: u32,
     #[br(if(has_drawing_tree != 0))]
-    #[brw(args(BspKind::Drawing), align_after = 4)]
+    #[brw(args(BspKind::Drawing))]
     pub drawing_tree: Option<BspTree>,
+    // A field of its own, since binrw skips the alignment of a field that is absent.
+    #[bw(calc = [])]
+    #[brw(align_after = 4)]
+    _padding: [u8; 0],
 }

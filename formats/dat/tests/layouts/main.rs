@@ -1,0 +1,5 @@
+//! Layouts that the reference archives lack. The bytes are spelled out, since our writer could share
+//! our reader's mistakes.
+
+mod directory;
+mod records;
