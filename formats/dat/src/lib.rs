@@ -22,6 +22,7 @@
 //! ```
 
 mod archive;
+mod blocks;
 mod directory;
 mod error;
 mod header;
