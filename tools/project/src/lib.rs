@@ -35,7 +35,7 @@ mod text;
 pub use anyhow::{Error, Result};
 pub use config::Config;
 pub use output::Output;
-pub use sample::write_sample;
+pub use sample::{write_retail_sample, write_sample};
 pub use scene_file::{SceneFile, Timing};
 pub use subject::{Subject, Surroundings};
 pub use text::load_tags;

@@ -1,15 +1,19 @@
 //! Puts the sample data on disk.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use warpkit_dat::Archive;
+use warpkit_dat::{Archive, ArchiveKind};
 
-use crate::Output;
+use crate::{Output, Progress};
 
 /// Writes the procedural stand-in for the games' files. It never replaces a game's own.
 pub fn write_sample(folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = warpkit_sample::files();
+    write_files(folder, &warpkit_sample::files())
+}
+
+fn write_files(folder: &Path, files: &[warpkit_sample::File]) -> Result<Vec<PathBuf>> {
     let paths: Vec<PathBuf> = files.iter().map(|file| folder.join(file.path)).collect();
     for (file, path) in files.iter().zip(&paths) {
         let same = path.metadata().is_ok_and(|old| old.len() == file.bytes.len() as u64)
@@ -22,6 +26,19 @@ pub fn write_sample(folder: &Path) -> Result<Vec<PathBuf>> {
         Output::default().write(path, &file.bytes)?;
     }
     Ok(paths)
+}
+
+/// As [`write_sample`], with a portal archive of retail's size: 80,000 records and 900 MB.
+pub fn write_retail_sample(folder: &Path, progress: Progress) -> Result<Vec<PathBuf>> {
+    let (name, mut others) = (ArchiveKind::Portal.file_name(), warpkit_sample::files());
+    others.retain(|file| file.path != name);
+    let portal = folder.join(name);
+    ensure_replaceable(&portal)?;
+    let paths = write_files(folder, &others)?;
+    Output::default().stream(&portal, |file| {
+        Ok(warpkit_sample::write_retail_portal(file, NonZeroUsize::MIN, progress)?)
+    })?;
+    Ok([vec![portal], paths].concat())
 }
 
 /// Our archives have the game's file names, so a slip in a path could cost a user the real ones.

@@ -12,6 +12,9 @@
 mod dat;
 mod noise;
 mod pod;
+mod retail;
+
+pub use retail::write_retail_portal;
 
 /// One file of the sample.
 #[derive(Debug, Clone, PartialEq, Eq)]

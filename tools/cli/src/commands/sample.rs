@@ -4,7 +4,15 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Outcome;
-use crate::console::Console;
+use crate::console::{self, Console};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Scale {
+    /// Enough to try every command
+    Small,
+    /// About 80,000 records and 900 MB in retail's mix of types, for benchmarks
+    Retail,
+}
 
 /// Write procedural stand-ins for the games' files
 #[derive(clap::Args)]
@@ -13,10 +21,16 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     /// The folder to write them in
     folder: PathBuf,
+    /// How much to write
+    #[arg(long, value_enum, default_value = "small")]
+    scale: Scale,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let paths = warpkit_project::write_sample(&args.folder)?;
+    let paths = match args.scale {
+        Scale::Small => warpkit_project::write_sample(&args.folder)?,
+        Scale::Retail => warpkit_project::write_retail_sample(&args.folder, &console::progress())?,
+    };
     let files: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
     console.print(&json!({ "files": files }), |out| writeln!(out, "{}", files.join("\n")))?;
     Ok(Outcome::Fine)

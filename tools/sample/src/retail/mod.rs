@@ -1,0 +1,64 @@
+//! A portal archive with as many records of each type as retail's, and about as large. It is for
+//! measuring: every record is valid and every reference resolves, but nothing is worth looking at.
+
+mod images;
+mod meshes;
+mod models;
+mod plan;
+mod sounds;
+mod tables;
+
+use std::io::{self, Seek, Write};
+use std::num::NonZeroUsize;
+
+use warpkit_dat::records::RecordType;
+use warpkit_dat::{ArchiveKind, ArchiveWriter, Kind};
+
+use plan::{Plan, Slot};
+
+/// Streams the archive, with the small sample's records in it. `thinning` divides each type's count,
+/// so 1 is retail's scale. `progress` is told how many of how many records are written.
+pub fn write_retail_portal(
+    out: impl Write + Seek,
+    thinning: NonZeroUsize,
+    progress: impl Fn(u64, u64),
+) -> io::Result<()> {
+    let small = crate::dat::records();
+    let plan = Plan::around(&small, thinning.get());
+    let mut writer = ArchiveWriter::new(out, ArchiveKind::Portal)?;
+    small.portal.iter().try_for_each(|(id, bytes)| writer.add(*id, bytes))?;
+    let total = plan.slots().count() as u64;
+    for (done, slot) in (1..).zip(plan.slots()) {
+        writer.add(slot.id, &record(slot)?)?;
+        progress(done, total);
+    }
+    writer.finish().map(drop)
+}
+
+fn record(slot: Slot) -> io::Result<Vec<u8>> {
+    let bytes = match slot.kind {
+        Kind::GfxObj => meshes::gfx_obj(slot).encode(),
+        Kind::GfxObjDegradeInfo => meshes::degrade_info(slot).encode(),
+        Kind::Environment => meshes::environment(slot).encode(),
+        Kind::Setup => models::setup(slot).encode(),
+        Kind::Animation => models::animation(slot).encode(),
+        Kind::MotionTable => models::motion_table(slot).encode(),
+        Kind::Palette => images::palette(slot).encode(),
+        Kind::SurfaceTexture | Kind::RenderTexture => images::texture(slot).encode(),
+        Kind::RenderSurface => images::image(slot)?.encode(),
+        Kind::Surface => images::surface(slot).encode(),
+        Kind::Wave => sounds::wave(slot).encode(),
+        Kind::SoundTable => sounds::table(slot).encode(),
+        Kind::PalSet => tables::pal_set(slot).encode(),
+        Kind::ClothingTable => tables::clothing(slot).encode(),
+        Kind::EnumMapper => tables::mapper(slot).encode(),
+        Kind::EnumIDMap | Kind::DualEnumIDMap => tables::id_map(slot).encode(),
+        Kind::LanguageString => tables::string(slot).encode(),
+        Kind::ParticleEmitter => tables::emitter(slot).encode(),
+        Kind::PhysicsScript => tables::script(slot).encode(),
+        Kind::PhysicsScriptTable => tables::script_table(slot).encode(),
+        Kind::Region => Ok(tables::region(slot)),
+        _ => Ok(tables::opaque(slot)),
+    };
+    bytes.map_err(|fault| io::Error::other(format!("sample record {}: {fault}", slot.id)))
+}
