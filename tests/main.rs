@@ -6,4 +6,5 @@ mod golden;
 mod harness;
 mod portal;
 mod reference;
+mod verify;
 mod warp;

@@ -31,6 +31,7 @@ mod sample;
 mod scene_file;
 mod subject;
 mod text;
+pub mod verify;
 
 pub use anyhow::{Error, Result};
 pub use config::Config;

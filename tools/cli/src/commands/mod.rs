@@ -14,6 +14,7 @@ mod resolve;
 mod sample;
 mod show;
 mod tags;
+mod verify;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -41,6 +42,7 @@ pub enum Command {
     Ls(ls::Args),
     Show(show::Args),
     Resolve(resolve::Args),
+    Verify(verify::Args),
     Extract(extract::Args),
     Render(render::Args),
     Diff(diff::Args),
@@ -60,6 +62,7 @@ impl Command {
             Command::Ls(args) => ls::run(args, console),
             Command::Show(args) => show::run(args, console),
             Command::Resolve(args) => resolve::run(args, console),
+            Command::Verify(args) => verify::run(args, console),
             Command::Extract(args) => extract::run(args, console),
             Command::Render(args) => render::run(args, console),
             Command::Tags(args) => tags::run(args, console),

@@ -70,6 +70,11 @@ impl Dats {
         &self.archives
     }
 
+    /// Files that looked like archives and did not open.
+    pub fn refused(&self) -> &[PathBuf] {
+        &self.refused
+    }
+
     pub fn archive(&self, kind: ArchiveKind) -> Option<&Archive> {
         self.archives.iter().find(|archive| archive.kind() == kind)
     }

@@ -1,0 +1,101 @@
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use warpkit_project::verify::{self, Comparison, Demands, Report, Status, Verdict};
+
+use super::Outcome;
+use crate::arguments::SourceArgs;
+use crate::console::{self, Console, counted};
+
+/// The most lines of one list.
+const SHOWN: usize = 10;
+
+/// Decode everything in a source, and follow every reference
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  warpkit verify game --retail\n\n\
+    Anything corrupt gives exit status 1. What is absent or unsupported is only reported.")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Also fail if something that is referred to is absent
+    #[arg(long)]
+    strict: bool,
+    /// Also compare with the known values of the end-of-retail archives, and fail if one differs
+    #[arg(long)]
+    retail: bool,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let mut demands = Demands::default();
+    (demands.strict, demands.retail) = (args.strict, args.retail);
+    let report =
+        args.source.with(|source| verify::verify(source, demands, &console::progress()))?;
+    console.print(&report, |out| print(out, &report))?;
+    Ok(Outcome::fine_if(report.passed))
+}
+
+fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    for archive in &report.archives {
+        writeln!(out, "{}: {}", archive.file, counted(archive.records, "record"))?;
+    }
+    if let Some(tree) = &report.pod_tree {
+        writeln!(out, "pod tree: {}", counted(tree.files, "Division file"))?;
+        list(
+            out,
+            "unknown chunk",
+            tree.unknown_chunks.iter().map(|(id, n)| format!("{id} ({n})")),
+        )?;
+    }
+    for (label, verdict) in [
+        ("corrupt", Verdict::Corrupt),
+        ("absent", Verdict::Absent),
+        ("unsupported", Verdict::Unsupported),
+    ] {
+        list(out, label, report.findings.iter().filter(|finding| finding.verdict == verdict))?;
+    }
+    list(out, "warning", report.warnings.iter())?;
+    if !report.unsupported_types.is_empty() {
+        let types = report.unsupported_types.iter().map(|(kind, n)| format!("{kind} ({n})"));
+        writeln!(out, "types without a decoder: {}", Vec::from_iter(types).join(", "))?;
+    }
+    if report.highres_images_left_out > 0 {
+        let images = counted(report.highres_images_left_out, "high-resolution image");
+        writeln!(out, "not checked without client_highres.dat: {images}")?;
+    }
+    report.retail.iter().try_for_each(|rows| print_retail(out, rows))?;
+    let Report { corrupt, absent, unsupported, .. } = report;
+    let outcome = if report.passed { "passed" } else { "failed" };
+    writeln!(out, "{outcome}: {corrupt} corrupt, {absent} absent, {unsupported} unsupported")
+}
+
+fn print_retail(out: &mut dyn Write, rows: &[Comparison]) -> io::Result<()> {
+    let describe = |row: &Comparison| {
+        let found = Vec::from_iter(row.found.iter().map(ToString::to_string)).join(" ");
+        let found = if found.is_empty() { "nothing" } else { &found };
+        format!("{} {}: found {found}, expected {}", row.subject, row.field, row.expected)
+    };
+    let with = |status| rows.iter().filter(move |row| row.status == status);
+    let varying = || with(Status::Differing).filter(|row| row.varies);
+    list(out, "differs from retail", rows.iter().filter(|row| row.fails()).map(describe))?;
+    list(out, "varies among copies", varying().map(describe))?;
+    let [matching, differing, absent] =
+        [Status::Matching, Status::Differing, Status::Absent].map(|status| with(status).count());
+    writeln!(
+        out,
+        "retail values: {matching} matching, {differing} differing ({} of them may), {absent} absent",
+        varying().count()
+    )
+}
+
+fn list(
+    out: &mut dyn Write,
+    label: &str,
+    mut items: impl Iterator<Item = impl Display>,
+) -> io::Result<()> {
+    items.by_ref().take(SHOWN).try_for_each(|item| writeln!(out, "{label}: {item}"))?;
+    match items.count() {
+        0 => Ok(()),
+        more => writeln!(out, "{label}: and {more} more, which --json lists"),
+    }
+}

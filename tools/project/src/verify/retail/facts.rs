@@ -1,0 +1,106 @@
+//! Archives and records as JSON, for the paths of `known.txt` to look into.
+
+use serde_json::{Map, Value, json};
+use warpkit_dat::records::{Palette, Record, RecordType};
+use warpkit_dat::{Id, Key, Kind};
+use warpkit_import::{Error, Referrer, Source, Verdict};
+
+use super::{Container, Totals};
+
+/// The known pixels all lie near the start of their images.
+const FIRST_PIXELS: usize = 1024;
+
+pub(super) enum Facts {
+    Known(Value),
+    Unreadable(String),
+    NoRecord,
+    NoArchive,
+}
+
+pub(super) fn of(subject: &str, source: &Source, all: &[Container], totals: &Totals) -> Facts {
+    let facts = match subject.parse() {
+        Ok(key) => stored(source, key),
+        _ if subject == "portal_space" => source.reader().portal_ids().map(|ids| json!(ids)),
+        _ => match all.iter().find(|container| json!(container.archive.kind()) == subject) {
+            Some(container) => Ok(archive(container, totals)),
+            None => return Facts::NoArchive,
+        },
+    };
+    match facts {
+        Ok(facts) => Facts::Known(facts),
+        Err(Error::MissingArchive { .. }) => Facts::NoArchive,
+        Err(error) if error.verdict() == Verdict::Absent => Facts::NoRecord,
+        Err(error) => Facts::Unreadable(error.to_string()),
+    }
+}
+
+pub(super) fn archive(Container { archive, entries, .. }: &Container, totals: &Totals) -> Value {
+    let mut counts = vec![0_u64; Kind::ALL.len()];
+    entries.iter().for_each(|entry| counts[archive.kind().key(entry.id).kind() as usize] += 1);
+    let types: Map<String, Value> = Kind::ALL
+        .iter()
+        .zip(counts)
+        .map(|(kind, count)| (kind.to_string(), count.into()))
+        .collect();
+    let iteration = entries.iter().rfind(|entry| entry.id == Id::ITERATION);
+    let iteration = iteration.and_then(|entry| archive.read(entry).ok());
+    json!({
+        "header": archive.header(),
+        "entries": entries.len(),
+        "bytes": entries.iter().map(|entry| u64::from(entry.size)).sum::<u64>(),
+        "id_sum": entries.iter().map(|entry| u64::from(entry.id.0)).sum::<u64>(),
+        "lowest_id": entries.first().map(|entry| entry.id),
+        "compressed": entries.iter().filter(|entry| entry.is_compressed()).count(),
+        "iteration": iteration.and_then(|bytes| Record::decode(Id::ITERATION.into(), &bytes).ok()),
+        "types": types,
+        "totals": totals.of(archive.kind()),
+    })
+}
+
+/// A record's fields, and beside them where it lies and what its bytes mean.
+pub(super) fn stored(source: &Source, key: Key) -> Result<Value, Error> {
+    let (archive, entry) = source.dats().locate(key, Referrer::User)?;
+    let mut facts = match key.kind() {
+        Kind::Region => json!(region(&source.dats().bytes(key, Referrer::User)?)),
+        kind if Record::has_decoder(kind) => {
+            decoded(source, &source.reader().record(key, Referrer::User)?)
+        }
+        _ => json!({}),
+    };
+    facts["present"] = true.into();
+    facts["archive"] = json!(archive.kind());
+    facts["entry"] = json!(entry);
+    Ok(facts)
+}
+
+fn decoded(source: &Source, record: &Record) -> Value {
+    let mut facts = json!(record);
+    match record {
+        Record::RenderSurface(image) => {
+            let palette = source.dats().bytes(image.palette.into(), Referrer::User).ok();
+            let palette = palette.and_then(|bytes| Palette::decode(image.palette, &bytes).ok());
+            if let Ok(pixels) = image.pixels(&palette.unwrap_or_default().colors) {
+                facts["size"] = json!([pixels.width, pixels.height]);
+                facts["pixels"] = pixels.rgba.chunks(4).take(FIRST_PIXELS).collect();
+            }
+        }
+        Record::Wave(wave) => facts["header_length"] = wave.header.len().into(),
+        Record::LandBlock(block) => {
+            let parts =
+                block.terrain.iter().map(|word| json!([word & 3, word >> 2 & 31, word >> 11]));
+            facts["road_type_scenery"] = parts.collect();
+        }
+        _ => {}
+    }
+    facts
+}
+
+/// The Region has no decoder, but its start is known.
+fn region(bytes: &[u8]) -> Option<Value> {
+    const NAME: usize = 14;
+    let length = usize::from(u16::from_le_bytes(*bytes.get(NAME - 2..)?.first_chunk()?));
+    let name = String::from_utf8_lossy(bytes.get(NAME..NAME + length)?);
+    let table = bytes.get((NAME + length).next_multiple_of(4) + 8 * 4..)?.as_chunks().0;
+    let heights: Vec<f32> = table.iter().take(256).map(|&word| f32::from_le_bytes(word)).collect();
+    Some(json!({ "name": name, "heights": heights }))
+}
