@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -45,9 +46,24 @@ def wall_time(command: list[str], allowed: int = 0) -> Callable[[], float]:
     return measure
 
 
+def cpu_time(command: list[str]) -> Callable[[], float]:
+    """Measure a whole command's user and system time over all its threads, in seconds."""
+
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    def measure() -> float:
+        before = spent()
+        run(command)
+        return spent() - before
+
+    return measure
+
+
 def frame_time(command: list[str], **environment: str) -> Callable[[], float]:
     """Measure the median frame that a bench command reports, in milliseconds."""
-    return lambda: float(json.loads(run(command, **environment))["wall_ms_median"])
+    return lambda: float(json.loads(run(command, 0, **environment))["wall_ms_median"])
 
 
 def write_grid(path: Path, texture: Path, cells: int = 500) -> None:
@@ -140,9 +156,21 @@ def flip(peer: list[str], scratch: Path) -> None:
     print_ratio("FLIP of one pair", lambda: float(run([*peer, "-c", script, *files])), ours)
 
 
+def verify(peer: list[str], scratch: Path) -> None:
+    """PEER hashes a file, and is md5sum unless given. Both read the retail-scale sample."""
+    run([WARPKIT, "sample", str(scratch), "--scale", "retail"])
+    # Writing the new file back to disk would otherwise run alongside the measurements.
+    os.sync()
+    archive = str(scratch / "client_portal.dat")
+    theirs, ours = [*(peer or ["md5sum"]), archive], [WARPKIT, "verify", archive, "--strict"]
+    print_ratio("verify", wall_time(theirs), wall_time(ours))
+    print_ratio("verify, one thread", wall_time(theirs), wall_time([*ours, "--threads", "1"]))
+    print_ratio("verify, CPU time", cpu_time(theirs), cpu_time(ours))
+
+
 def main() -> None:
     """Run one benchmark."""
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (raster, diff, flip)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (raster, diff, flip, verify)}
     described = "\n".join(f"{name}: {job.__doc__}" for name, job in benchmarks.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=described, formatter_class=argparse.RawTextHelpFormatter
