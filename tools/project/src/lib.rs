@@ -37,6 +37,7 @@ pub mod sheet;
 pub mod slice;
 mod subject;
 mod text;
+pub mod verify;
 
 pub use anyhow::{Error, Result};
 pub use choice::Choice;
@@ -44,7 +45,7 @@ pub use config::Config;
 pub use content::{Conversion, Format};
 pub use item::Failure;
 pub use output::Output;
-pub use sample::write_sample;
+pub use sample::{write_retail_sample, write_sample};
 pub use scene_file::{SceneFile, Timing};
 pub use subject::{Subject, Surroundings};
 pub use text::load_tags;

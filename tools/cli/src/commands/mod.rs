@@ -16,6 +16,7 @@ mod sample;
 mod show;
 mod slice;
 mod tags;
+mod verify;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -49,6 +50,7 @@ pub enum Command {
     Ls(ls::Args),
     Show(show::Args),
     Resolve(resolve::Args),
+    Verify(verify::Args),
     Extract(extract::Args),
     Slice(slice::Args),
     Build(build::Args),
@@ -70,6 +72,7 @@ impl Command {
             Command::Ls(args) => ls::run(args, console),
             Command::Show(args) => show::run(args, console),
             Command::Resolve(args) => resolve::run(args, console),
+            Command::Verify(args) => verify::run(args, console),
             Command::Extract(args) => extract::run(args, console),
             Command::Render(args) => render::run(args, console),
             Command::Slice(args) => slice::run(args, console),
