@@ -153,7 +153,9 @@ fn a_sheet_shows_every_asset_and_lists_the_bad_ones() {
 fn a_slice_draws_and_exports_as_the_whole_does() {
     let sandbox = Sandbox::with_sample();
     for asset in ["portal", "cell:0xA9B4FFFE", "UIASSET/portalspace_background", "warp"] {
-        sandbox.ok(&format!("slice game {asset} -o slice"));
+        let sliced = sandbox.ok(&format!("slice game {asset} -o slice --json")).json();
+        assert!(sliced["bytes"].as_u64().unwrap() < 1_000_000);
+        sandbox.ok("verify slice");
         let [whole, part] = ["game", "slice"].map(|source| {
             sandbox.ok(&format!("extract {source} {asset} -o {source}-out"));
             (

@@ -11,7 +11,7 @@ pub(super) const RING_RADIUS: f32 = 50.9;
 pub(super) const TUBE_RADIUS: f32 = 5.6;
 /// Slices of the half ring, and faces round one slice: enough for outlines to look smooth.
 const SLICES: u16 = 60;
-const SIDES: u16 = 48;
+const SIDES: u16 = 40;
 /// Normals lean along the tube by this many radians. The client's one light then falls off with
 /// distance, which stands in for fog.
 const LEAN: f32 = 0.75;

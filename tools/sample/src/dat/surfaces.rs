@@ -68,7 +68,7 @@ fn wall() -> Picture {
     let (sway, tint) = (Noise::new(1, 4, 4), Noise::new(2, 2, 3));
     let (currents, streaks) = (Noise::new(3, 3, 8), Noise::new(4, 4, 28));
     let threads = Noise::new(5, 5, 90);
-    Picture::new(256, 512, |u, v| {
+    Picture::new(128, 512, |u, v| {
         let v = v + 0.025 * sway.at(u, v);
         let (current, streak) = (currents.at(u, v), streaks.at(u, v));
         let glow = smoothstep(-0.8, 0.9, current + 0.45 * streak);
@@ -83,7 +83,7 @@ fn wall() -> Picture {
 fn wisps() -> Picture {
     let (sway, tint) = (Noise::new(6, 5, 7), Noise::new(7, 2, 4));
     let (filaments, presence) = (Noise::new(8, 2, 13), Noise::new(9, 3, 6));
-    let mut picture = Picture::new(256, 1024, |u, v| {
+    let mut picture = Picture::new(128, 1024, |u, v| {
         let presence = smoothstep(-0.3, 0.6, presence.at(u, v));
         let distance = filaments.at(u, v + 0.014 * sway.at(u, v));
         Shade {
@@ -106,7 +106,7 @@ fn add_spark(picture: &mut Picture, spark: u32) {
         for column in 0..=2 * REACH {
             let (x, y) = (column as f32 - REACH as f32, row as f32 - REACH as f32);
             // A texel is far longer than it is wide.
-            let distance = (4.0 * x * x + y * y).sqrt();
+            let distance = (9.0 * x * x + y * y).sqrt();
             let glow = ridge(distance, radius) * smoothstep(REACH as f32, 0.0, distance);
             shades[(top + row) % height * width + (left + column) % width].level += 1.3 * glow;
         }

@@ -1,7 +1,7 @@
 //! The drawing BSP tree of a tube bent round +Z.
 //!
-//! Planes through the axis part the slices. A slice is convex, so its faces then form a chain, each
-//! with the rest on its positive side, and no polygon needs cutting.
+//! Planes through the axis part the slices. A slice is convex, so its faces need no order among
+//! themselves, and one node lists them all.
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ impl Builder<'_> {
     fn split(&mut self, slices: Range<usize>) -> usize {
         let root = self.nodes.len();
         if slices.len() == 1 {
-            self.chain(slices.start);
+            self.leaf(slices.start);
             return root;
         }
         let middle = slices.start.midpoint(slices.end);
@@ -49,24 +49,19 @@ impl Builder<'_> {
         root
     }
 
-    fn chain(&mut self, slice: usize) {
+    fn leaf(&mut self, slice: usize) {
         let polygons = &self.slices[slice];
         let faces: Vec<_> = polygons.iter().map(|&id| self.corners(id)).collect();
         let points = faces.as_flattened();
         let centre = points.iter().sum::<Vec3>() / points.len() as f32;
         let radius = points.iter().map(|point| point.distance(centre)).fold(0.0, f32::max);
-        for (&id, &[a, b, c, _]) in polygons.iter().zip(&faces) {
-            let normal = (b - a).cross(c - a).normalize();
-            let is_last = polygons.last() == Some(&id);
-            self.nodes.push(BspNode {
-                tag: if is_last { *b"BPOL" } else { *b"BPIn" },
-                plane: normal.extend(-normal.dot(a)).into(),
-                positive: (!is_last).then_some(self.nodes.len() as u32 + 1),
-                sphere: Sphere { centre: centre.into(), radius },
-                polygons: vec![id],
-                ..BspNode::default()
-            });
-        }
+        let sphere = Sphere { centre: centre.into(), radius };
+        self.nodes.push(BspNode {
+            tag: *b"BPOL",
+            sphere,
+            polygons: polygons.clone(),
+            ..BspNode::default()
+        });
     }
 
     fn corners(&self, polygon: u16) -> [Vec3; 4] {
