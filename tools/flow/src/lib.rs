@@ -16,12 +16,15 @@
 //! assert_eq!(done, Some(267));
 //! ```
 
+pub mod check;
 mod event;
+pub mod pads;
 pub mod portal;
+pub mod scenario;
 
 pub mod warp;
 
-pub use event::{Event, State};
+pub use event::{Audience, Event, State};
 
 /// Times closer than this are the same time. It keeps a sum of float steps from missing a boundary
 /// by a tick.
@@ -34,4 +37,23 @@ fn reached(time: f64, deadline: f64) -> bool {
 /// The last tick at or before `seconds`.
 pub fn tick_at(seconds: f64, tick_rate: f64) -> u64 {
     ((seconds + SAME_TIME) * tick_rate) as u64
+}
+
+/// The largest length, speed or amount. Sums of such numbers stay finite.
+const LARGEST: f64 = 1e9;
+
+/// Why a level or a scenario cannot be run.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+fn check_numbers<'a>(owner: &str, mut numbers: impl Iterator<Item = &'a f64>) -> Result<(), Error> {
+    let bad = numbers.find(|number| !(-LARGEST..=LARGEST).contains(*number));
+    bad.map_or(Ok(()), |found| {
+        Err(Error(format!("{owner} has the number {found}, expected one within {LARGEST} of 0")))
+    })
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    libm::hypot(libm::hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2])
 }

@@ -4,13 +4,14 @@ use crate::{Event, State, reached};
 
 const COLLAPSE_SECONDS: f64 = 1.3;
 /// The world never stays masked for longer, whether or not a respawn comes.
-const LONGEST_WAIT: f64 = 12.0;
+pub(crate) const LONGEST_WAIT: f64 = 12.0;
 const EXPAND_SECONDS: f64 = 1.0;
 /// The expansion ends at this many times the scale that the collapse began at.
 const OVERSHOOT: f64 = 1.5;
 
 /// Something that happens to the pilot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Input {
     Death,

@@ -1,13 +1,18 @@
 //! Asheron's Call's portal space.
 
+mod destination;
 mod easing;
 mod roll;
 mod sequencer;
+mod transit;
 
 use serde::{Deserialize, Serialize};
 
+pub use destination::{Outcome, Pose, World};
 pub use easing::ease;
 pub use sequencer::{Sequencer, View};
+pub(crate) use transit::arrival_steps;
+pub use transit::{Control, Input, Transit};
 
 /// The rate of the tunnel's animation.
 pub const FRAMES_PER_SECOND: f64 = 40.0;
@@ -49,6 +54,10 @@ pub struct Config {
     pub frame_count: u32,
     /// The frames that play a sound.
     pub sound_frames: Vec<u32>,
+    /// The server, not the client, controls movement, so an arrival sends no movement event.
+    pub server_moves: bool,
+    /// A position further off than this starts a transit. The client's own figure is not known.
+    pub jump_metres: f64,
 }
 
 impl Default for Config {
@@ -60,6 +69,15 @@ impl Default for Config {
             seed: 1,
             frame_count: 120,
             sound_frames: vec![2],
+            server_moves: false,
+            jump_metres: 192.0,
         }
     }
+}
+
+/// The amplitude at which the client plays a sound of this stored volume, with its slider at full.
+/// It rounds up to whole decibels, and plays nothing below -50.
+pub fn gain(volume: f32) -> f64 {
+    let decibels = (6.0206 * libm::log2(f64::from(volume).min(1.0))).ceil();
+    if volume > 0.0 && decibels >= -50.0 { libm::pow(10.0, decibels / 20.0) } else { 0.0 }
 }

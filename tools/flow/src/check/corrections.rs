@@ -1,0 +1,62 @@
+//! The rules of a forced position.
+
+use super::{Log, Monitor};
+use crate::Event;
+use crate::portal::Outcome;
+use crate::scenario::Cue;
+
+#[derive(Default)]
+pub(super) struct Corrections {
+    /// The cue of the one that awaits its answer.
+    open: Option<usize>,
+    placed: bool,
+    /// Whether the last thing to be placed was a correction.
+    moved_last: bool,
+}
+
+impl Monitor for Corrections {
+    fn see(&mut self, cue: &Cue, log: &mut Log) {
+        match cue.event {
+            Event::Correction { .. } => {
+                self.finish(log);
+                (self.open, self.placed) = (Some(log.cue), false);
+            }
+            Event::CorrectionReplaced { .. } | Event::CorrectionDropped { .. } => self.open = None,
+            Event::CorrectionPlacement { outcome, .. } => {
+                log.broken_if(
+                    self.placed || self.open.is_none(),
+                    "correction_retried",
+                    "a correction is placed after it has ended",
+                );
+                (self.placed, self.moved_last) = (outcome != Outcome::Deferred, true);
+            }
+            Event::Placement { .. } => self.moved_last = false,
+            Event::LeashArmed => log.broken_if(
+                self.moved_last,
+                "leash_after_correction",
+                "a correction arms the leash again",
+            ),
+            Event::PositionSent { .. } => match self.open.take() {
+                Some(_) => log.broken_if(
+                    !self.placed,
+                    "early_answer",
+                    "a correction is answered before its placement has ended",
+                ),
+                None => log.broken_if(
+                    true,
+                    "stray_position",
+                    "a position event answers no correction that awaits one",
+                ),
+            },
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, log: &mut Log) {
+        log.broken_at(
+            self.open.filter(|_| self.placed),
+            "unanswered_correction",
+            "a correction's placement ends, and no position event answers it",
+        );
+    }
+}

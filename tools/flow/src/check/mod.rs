@@ -1,0 +1,89 @@
+//! Holds the events that a client logged to the rules. docs/timelines.md lists them.
+
+mod corrections;
+mod pads;
+mod timing;
+mod transits;
+mod warp;
+
+use serde::Serialize;
+
+pub use timing::timing;
+
+use crate::portal::Profile;
+use crate::scenario::Cue;
+
+/// A broken rule.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Breach {
+    /// A name that does not change, like `reveal_before_commit`.
+    pub rule: &'static str,
+    /// The index of the cue at which it shows.
+    #[serde(skip)]
+    pub cue: usize,
+    pub message: String,
+}
+
+/// What the rules allow for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Allowance {
+    /// Decides the order of the steps after a commit.
+    pub profile: Profile,
+    /// How late a cue may be, in seconds. It should be a tick or more.
+    pub seconds: f64,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { profile: Profile::Retail, seconds: 0.1 }
+    }
+}
+
+/// Collects breaches at the cue that is being read.
+#[derive(Default)]
+struct Log {
+    cue: usize,
+    breaches: Vec<Breach>,
+}
+
+impl Log {
+    fn broken_if(&mut self, broken: bool, rule: &'static str, message: &str) {
+        self.broken_at(broken.then_some(self.cue), rule, message);
+    }
+
+    fn broken_at(&mut self, cue: Option<usize>, rule: &'static str, message: &str) {
+        self.breaches.extend(cue.map(|cue| Breach { rule, cue, message: message.into() }));
+    }
+}
+
+/// Watches one kind of flow.
+trait Monitor {
+    fn see(&mut self, cue: &Cue, log: &mut Log);
+
+    fn finish(&mut self, _log: &mut Log) {}
+}
+
+/// Every broken rule, in the order of the cues.
+pub fn rules(cues: &[Cue], allowance: Allowance) -> Vec<Breach> {
+    let mut monitors: [&mut dyn Monitor; 4] = [
+        &mut transits::Transits::new(cues, allowance),
+        &mut corrections::Corrections::default(),
+        &mut warp::Mask::new(allowance),
+        &mut pads::PadWatch::default(),
+    ];
+    let mut log = Log::default();
+    for (index, cue) in cues.iter().enumerate() {
+        log.cue = index;
+        log.broken_if(
+            index > 0 && cue.time < cues[index - 1].time,
+            "time_order",
+            "the time runs backward",
+        );
+        monitors.iter_mut().for_each(|monitor| monitor.see(cue, &mut log));
+    }
+    monitors.iter_mut().for_each(|monitor| monitor.finish(&mut log));
+    log.breaches.sort_by_key(|breach| breach.cue);
+    log.breaches
+}

@@ -1,0 +1,64 @@
+//! The rules of pads that need none of their settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Log, Monitor};
+use crate::Event;
+use crate::scenario::Cue;
+
+#[derive(Default)]
+pub(super) struct PadWatch {
+    ready: BTreeMap<String, bool>,
+    /// The pad that each actor arrived on and has not stepped on since.
+    arrived: BTreeMap<String, String>,
+    /// Those who were moved and have had no overlay for it.
+    moved: BTreeSet<String>,
+}
+
+impl Monitor for PadWatch {
+    fn see(&mut self, cue: &Cue, log: &mut Log) {
+        let looks = |pad: &String, ready: bool| self.ready.get(pad) == Some(&ready);
+        match &cue.event {
+            Event::PadState { pad, ready, immediate, actor: Some(_) } => {
+                log.broken_if(
+                    !immediate || looks(pad, !ready),
+                    "late_joiner",
+                    "a late joiner is not given the current look, marked immediate",
+                );
+            }
+            Event::PadState { pad, ready, .. } => drop(self.ready.insert(pad.clone(), *ready)),
+            Event::SteppedOn { pad, actor } if self.arrived.get(actor) == Some(pad) => {
+                drop(self.arrived.remove(actor))
+            }
+            Event::Shot { pad } => log.broken_if(
+                looks(pad, false),
+                "shot_while_dark",
+                "a pad that is not ready is shot down",
+            ),
+            Event::Moved { actor, from, to, .. } => {
+                log.broken_if(
+                    looks(from, false),
+                    "sent_while_dark",
+                    "a pad that is not ready sends",
+                );
+                log.broken_if(
+                    looks(to, true),
+                    "receiver_still_ready",
+                    "the receiver has not turned not-ready before the move",
+                );
+                log.broken_if(
+                    self.arrived.insert(actor.clone(), to.clone()).as_ref() == Some(from),
+                    "bounce_back",
+                    "an actor is sent on without stepping off and on again",
+                );
+                self.moved.insert(actor.clone());
+            }
+            Event::Overlay { actor, .. } => log.broken_if(
+                !self.moved.remove(actor),
+                "stray_overlay",
+                "the flash goes to someone who was not just teleported",
+            ),
+            _ => {}
+        }
+    }
+}

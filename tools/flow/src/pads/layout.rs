@@ -1,0 +1,199 @@
+//! Pads and actors, as a level places them. Lengths are centimetres, Z is up, and a yaw of 0
+//! degrees faces +X with +Y to the right.
+
+use serde::Deserialize;
+
+use crate::Error;
+
+/// What becomes of an arriving actor's velocity.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Momentum {
+    /// Horizontal speed turns onto the exit's forward axis, and vertical speed is kept.
+    #[default]
+    Redirect,
+    Preserve,
+    Zero,
+}
+
+/// What a pad does when someone stands at its exit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Occupancy {
+    #[default]
+    Shove,
+    Block,
+}
+
+/// The filter and the departure cooldown apply as it sends, and the rest as it receives.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Pad {
+    pub name: String,
+    /// Without one it only receives.
+    pub target: Option<String>,
+    /// The centre of the trigger, which is a sphere.
+    pub position: [f64; 3],
+    pub radius: f64,
+    /// By default the pad's own position.
+    pub exit: Option<[f64; 3]>,
+    pub yaw: f64,
+    pub arrival_cooldown: f64,
+    pub departure_cooldown: f64,
+    pub momentum: Momentum,
+    /// 0 is no limit.
+    pub max_exit_speed: f64,
+    pub face_exit: bool,
+    pub occupancy: Occupancy,
+    pub shove_speed: f64,
+    pub shove_damage: f64,
+    pub down_seconds: f64,
+    /// It sends only actors of this class that have all of `tags`.
+    pub class: String,
+    pub tags: Vec<String>,
+    pub disabled: bool,
+    pub overlay_seconds: f64,
+}
+
+impl Default for Pad {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            target: None,
+            position: [0.0; 3],
+            radius: 50.0,
+            exit: None,
+            yaw: 0.0,
+            arrival_cooldown: 1.0,
+            departure_cooldown: 0.25,
+            momentum: Momentum::Redirect,
+            max_exit_speed: 0.0,
+            face_exit: true,
+            occupancy: Occupancy::Shove,
+            shove_speed: 600.0,
+            shove_damage: 25.0,
+            down_seconds: 8.0,
+            class: "pawn".into(),
+            tags: Vec::new(),
+            disabled: false,
+            overlay_seconds: 0.6,
+        }
+    }
+}
+
+impl Pad {
+    pub fn new(name: &str, position: [f64; 3], target: Option<&str>) -> Self {
+        Self { name: name.into(), position, target: target.map(String::from), ..Self::default() }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let fail = |problem: String| Err(Error(format!("the pad {:?} {problem}", self.name)));
+        let amounts = [
+            ("radius", self.radius),
+            ("arrival_cooldown", self.arrival_cooldown),
+            ("departure_cooldown", self.departure_cooldown),
+            ("max_exit_speed", self.max_exit_speed),
+            ("shove_speed", self.shove_speed),
+            ("shove_damage", self.shove_damage),
+            ("down_seconds", self.down_seconds),
+            ("overlay_seconds", self.overlay_seconds),
+        ];
+        if let Some((name, found)) =
+            amounts.into_iter().find(|(_, amount)| !(0.0..=crate::LARGEST).contains(amount))
+        {
+            return fail(format!("has {name} = {found}, expected 0 to {}", crate::LARGEST));
+        }
+        if self.arrival_cooldown == 0.0 {
+            return fail(
+                "has arrival_cooldown = 0, expected more, or arrivals would bounce back".into(),
+            );
+        }
+        if self.target.as_ref() == Some(&self.name) {
+            return fail("is its own target".into());
+        }
+        crate::check_numbers(
+            &self.name,
+            self.position.iter().chain(&self.exit()).chain([&self.yaw]),
+        )
+    }
+
+    pub(super) fn exit(&self) -> [f64; 3] {
+        self.exit.unwrap_or(self.position)
+    }
+
+    pub(super) fn forward(&self) -> [f64; 2] {
+        let (sine, cosine) = libm::sincos(self.yaw.to_radians());
+        [cosine, sine]
+    }
+
+    pub(super) fn admits(&self, actor: &Actor) -> bool {
+        self.class == actor.class && self.tags.iter().all(|tag| actor.tags.contains(tag))
+    }
+
+    pub(super) fn exit_velocity(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        let [ahead_x, ahead_y] = self.forward().map(|part| part * libm::hypot(x, y));
+        let velocity = match self.momentum {
+            Momentum::Redirect => [ahead_x, ahead_y, z],
+            Momentum::Preserve => [x, y, z],
+            Momentum::Zero => [0.0; 3],
+        };
+        let (speed, most) = (crate::distance(velocity, [0.0; 3]), self.max_exit_speed);
+        if most > 0.0 && speed > most { velocity.map(|part| part * most / speed) } else { velocity }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Actor {
+    pub name: String,
+    pub class: String,
+    pub tags: Vec<String>,
+    /// Only a player gets the overlay and the whoosh.
+    pub player: bool,
+    pub health: f64,
+    pub overshield: f64,
+    /// `None` for one who is near no pad.
+    pub position: Option<[f64; 3]>,
+    pub velocity: [f64; 3],
+    pub yaw: f64,
+}
+
+impl Default for Actor {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            class: "pawn".into(),
+            tags: Vec::new(),
+            player: true,
+            health: 100.0,
+            overshield: 0.0,
+            position: None,
+            velocity: [0.0; 3],
+            yaw: 0.0,
+        }
+    }
+}
+
+impl Actor {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let numbers = self.position.iter().flatten().chain(&self.velocity).chain([
+            &self.health,
+            &self.overshield,
+            &self.yaw,
+        ]);
+        crate::check_numbers(&self.name, numbers)
+    }
+
+    pub(super) fn is_within(&self, radius: f64, of: [f64; 3]) -> bool {
+        // One who was shoved to just that distance is outside it, however the sum rounds.
+        self.position.is_some_and(|position| crate::distance(position, of) < radius - 1e-6)
+    }
+}
