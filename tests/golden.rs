@@ -31,6 +31,7 @@ fn accepted(cases: &[&str]) -> Sandbox {
 fn the_projects_own_goldens_are_unchanged() {
     let sandbox = Sandbox::empty();
     sandbox.copy_in(&repository().join("golden"), "golden");
+    sandbox.copy_in(&repository().join("examples"), "examples");
     sandbox.ok("check -c golden");
 }
 

@@ -9,5 +9,7 @@ mod golden;
 mod harness;
 mod portal;
 mod reference;
+mod sequences;
+mod timeline;
 mod verify;
 mod warp;

@@ -58,7 +58,7 @@ impl SourceArgs {
 pub struct SetArgs {
     /// Set a parameter. `render --help` lists them
     #[arg(long, value_name = "K=V", value_parser = key_and_value)]
-    set: Vec<(String, String)>,
+    pub set: Vec<(String, String)>,
 }
 
 impl SetArgs {
@@ -92,6 +92,9 @@ pub struct WorldArgs {
     /// A picture of the world around the effect
     #[arg(long, value_name = "IMAGE")]
     pub backdrop: Option<PathBuf>,
+    /// A dungeon or a model as the world around the effect
+    #[arg(long, value_name = "ASSET", conflicts_with = "backdrop")]
+    world: Option<String>,
     #[command(flatten)]
     pub clips: ClipArgs,
 }
@@ -101,6 +104,7 @@ impl WorldArgs {
         let mut surroundings = Surroundings::default();
         (surroundings.backdrop, surroundings.clips) =
             (self.backdrop.clone(), self.clips.clips.clone());
+        surroundings.world = self.world.clone();
         surroundings
     }
 }

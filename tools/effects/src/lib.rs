@@ -15,8 +15,10 @@
 //! ```
 
 mod camera;
+mod pad;
 mod paper;
 mod parameters;
+mod plot;
 mod portal;
 mod preview;
 mod stage;
@@ -26,8 +28,10 @@ mod world;
 use warpkit_raster::Renderer;
 use warpkit_scene::Image;
 
+pub use pad::Pad;
 pub use paper::{Paper, contact_sheet};
 pub use parameters::{Kind, Parameter, Settings};
+pub use plot::plot;
 pub use portal::Portal;
 pub use preview::Preview;
 pub use warp::Warp;
@@ -75,4 +79,6 @@ pub enum Error {
     Unfit(&'static str),
     #[error(transparent)]
     Raster(#[from] warpkit_raster::Error),
+    #[error(transparent)]
+    Flow(#[from] warpkit_flow::Error),
 }

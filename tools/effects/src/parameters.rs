@@ -63,6 +63,15 @@ pub(crate) const TICK_RATE: Parameter = parameter(
     "steps a second of the state machine; a sequence defaults to its --fps",
 );
 
+pub(crate) const LEAD: Parameter =
+    parameter("lead", Kind::Number(0.0, 3600.0), "0", "seconds of the world before the teleport");
+pub(crate) const TAIL: Parameter = parameter(
+    "tail",
+    Kind::Number(0.0, 3600.0),
+    "0",
+    "seconds of the world that a sequence adds at its end",
+);
+
 impl Kind {
     /// The value's one spelling, if it is valid.
     fn canonical(self, text: &str) -> Option<String> {
@@ -170,6 +179,11 @@ impl Settings {
 
     pub(crate) fn number(&self, name: &str) -> f64 {
         self.optional_number(name).unwrap_or_default()
+    }
+
+    /// The state machine's last tick at or before `time`.
+    pub(crate) fn tick(&self) -> u64 {
+        warpkit_flow::tick_at(self.number("time"), self.number("tick_rate"))
     }
 
     pub(crate) fn switch(&self, name: &str) -> bool {

@@ -1,15 +1,16 @@
 //! Asheron's Call's portal space, with retail's camera and light.
 
 use glam::{DMat4, DVec3};
-use warpkit_flow::portal::{Config, Profile, Sequencer, View};
-use warpkit_flow::{State, tick_at};
+use warpkit_flow::portal::{Profile, View};
+use warpkit_flow::scenario::PortalScenario;
+use warpkit_flow::tick_at;
 use warpkit_raster::{Draw, Renderer};
 use warpkit_scene::{Blend, Clip, Image, Scene};
 
-use crate::parameters::{Kind, TICK_RATE, TIME, parameter};
+use crate::parameters::{Kind, LEAD, TAIL, TICK_RATE, TIME, parameter};
 use crate::stage::{CULL_WORDS, Culling, Light, Shot, Stage};
-use crate::world::{Outlook, STAND_IN_NOTE, veil};
-use crate::{Effect, Error, Parameter, Settings, World, camera};
+use crate::world::{Outlook, STAND_IN_NOTE, WORLD_EYE, WORLD_HEADING, veil};
+use crate::{Effect, Error, Paper, Parameter, Settings, World, camera};
 
 // In the scene's axes. The game's (x, y, z) is (-x, z, y) here.
 const EYE: DVec3 = DVec3::new(-0.24, 0.88, -2.7);
@@ -19,7 +20,10 @@ const AMBIENT: f64 = 0.3;
 const COLLAPSED_VIEW_DISTANCE: f64 = 0.001;
 const NEAR: f64 = 0.1;
 const FAR: f64 = 4000.0;
-const BACKDROP_DISTANCE: f64 = 10.0;
+const WORLD_DISTANCE: f64 = 1000.0;
+/// This long after the load, the flow has ended and its last text has gone.
+const SETTLED_SECONDS: f64 = 30.0;
+const WAIT_TEXT: &str = "In Portal Space - Please Wait...";
 
 /// The tunnel, and the world on either side of it.
 #[derive(Debug)]
@@ -91,6 +95,11 @@ impl Portal {
             "off",
             "advance the animation only once 1/30 s has built up",
         ),
+        parameter("text", Kind::Switch, "off", "draw the wait text"),
+        LEAD,
+        TAIL,
+        WORLD_EYE,
+        WORLD_HEADING,
     ];
 
     /// `frames` has a key for each of the animation's stored frames.
@@ -111,36 +120,33 @@ impl Portal {
         scene
     }
 
-    /// The state machine's part of the settings.
-    pub fn flow_config(settings: &Settings, frame_count: u32) -> Config {
-        let mut config = Config::default();
-        config.profile = settings.choice("profile");
-        config.gate = settings.switch("gate");
-        config.seed = settings.number("seed") as u32;
-        config.frame_count = frame_count;
-        config
+    /// What the settings make happen, with an animation of retail's shape.
+    pub fn scenario(settings: &Settings) -> PortalScenario {
+        let mut scenario = PortalScenario::plain(
+            settings.choice("entry"),
+            settings.number("lead"),
+            settings.number("load"),
+        );
+        (scenario.profile, scenario.gate) = (settings.choice("profile"), settings.switch("gate"));
+        (scenario.seed, scenario.tick_rate) =
+            (settings.number("seed") as u32, settings.number("tick_rate"));
+        scenario
     }
 
-    /// Runs the flow to `last_tick` or to its end. Gives the tick reached, and the view there.
-    fn run(&self, settings: &Settings, last_tick: u64) -> (u64, View) {
-        let mut sequencer =
-            Sequencer::new(Self::flow_config(settings, self.frames.times.len() as u32));
-        let (rate, load) = (settings.number("tick_rate").max(1.0), settings.number("load"));
-        sequencer.begin(settings.choice("entry"));
-        let end = (0..=last_tick).find(|&tick| {
-            let now = tick as f64 / rate;
-            sequencer.tick(now, now >= load);
-            sequencer.state() == State::Off
-        });
-        (end.unwrap_or(last_tick), sequencer.view())
+    fn own_scenario(&self, settings: &Settings) -> PortalScenario {
+        let mut scenario = Self::scenario(settings);
+        scenario.frame_count = self.frames.times.len() as u32;
+        scenario
     }
 
-    fn view(&self, settings: &Settings) -> View {
-        let mut view =
-            self.run(settings, tick_at(settings.number("time"), settings.number("tick_rate"))).1;
+    fn view(&self, settings: &Settings) -> Result<View, Error> {
+        let mut scenario = self.own_scenario(settings);
+        scenario.duration =
+            Some(settings.number("lead") + settings.number("load") + SETTLED_SECONDS);
+        let (_, mut view) = scenario.run_to(settings.tick())?;
         view.frame = settings.optional_number("frame").map(|frame| frame as u32).or(view.frame);
         view.roll = settings.optional_number("roll").unwrap_or(view.roll);
-        view
+        Ok(view)
     }
 
     fn culling(&self, settings: &Settings) -> Culling {
@@ -168,9 +174,9 @@ impl Portal {
                 let outlook = Outlook {
                     clip_from_view,
                     spread: [aspect / normal, 1.0 / normal],
-                    distance: BACKDROP_DISTANCE,
+                    distance: WORLD_DISTANCE,
                 };
-                World::or_stand_in(&self.world).draws(&outlook)
+                World::or_stand_in(&self.world).draws(&outlook, settings)
             }
         };
         draws.extend((view.darkness > 0.0).then(|| veil([0.0, 0.0, 0.0, view.darkness as f32])));
@@ -205,7 +211,7 @@ impl Portal {
         let mut settings = self.settings();
         settings.set("cull", if culling == Culling::None { "none" } else { "cw" })?;
         let mut coverage = Image::filled(160, 120, [0; 4]);
-        let mut draws = self.draws(&settings, &self.view(&settings), camera::aspect(&coverage))?;
+        let mut draws = self.draws(&settings, &self.view(&settings)?, camera::aspect(&coverage))?;
         for draw in &mut draws {
             (draw.texture, draw.tint, draw.blend, draw.alpha_cutoff) =
                 (None, [1.0; 4], Blend::Opaque, 0);
@@ -215,6 +221,16 @@ impl Portal {
         Ok(2 * coverage.pixels().iter().filter(|pixel| pixel[0] == 0).count()
             > coverage.pixels().len())
     }
+}
+
+/// The client's own font and place for it are not reproduced.
+fn post_wait_text(frame: &mut Image) {
+    let (width, height) = (frame.width() as f32, frame.height() as f32);
+    let size = (height / 22.0).min(0.9 * width / Paper::text_width(WAIT_TEXT, 1.0));
+    let (left, baseline, shadow) =
+        ((width - Paper::text_width(WAIT_TEXT, size)) / 2.0, height / 8.0, (size / 14.0).max(1.0));
+    Paper(frame).text(WAIT_TEXT, [left + shadow, baseline + shadow], size, [0, 0, 0, 255]);
+    Paper(frame).text(WAIT_TEXT, [left, baseline], size, [255, 232, 96, 255]);
 }
 
 impl Effect for Portal {
@@ -228,12 +244,17 @@ impl Effect for Portal {
         renderer: &mut Renderer,
         frame: &mut Image,
     ) -> Result<(), Error> {
-        let draws = self.draws(settings, &self.view(settings), camera::aspect(frame))?;
-        Ok(renderer.render(&draws, [0; 3], frame)?)
+        let view = self.view(settings)?;
+        renderer.render(&self.draws(settings, &view, camera::aspect(frame))?, [0; 3], frame)?;
+        if view.wait_text && settings.switch("text") {
+            post_wait_text(frame);
+        }
+        Ok(())
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {
-        tick_at(self.run(settings, u64::MAX).0 as f64 / settings.number("tick_rate"), fps) + 1
+        let seconds = self.own_scenario(settings).run().map_or(0.0, |timeline| timeline.duration);
+        tick_at(seconds + settings.number("tail"), fps) + 1
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
@@ -252,8 +273,9 @@ impl Effect for Portal {
             }
             _ => None,
         };
-        let stand_in =
-            (self.world.is_none() && self.view(settings).frame.is_none()).then_some(STAND_IN_NOTE);
+        let stand_in = (self.world.is_none()
+            && self.view(settings).is_ok_and(|view| view.frame.is_none()))
+        .then_some(STAND_IN_NOTE);
         culling.into_iter().chain(stand_in).map(String::from).collect()
     }
 }

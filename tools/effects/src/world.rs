@@ -4,9 +4,25 @@ use std::sync::LazyLock;
 
 use glam::{DMat4, DVec3};
 use warpkit_raster::{Draw, Texture};
-use warpkit_scene::{Blend, Image, Wrap};
+use warpkit_scene::{Blend, Image, Scene, Wrap};
 
-use crate::Error;
+use crate::parameters::{Kind, parameter};
+use crate::preview::{bearing, bounds, studio_light};
+use crate::stage::{Culling, Shot, Stage};
+use crate::{Error, Parameter, Settings, camera};
+
+pub(crate) const WORLD_EYE: Parameter = parameter(
+    "world_eye",
+    Kind::Triple(-1e6, 1e6),
+    "",
+    "the eye in a --world, in glTF's axes; by default in its first room, or before the model",
+);
+pub(crate) const WORLD_HEADING: Parameter = parameter(
+    "world_heading",
+    Kind::Number(-1e6, 1e6),
+    "",
+    "degrees clockwise from north that the eye looks in a --world",
+);
 
 const CORNERS: [[f32; 3]; 4] =
     [[-1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, -1.0, 0.0]];
@@ -14,7 +30,7 @@ const UVS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
 const TRIANGLES: [[u32; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
 
 pub(crate) const STAND_IN_NOTE: &str =
-    "the world is in view and none was given, so a stand-in is drawn; see --backdrop";
+    "the world is in view and none was given, so a stand-in is drawn; see --world and --backdrop";
 
 /// A coloured sheet over the whole picture.
 pub(crate) fn veil(color: [f32; 4]) -> Draw<'static> {
@@ -29,18 +45,34 @@ pub(crate) struct Outlook {
     pub clip_from_view: DMat4,
     /// Half the width and height that the normal view spans at a distance of 1.
     pub spread: [f64; 2],
-    /// How far off a backdrop stands.
+    /// How far off a backdrop stands. A model is scaled about the eye to reach as far, which changes
+    /// only its depth.
     pub distance: f64,
 }
 
 /// The world around an effect.
 #[derive(Debug)]
-pub struct World(Texture);
+pub struct World(Content);
+
+#[derive(Debug)]
+enum Content {
+    Backdrop(Texture),
+    Model { stage: Box<Stage>, centre: DVec3, radius: f64 },
+}
 
 impl World {
     /// A picture that fills the normal view.
     pub fn backdrop(image: &Image) -> Result<Self, Error> {
-        Ok(Self(Texture::new(image)?))
+        Ok(Self(Content::Backdrop(Texture::new(image)?)))
+    }
+
+    /// A dungeon, seen from inside, or a model, seen from its front.
+    pub fn model(scene: Scene) -> Result<Self, Error> {
+        if scene.triangle_count() == 0 {
+            return Err(Error::Unfit("the world has no polygon that is drawn"));
+        }
+        let (centre, radius) = bounds(&scene, None);
+        Ok(Self(Content::Model { stage: Stage::new(scene)?.into(), centre, radius }))
     }
 
     pub(crate) fn or_stand_in(given: &Option<World>) -> &World {
@@ -67,13 +99,36 @@ impl World {
         Self::backdrop(&image).expect("its size is within the limit")
     }
 
-    pub(crate) fn draws(&self, outlook: &Outlook) -> Vec<Draw<'_>> {
+    pub(crate) fn draws(&self, outlook: &Outlook, settings: &Settings) -> Vec<Draw<'_>> {
         let Outlook { clip_from_view, spread: [wide, tall], distance } = *outlook;
+        let texture = match self.0 {
+            Content::Backdrop(ref texture) => texture,
+            Content::Model { ref stage, centre, radius } => {
+                let inside =
+                    stage.scene.viewpoint.map(|eye| (DVec3::from(eye.map(f64::from)), 0.0));
+                let (eye, heading) = inside.unwrap_or((centre + DVec3::Z * 2.2 * radius, 180.0));
+                let eye = settings.triple("world_eye").map_or(eye, DVec3::from);
+                let view = camera::look(
+                    eye,
+                    bearing(-settings.optional_number("world_heading").unwrap_or(heading), 0.0),
+                    DVec3::Y,
+                );
+                let scale =
+                    DMat4::from_scale(DVec3::splat(distance / (eye.distance(centre) + radius)));
+                return stage.draws(&Shot {
+                    clip_from_world: clip_from_view * scale * view,
+                    pose: stage.scene.world_matrices(None),
+                    light: Some(studio_light(&view)),
+                    culling: Culling::Cw,
+                    seconds: settings.number("time"),
+                });
+            }
+        };
         let place = DMat4::from_scale(DVec3::new(wide, tall, 1.0) * distance)
             * DMat4::from_translation(DVec3::NEG_Z);
         let mut draw = Draw::new(&CORNERS, &UVS, &TRIANGLES);
         draw.matrix = (clip_from_view * place).to_cols_array();
-        (draw.texture, draw.wrap) = (Some(&self.0), Wrap::Clamp);
+        (draw.texture, draw.wrap) = (Some(texture), Wrap::Clamp);
         vec![draw]
     }
 }

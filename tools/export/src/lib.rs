@@ -11,11 +11,15 @@
 //! ```
 
 mod gltf;
+mod mix;
+mod movie;
 mod pcm;
 mod picture;
 mod wav;
 
 pub use gltf::{SeparateGltf, glb, separate_gltf};
+pub use mix::{Voice, mix};
+pub use movie::{Movie, MovieFormat, MovieFrame};
 pub use pcm::{Pcm, is_mp3};
 pub use picture::{png, png_note, png_with_note};
 pub use wav::wav;

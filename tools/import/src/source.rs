@@ -43,9 +43,24 @@ pub enum Asset {
     Portal,
     /// All that the translocation warp uses.
     Warp,
+    /// An arrival on a teleporter pad, which uses no data.
+    Pad,
     Record(Key),
     /// A Division file, by its path in the tree.
     File(String),
+}
+
+impl Asset {
+    /// The effect of this name, in any letter case.
+    pub fn effect(name: &str) -> Option<Asset> {
+        [Asset::Portal, Asset::Warp, Asset::Pad]
+            .into_iter()
+            .find(|effect| effect.to_string().eq_ignore_ascii_case(name))
+    }
+
+    pub fn is_effect(&self) -> bool {
+        matches!(self, Asset::Portal | Asset::Warp | Asset::Pad)
+    }
 }
 
 impl fmt::Display for Asset {
@@ -53,6 +68,7 @@ impl fmt::Display for Asset {
         match self {
             Asset::Portal => f.write_str("portal"),
             Asset::Warp => f.write_str("warp"),
+            Asset::Pad => f.write_str("pad"),
             Asset::Record(key) => key.fmt(f),
             Asset::File(path) => f.write_str(path),
         }
@@ -132,11 +148,8 @@ impl Source {
 
     /// Reads an id, an enum name like `UIASSET/portalspace_background`, a Division name or an effect's.
     pub fn asset(&self, name: &str) -> Result<Asset, Error> {
-        if name.eq_ignore_ascii_case("portal") {
-            return Ok(Asset::Portal);
-        }
-        if name.eq_ignore_ascii_case("warp") {
-            return Ok(Asset::Warp);
+        if let Some(effect) = Asset::effect(name) {
+            return Ok(effect);
         }
         if self.pods.find(name).is_some() || self.dats.archives().is_empty() {
             return Ok(Asset::File(self.pod_file(name)?.relative.clone()));

@@ -79,9 +79,7 @@ pub(crate) struct File {
 
 impl Content {
     pub fn json(value: &impl Serialize) -> Result<Self> {
-        let mut text = serde_json::to_vec_pretty(value)?;
-        text.push(b'\n');
-        Ok(Content::Json(text))
+        crate::text::json(value).map(Content::Json)
     }
 
     pub fn import<'a>(
@@ -107,12 +105,15 @@ impl Content {
                 let warp = Warp::new(reader.vortex()?, None);
                 Content::Model(warp.scene(&settings(&warp)?)?.into())
             }
-            _ => {
+            Asset::Portal => {
                 let tunnel = reader.tunnel()?;
                 let portal = Portal::new(tunnel.scene, tunnel.frames, None)?;
                 let settings = settings(&portal)?;
                 portal.notes(&settings).into_iter().for_each(|note| source.note(note));
                 Content::Model(portal.scene(&settings).into())
+            }
+            ref other => {
+                bail!("{other} uses no game data. `render` draws it, and `timeline` gives its cues")
             }
         })
     }

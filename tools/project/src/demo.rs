@@ -8,6 +8,7 @@ use warpkit_import::{Asset, Options, Source};
 
 use crate::golden::{self, AcceptOptions, Selection};
 use crate::render::{self, Canvas, Sequence, Size};
+use crate::timeline::{Scenario, write_audio};
 use crate::{
     Choice, Config, Conversion, Output, Progress, Subject, Surroundings, diff, extract,
     write_sample,
@@ -41,19 +42,36 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
     let (large, small) =
         (Canvas::new(Size::new(1280, 720)?, 2)?, Canvas::new(Size::new(400, 300)?, 1)?);
 
-    let portal = Subject::open(&source, &Asset::Portal, &Surroundings::default())?;
+    let crypt = Surroundings { world: Some("cell:0xA9B4FFFE".into()), ..Surroundings::default() };
+    let portal = Subject::open(&source, &Asset::Portal, &crypt)?;
     let portal = portal.effect();
     output.write_png(
         &exhibit("portal.png", "the portal tunnel"),
         &render::still(portal, &portal.settings(), large)?,
     )?;
-    let teleport = Sequence::new(portal, portal.settings(), Some(20.0), None)?;
-    teleport.write_frames(
+    let set = [("lead", "0.5"), ("tail", "0.5"), ("text", "on"), ("tick_rate", "20")]
+        .map(|(name, value)| (name.into(), value.into()));
+    let teleport = Sequence::new(portal, portal.settings().with(&set)?, None, None)?;
+    teleport.write_movie(
         portal,
         small,
         &output,
-        &exhibit("portal-frames", "a whole teleport"),
+        &exhibit("teleport.gif", "a whole teleport"),
         progress,
+    )?;
+    write_audio(
+        &source,
+        &Asset::Portal,
+        &teleport,
+        true,
+        &output,
+        &exhibit("teleport.wav", "its sound"),
+    )?;
+    let scenario = Scenario::of_effect(&Asset::Portal, &set)?;
+    scenario.write(
+        &scenario.run(Some(&mut source.reader()))?,
+        &output,
+        &exhibit("timeline.png", "its states and cues"),
     )?;
     let warp = Subject::open(&source, &Asset::Warp, &Surroundings::default())?;
     let warp = warp.effect();

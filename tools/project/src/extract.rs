@@ -32,8 +32,10 @@ pub fn extract(
     progress: Progress,
 ) -> Result<Extracted> {
     let (assets, damage) = choice.assets(source)?;
-    let has_effect = assets.iter().any(|asset| matches!(asset, Asset::Portal | Asset::Warp));
-    ensure!(has_effect || how.set.is_empty(), "only portal and warp take parameters");
+    ensure!(
+        assets.iter().any(Asset::is_effect) || how.set.is_empty(),
+        "only portal and warp take parameters"
+    );
     how.clip_ids(source)?;
     let damage = damage.into_iter().map(|error| Failure {
         asset: "directory".into(),

@@ -37,6 +37,7 @@ pub mod sheet;
 pub mod slice;
 mod subject;
 mod text;
+pub mod timeline;
 pub mod verify;
 
 pub use anyhow::{Error, Result};

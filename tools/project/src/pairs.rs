@@ -9,7 +9,7 @@ use warpkit_compare::report::Frame;
 use warpkit_compare::{Judgement, Rules, Status};
 
 const PICTURE_EXTENSIONS: [&str; 5] = ["png", "bmp", "tga", "jpg", "jpeg"];
-const MAX_FOLDER_DEPTH: usize = 8;
+pub(crate) const MAX_FOLDER_DEPTH: usize = 8;
 /// A shift shows in the first failures. Trying them all would triple the cost of a bad run.
 const SHIFT_PROBES: usize = 3;
 

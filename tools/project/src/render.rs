@@ -9,6 +9,7 @@ use anyhow::{Context, Error, Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use warpkit_effects::{Effect, Settings};
+use warpkit_export::{Movie, MovieFormat};
 use warpkit_raster::{MAX_SAMPLES, MAX_SIDE, Renderer};
 use warpkit_scene::Image;
 
@@ -227,6 +228,35 @@ impl Sequence {
             progress(end.min(first + in_flight as u64) - start, end - start);
         }
         Ok(())
+    }
+
+    /// Writes one animation: a GIF if `path` ends in `.gif`, and otherwise a PNG.
+    pub fn write_movie(
+        &self,
+        effect: &dyn Effect,
+        canvas: Canvas,
+        output: &Output,
+        path: &Path,
+        progress: Progress,
+    ) -> Result<()> {
+        let is_gif =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif"));
+        let format = if is_gif { MovieFormat::Gif } else { MovieFormat::Png };
+        output.stream(path, |file| {
+            let (size, count) = (
+                (canvas.size.width, canvas.size.height),
+                (self.frames.end - self.frames.start) as u32,
+            );
+            let mut movie = Movie::new(file, format, size, self.fps, count)?;
+            self.each_frame(
+                effect,
+                canvas,
+                progress,
+                |_, image| Ok(format.prepare(image)?),
+                |frame| Ok(movie.add(frame)?),
+            )?;
+            Ok(movie.finish()?)
+        })
     }
 
     /// Writes `frame_00000.png` and so on, each numbered as in the whole sequence.

@@ -85,7 +85,7 @@ fn picture(
     let draw = |effect: &dyn Effect| {
         render::still(effect, &effect.settings().with(&how.set)?, cell).map(Some)
     };
-    if matches!(asset, Asset::Portal | Asset::Warp) {
+    if asset.is_effect() {
         return draw(Subject::open(source, asset, &Surroundings::default())?.effect());
     }
     match Content::import(source, &mut source.reader(), &Item::of(asset), how)? {

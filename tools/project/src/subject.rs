@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use warpkit_dat::Kind;
-use warpkit_effects::{Effect, Portal, Preview, Warp, World};
+use warpkit_effects::{Effect, Pad, Portal, Preview, Warp, World};
 use warpkit_import::{Asset, Provenance, Reader, Referrer, Source};
 use warpkit_scene::Scene;
 
@@ -17,6 +17,8 @@ use crate::item::Item;
 pub struct Surroundings {
     /// A picture of the world.
     pub backdrop: Option<PathBuf>,
+    /// A dungeon or a model of the source as the world, by id or name.
+    pub world: Option<String>,
     /// Animations and MotionTables for a model to play, in place of those that it names.
     pub clips: Option<Vec<String>>,
 }
@@ -56,12 +58,27 @@ impl Subject {
     pub fn open(source: &Source, asset: &Asset, surroundings: &Surroundings) -> Result<Self> {
         let mut reader = source.reader();
         let backdrop = surroundings.backdrop.as_deref().map(warpkit_compare::load).transpose()?;
-        let world = backdrop.as_ref().map(World::backdrop).transpose()?;
+        ensure!(
+            asset.is_effect() || (backdrop.is_none() && surroundings.world.is_none()),
+            "only portal, warp and pad have a world around them"
+        );
+        let world = match (&backdrop, &surroundings.world) {
+            (Some(_), Some(_)) => bail!("give a backdrop or a world, but not both"),
+            (Some(image), None) => Some(World::backdrop(image)?),
+            (None, Some(name)) => Some(World::model(model(
+                source,
+                &mut reader,
+                &source.asset(name)?,
+                Some(Vec::new()),
+            )?)?),
+            (None, None) => None,
+        };
         let effect: Box<dyn Effect> = match asset {
             Asset::Portal => {
                 let tunnel = reader.tunnel()?;
                 Box::new(Portal::new(tunnel.scene, tunnel.frames, world)?)
             }
+            Asset::Pad => Box::new(Pad::new(world)),
             Asset::Warp => Box::new(Warp::new(reader.vortex()?, world)),
             _ => {
                 let scene = model(source, &mut reader, asset, surroundings.clips.clone())?;

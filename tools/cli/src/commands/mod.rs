@@ -16,6 +16,7 @@ mod sample;
 mod show;
 mod slice;
 mod tags;
+mod timeline;
 mod verify;
 
 use anyhow::Result;
@@ -55,6 +56,7 @@ pub enum Command {
     Slice(slice::Args),
     Build(build::Args),
     Render(render::Args),
+    Timeline(timeline::Args),
     Diff(diff::Args),
     Fit(fit::Args),
     Check(check::Args),
@@ -77,6 +79,7 @@ impl Command {
             Command::Render(args) => render::run(args, console),
             Command::Slice(args) => slice::run(args, console),
             Command::Build(args) => build::run(args, console),
+            Command::Timeline(args) => timeline::run(args, console),
             Command::Tags(args) => tags::run(args, console),
             Command::Bench(args) => bench::run(args, console),
             Command::Fit(args) => fit::run(args, console),

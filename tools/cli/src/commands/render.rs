@@ -3,9 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Portal, Preview, Settings, Warp};
+use warpkit_effects::{Effect, Pad, Portal, Preview, Settings, Warp};
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::sheet::contact_sheets;
+use warpkit_project::timeline::write_audio;
 use warpkit_project::{Choice, Output, SceneFile, Subject};
 
 use super::Outcome;
@@ -16,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   warpkit render game portal --time 1.5 -o tunnel.png
   warpkit render game portal --size 320x240 --fps 10 -o frames
+  warpkit render game portal --size 160x120 --fps 10 --world cell:0xA9B4FFFE -o teleport.gif --audio teleport.wav
   warpkit render game 0x0200F000 --set clip=1 --set frame=6 -o golem.png
   warpkit render game --type Setup,RenderSurface -o sheet.png
 ";
@@ -26,14 +28,14 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// portal, warp, or a model's or dungeon's id or name; optional if SOURCE is one drawable file.
+    /// portal, warp, pad, or a model's or dungeon's id or name; optional if SOURCE is one drawable file.
     /// Several give a contact sheet
     #[arg(value_name = "ASSET")]
     assets: Vec<String>,
     /// A contact sheet of everything of these types
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
     types: Vec<String>,
-    /// A .png; for a sequence, a folder of numbered ones
+    /// A .png. For a sequence, a folder of numbered ones, or one animated .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// In pixels [default: 800x600, or 160x160 for each cell of a sheet]
@@ -51,22 +53,47 @@ pub struct Args {
     /// Only frames A to B, without B. A..=B takes it too
     #[arg(long, value_name = "A..B", value_parser = render::parse_frames)]
     frames: Option<Range<u64>>,
+    /// Mix a sequence's sounds into this file
+    #[arg(long, value_name = "OUT.wav", conflicts_with = "time")]
+    audio: Option<PathBuf>,
     #[command(flatten)]
     set: SetArgs,
     #[command(flatten)]
     world: WorldArgs,
 }
 
+impl Args {
+    fn ends_in(&self, extensions: &[&str]) -> bool {
+        self.output
+            .extension()
+            .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    }
+
+    fn is_sequence(&self) -> bool {
+        let implied =
+            self.audio.is_some() || (self.time.is_none() && self.ends_in(&["apng", "gif"]));
+        implied || self.fps.is_some() || self.frames.is_some()
+    }
+
+    fn sequence(&self, effect: &dyn Effect) -> Result<Sequence> {
+        Sequence::new(effect, self.set.for_effect(effect)?, self.fps, self.frames.clone())
+    }
+}
+
 fn long_help() -> String {
     EXAMPLES.to_owned()
         + &parameter_help("portal", Portal::PARAMETERS)
         + &parameter_help("warp", Warp::PARAMETERS)
+        + &parameter_help("pad", Pad::PARAMETERS)
         + &parameter_help("a model", Preview::PARAMETERS)
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     if SceneFile::is_at(&args.source.path) {
-        ensure!(args.assets.is_empty(), "a scene file is drawn whole, so name no asset");
+        ensure!(
+            args.assets.is_empty() && args.audio.is_none(),
+            "a scene file is drawn whole, so name no asset and no audio"
+        );
         let scene = SceneFile::load(&args.source.path)?;
         let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
         return draw(&args, &scene, canvas, &Output::default().and_sparing(scene.files()), console);
@@ -76,12 +103,20 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     }
     let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
-        let subject = Subject::open(
-            source,
-            &source.asset_or_own(args.assets.first().map(String::as_str))?,
-            &args.world.surroundings(),
-        )?;
+        let asset = source.asset_or_own(args.assets.first().map(String::as_str))?;
+        let subject = Subject::open(source, &asset, &args.world.surroundings())?;
         let output = Output::sparing(source).and_sparing(&args.world.backdrop);
+        if let Some(path) = &args.audio {
+            ensure!(*path != args.output, "the audio needs a file of its own");
+            write_audio(
+                source,
+                &asset,
+                &args.sequence(subject.effect())?,
+                args.frames.is_none(),
+                &output,
+                path,
+            )?;
+        }
         draw(&args, subject.effect(), canvas, &output, console)
     })
 }
@@ -93,15 +128,16 @@ fn draw(
     output: &Output,
     console: &Console,
 ) -> Result<Outcome> {
-    let mut settings = args.set.for_effect(effect)?;
-    let (files, last) = if args.fps.is_some() || args.frames.is_some() {
-        draw_sequence(args, effect, settings, canvas, output)?
+    let (mut files, last) = if args.is_sequence() {
+        draw_sequence(args, effect, canvas, output)?
     } else {
+        let mut settings = args.set.for_effect(effect)?;
         args.time.iter().try_for_each(|time| settings.set("time", time))?;
         ensure_png(args)?;
         output.write_png(&args.output, &render::still(effect, &settings, canvas)?)?;
         (vec![args.output.clone()], settings)
     };
+    files.extend(args.audio.clone());
     let notes = effect.notes(&last);
     console::tell_all("note", &notes);
     let files: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
@@ -118,8 +154,7 @@ fn draw(
 }
 
 fn ensure_png(args: &Args) -> Result<()> {
-    let is_png =
-        args.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    let is_png = args.output.extension().is_none() || args.ends_in(&["png"]);
     ensure!(
         is_png,
         "one picture is written as a PNG, so {} should end in .png",
@@ -129,10 +164,7 @@ fn ensure_png(args: &Args) -> Result<()> {
 }
 
 fn draw_sheets(args: &Args, console: &Console) -> Result<Outcome> {
-    ensure!(
-        args.fps.is_none() && args.frames.is_none(),
-        "a contact sheet is no sequence: name one asset"
-    );
+    ensure!(!args.is_sequence(), "a contact sheet is no sequence: name one asset");
     ensure_png(args)?;
     let (mut choice, mut how) = (Choice::of(&args.assets), args.world.clips.conversion(&args.set));
     choice.types = args.types.clone();
@@ -151,12 +183,15 @@ fn draw_sheets(args: &Args, console: &Console) -> Result<Outcome> {
 fn draw_sequence(
     args: &Args,
     effect: &dyn Effect,
-    settings: Settings,
     canvas: Canvas,
     output: &Output,
 ) -> Result<(Vec<PathBuf>, Settings)> {
-    let sequence = Sequence::new(effect, settings, args.fps, args.frames.clone())?;
-    let files =
-        sequence.write_frames(effect, canvas, output, &args.output, &console::progress())?;
+    let (sequence, progress) = (args.sequence(effect)?, console::progress());
+    let files = if args.ends_in(&["png", "apng", "gif"]) {
+        sequence.write_movie(effect, canvas, output, &args.output, &progress)?;
+        vec![args.output.clone()]
+    } else {
+        sequence.write_frames(effect, canvas, output, &args.output, &progress)?
+    };
     Ok((files, sequence.settings_of(sequence.frames().end - 1)?))
 }

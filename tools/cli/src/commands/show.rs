@@ -31,7 +31,8 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             Asset::Record(key) => key,
             Asset::Portal => source.reader().tunnel_id()?.into(),
             Asset::File(path) => return show_file(source, &path, console),
-            _ => return show_file(source, "tsphere", console),
+            Asset::Warp => return show_file(source, "tsphere", console),
+            other => anyhow::bail!("{other} uses no game data, so there is nothing to show"),
         };
         let mut shown = inspect::show(source, key)?;
         shown.used_by = args.used_by.then(|| inspect::used_by(source, key));

@@ -6,6 +6,7 @@ use std::f64::consts::TAU;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{DMat4, DVec3};
+use warpkit_flow::scenario::WarpScenario;
 use warpkit_flow::warp::{self, Input};
 use warpkit_flow::{State, tick_at};
 use warpkit_raster::{Filter, Renderer};
@@ -107,8 +108,10 @@ impl Warp {
             "backdrop_distance",
             Kind::Number(0.1, 1e6),
             "400",
-            "how far off the backdrop stands",
+            "how far off the backdrop stands, or a model world's far end",
         ),
+        world::WORLD_EYE,
+        world::WORLD_HEADING,
         parameter(
             "view",
             Kind::Choice(&["inside", "outside"]),
@@ -143,13 +146,14 @@ impl Warp {
     }
 
     /// What the settings make happen to the pilot, and when.
-    pub fn inputs(settings: &Settings) -> Vec<(f64, Input)> {
+    pub fn scenario(settings: &Settings) -> WarpScenario {
         let arrival = if settings.switch("drop_zone") { Input::Respawn } else { Input::NoDropZone };
         let end = settings.optional_number("mission_end").map(|time| (time, Input::MissionEnd));
-        [(0.0, Input::Death), (settings.number("respawn"), arrival)]
-            .into_iter()
-            .chain(end)
-            .collect()
+        let mut scenario = WarpScenario::of(
+            [(0.0, Input::Death), (settings.number("respawn"), arrival)].into_iter().chain(end),
+        );
+        scenario.tick_rate = settings.number("tick_rate");
+        scenario
     }
 
     fn stage(&self, settings: &Settings) -> Result<Arc<Stage>, Error> {
@@ -165,32 +169,19 @@ impl Warp {
     }
 
     /// `None` without a lifecycle.
-    fn view(settings: &Settings) -> Option<warp::View> {
-        let tick = tick_at(settings.number("time"), settings.number("tick_rate"));
-        settings.switch("lifecycle").then(|| run(settings, tick).1)
+    fn view(settings: &Settings) -> Result<Option<warp::View>, Error> {
+        let run =
+            settings.switch("lifecycle").then(|| Self::scenario(settings).run_to(settings.tick()));
+        Ok(run.transpose()?.map(|(_, machine)| machine.view(settings.number("scale"))))
     }
+}
 
-    fn shows_world(settings: &Settings) -> bool {
-        is_outside(settings) || Self::view(settings).is_some_and(|view| !view.masked)
-    }
+fn shows_world(settings: &Settings, view: Option<warp::View>) -> bool {
+    is_outside(settings) || view.is_some_and(|view| !view.masked)
 }
 
 fn is_outside(settings: &Settings) -> bool {
     settings.text("view") == Some("outside")
-}
-
-/// Runs the lifecycle to `last_tick` or to its end. Gives the tick reached, and the view there.
-fn run(settings: &Settings, last_tick: u64) -> (u64, warp::View) {
-    let (mut machine, mut pending) = (warp::Warp::default(), Warp::inputs(settings));
-    let rate = settings.number("tick_rate").max(1.0);
-    let end = (0..=last_tick).find(|&tick| {
-        let now = tick as f64 / rate;
-        let due: Vec<Input> =
-            pending.extract_if(.., |(time, _)| *time <= now).map(|(_, input)| input).collect();
-        machine.tick(now, &due);
-        machine.state() == State::Off
-    });
-    (end.unwrap_or(last_tick), machine.view(settings.number("scale")))
 }
 
 fn view_from_model(settings: &Settings, view: Option<warp::View>) -> DMat4 {
@@ -234,7 +225,7 @@ impl Effect for Warp {
         renderer: &mut Renderer,
         frame: &mut Image,
     ) -> Result<(), Error> {
-        let (stage, view) = (self.stage(settings)?, Self::view(settings));
+        let (stage, view) = (self.stage(settings)?, Self::view(settings)?);
         let (aspect, plane) =
             (camera::aspect(frame), camera::view_distance(settings.number("fov")));
         let clip_from_view =
@@ -242,11 +233,11 @@ impl Effect for Warp {
         let placed = view_from_model(settings, view);
         let sorted = is_outside(settings).then(|| by_depth(&stage, &placed));
         let mut draws = Vec::new();
-        if Self::shows_world(settings) {
+        if shows_world(settings, view) {
             let distance = settings.number("backdrop_distance");
             let outlook =
                 Outlook { clip_from_view, spread: [aspect / plane, 1.0 / plane], distance };
-            draws = World::or_stand_in(&self.world).draws(&outlook);
+            draws = World::or_stand_in(&self.world).draws(&outlook, settings);
         }
         if view.is_none_or(|view| view.state != State::Off) {
             let seconds = if settings.switch("scroll") { settings.number("time") } else { 0.0 };
@@ -274,12 +265,15 @@ impl Effect for Warp {
         if !settings.switch("lifecycle") {
             return crate::endless_frame_count(fps);
         }
-        tick_at(run(settings, u64::MAX).0 as f64 / settings.number("tick_rate"), fps) + 1
+        let timeline = Self::scenario(settings).run().unwrap_or_default();
+        tick_at(timeline.events.last().map_or(0.0, |cue| cue.time), fps) + 1
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
         let note = match (&self.world, settings.switch("lifecycle") || is_outside(settings)) {
-            (None, true) if Self::shows_world(settings) => Some(world::STAND_IN_NOTE),
+            (None, true) if shows_world(settings, Self::view(settings).unwrap_or_default()) => {
+                Some(world::STAND_IN_NOTE)
+            }
             (Some(_), false) => Some(
                 "the world is masked during the wait; `--set lifecycle=on` shows the collapse swallow it",
             ),

@@ -23,7 +23,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use warpkit_import::{Asset, Source, sha256};
+use warpkit_import::{Source, sha256};
 
 pub use manifest::{Manifest, Product};
 
@@ -31,7 +31,7 @@ use crate::config::{AssetEntry, Sources};
 use crate::content::{Content, File};
 use crate::item::Item;
 use crate::output::Staged;
-use crate::{Config, Failure, Output, Progress, batch};
+use crate::{Config, Failure, Output, Progress, batch, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -83,12 +83,15 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
         "{} names no asset. Add an `[[asset]]` with a `name` and an `asset`",
         config.path.display()
     );
-    let jobs = entries.iter().map(|entry| Ok((entry, sources.get(entry.source.as_deref())?)));
+    let jobs = entries.iter().map(|entry| match entry.timeline() {
+        Some(timeline) => Ok((entry, timeline.open(config, &sources)?)),
+        None => Ok((entry, Some(sources.get(entry.source.as_deref())?))),
+    });
     let jobs: Vec<_> = jobs.collect::<Result<_>>()?;
     let site =
         Site { folder: &folder, old: &old, output: sources.output(), claimed: Mutex::default() };
     let made = batch::try_map(&jobs, progress, |&(entry, source)| {
-        site.make(entry, source)
+        site.make(config, entry, source)
             .with_context(|| format!("{}: asset {:?}", config.path.display(), entry.name.0))
     })?;
 
@@ -116,8 +119,7 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
         return Ok(Built { manifest: old.clone(), ..built });
     }
     staged.sort_by(|a, b| a.0.cmp(&b.0));
-    let text = serde_json::to_string_pretty(&built.manifest)? + "\n";
-    let manifest = site.stage_if_changed(&manifest_path, text.as_bytes())?;
+    let manifest = site.stage_if_changed(&manifest_path, &text::json(&built.manifest)?)?;
     let rule = manifest::depfile(&manifest_path, &built.inputs);
     let depfile = options
         .depfile
@@ -146,8 +148,13 @@ struct Site<'a> {
 type Made = Vec<(Product, Option<Staged>)>;
 
 impl Site<'_> {
-    fn make(&self, entry: &AssetEntry, source: &Source) -> Result<Result<Made, Failure>> {
-        let files = match convert(entry, source) {
+    fn make(
+        &self,
+        config: &Config,
+        entry: &AssetEntry,
+        source: Option<&Source>,
+    ) -> Result<Result<Made, Failure>> {
+        let files = match convert(config, entry, source) {
             Err(error) if !Failure::is_misuse(&error) => {
                 return Ok(Err(Failure::of(&entry.name.0, &error)));
             }
@@ -158,7 +165,7 @@ impl Site<'_> {
                 name: entry.name.0.clone(),
                 file: path,
                 sources,
-                images: source.options().images,
+                images: source.map(|source| source.options().images).unwrap_or_default(),
                 sha256: sha256(&bytes),
             };
             let change = self.stage(&product, &bytes)?;
@@ -226,12 +233,23 @@ impl Site<'_> {
 }
 
 /// Each file, with the names of what it was made from.
-fn convert(entry: &AssetEntry, source: &Source) -> Result<Vec<(File, Vec<String>)>> {
-    let (asset, how, name) = (source.asset(&entry.asset)?, entry.conversion(), &entry.name.0);
-    ensure!(
-        how.set.is_empty() || matches!(asset, Asset::Portal | Asset::Warp),
-        "only portal and warp take parameters"
-    );
+fn convert(
+    config: &Config,
+    entry: &AssetEntry,
+    source: Option<&Source>,
+) -> Result<Vec<(File, Vec<String>)>> {
+    let (how, name) = (entry.conversion(), &entry.name.0);
+    if let Some(timeline) = entry.timeline() {
+        let (timeline, provenance) = timeline.run(config, source)?;
+        return Ok(vec![(
+            File { path: format!("{name}.json"), bytes: text::json(&timeline)? },
+            provenance.names(),
+        )]);
+    }
+    let (source, asset) =
+        source.zip(entry.asset.as_deref()).context("it needs a source and an `asset`")?;
+    let asset = source.asset(asset)?;
+    ensure!(how.set.is_empty() || asset.is_effect(), "only portal and warp take parameters");
     let mut files = Vec::new();
     for item in Item::all_of(source, &asset, &how) {
         let (item, mut reader) = (item?, source.reader());

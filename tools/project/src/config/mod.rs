@@ -1,6 +1,7 @@
 //! `warpkit.toml`. docs/warpkit-toml.md describes every key.
 
 mod sources;
+mod timed;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use warpkit_compare::{Rect, Rules, Tolerance};
 
 pub(crate) use sources::{SourceEntry, Sources};
+pub(crate) use timed::TimelineEntry;
 pub(crate) use values::{Name, RelativeName, Set, UserPath};
 
 use crate::render::Size;
@@ -39,7 +41,11 @@ pub(crate) struct Stored {
 pub(crate) struct AssetEntry {
     pub name: RelativeName,
     pub source: Option<String>,
-    pub asset: String,
+    pub asset: Option<String>,
+    #[serde(default)]
+    timeline: bool,
+    pub scenario: Option<UserPath>,
+    fps: Option<f64>,
     format: Option<Format>,
     clips: Option<Vec<String>>,
     #[serde(default)]
@@ -47,6 +53,25 @@ pub(crate) struct AssetEntry {
 }
 
 impl AssetEntry {
+    fn validate(&self) -> Result<()> {
+        match self.timeline() {
+            Some(timeline) => timeline.validate(),
+            None if self.fps.is_some() => bail!("`fps` is for a timeline: add `timeline = true`"),
+            None => self.asset.as_ref().map(drop).context("it needs an `asset`, or a `scenario`"),
+        }
+    }
+
+    pub fn timeline(&self) -> Option<TimelineEntry<'_>> {
+        let Self { source, asset, scenario, set, fps, .. } = self;
+        (self.timeline || scenario.is_some()).then_some(TimelineEntry {
+            source: source.as_deref(),
+            asset: asset.as_deref(),
+            scenario: scenario.as_ref(),
+            set,
+            fps: *fps,
+        })
+    }
+
     pub fn conversion(&self) -> Conversion {
         Conversion {
             formats: self.format.into_iter().collect(),
@@ -73,6 +98,10 @@ pub(crate) struct CaseEntry {
     pub set: Set,
     pub clips: Option<Vec<String>>,
     pub backdrop: Option<UserPath>,
+    pub world: Option<String>,
+    #[serde(default)]
+    timeline: bool,
+    scenario: Option<UserPath>,
     pub actual: Option<UserPath>,
     pub captures: Option<UserPath>,
     #[serde(default)]
@@ -84,7 +113,25 @@ pub(crate) struct CaseEntry {
 }
 
 impl CaseEntry {
+    pub fn timeline(&self) -> Option<TimelineEntry<'_>> {
+        let Self { source, asset, scenario, set, fps, .. } = self;
+        (self.timeline || scenario.is_some()).then_some(TimelineEntry {
+            source: source.as_deref(),
+            asset: asset.as_deref(),
+            scenario: scenario.as_ref(),
+            set,
+            fps: *fps,
+        })
+    }
+
     fn validate(&self) -> Result<()> {
+        if let Some(timeline) = self.timeline() {
+            ensure!(
+                self.actual.is_none() && self.captures.is_none(),
+                "a timeline has no `actual` or `captures`. `timeline --check` reads a client's trace"
+            );
+            return timeline.validate();
+        }
         ensure!(
             self.asset.is_some() || self.actual.is_some(),
             "it needs an `asset` to draw, or an `actual` folder of frames"
@@ -128,6 +175,9 @@ impl Config {
         ensure_distinct("asset", stored.assets.iter().map(|asset| &asset.name.0))?;
         for case in &stored.cases {
             case.validate().with_context(|| format!("case {:?}", case.name.0))?;
+        }
+        for asset in &stored.assets {
+            asset.validate().with_context(|| format!("asset {:?}", asset.name.0))?;
         }
         Ok(stored)
     }

@@ -79,8 +79,14 @@ impl<'a> Sources<'a> {
             .sources
             .values()
             .filter_map(|entry| Some(self.config.resolve(entry.tags.as_ref()?)));
+        let scenarios = self
+            .config
+            .stored
+            .assets
+            .iter()
+            .filter_map(|entry| Some(self.config.resolve(entry.scenario.as_ref()?)));
         let files = lasting.flat_map(|(source, _)| source.files()).map(PathBuf::from);
-        [self.config.path.clone()].into_iter().chain(tags).chain(files).collect()
+        [self.config.path.clone()].into_iter().chain(tags).chain(scenarios).chain(files).collect()
     }
 
     pub fn take_notes(&self) -> Vec<String> {

@@ -225,6 +225,8 @@ impl Fit {
         let file = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref());
         let more = [
             ("backdrop", surroundings.backdrop.as_deref().map(file)),
+            ("world", surroundings.world.as_deref().map(Into::into)),
+            ("clips", surroundings.clips.clone().map(Into::into)),
             ("crop", region.crop.as_ref().map(rectangle)),
             (
                 "masks",

@@ -9,7 +9,7 @@ use warpkit_compare::report::{Case, Frame, Report};
 use warpkit_compare::{Rules, Status};
 
 use super::check::{check, strays};
-use super::{ACTUAL_FRAMES, Selection};
+use super::{ACTUAL_FRAMES, Selection, cues};
 use crate::config::{CaseEntry, RelativeName};
 use crate::output::Staged;
 use crate::{Config, Output, Progress, pairs, text};
@@ -133,9 +133,13 @@ impl Plan<'_> {
         }
         let bytes =
             std::fs::read(actual).with_context(|| format!("cannot read {}", actual.display()))?;
-        let image = warpkit_compare::decode(actual, &bytes)?;
-        let judgement =
-            warpkit_compare::load(&golden).ok().map(|golden| rules.judge(&golden, &image));
+        let judgement = if frame.name == cues::FILE_NAME {
+            let timeline = cues::load(actual)?;
+            cues::load(&golden).ok().map(|golden| cues::compare(&golden, &timeline))
+        } else {
+            let image = warpkit_compare::decode(actual, &bytes)?;
+            warpkit_compare::load(&golden).ok().map(|golden| rules.judge(&golden, &image))
+        };
         match judgement {
             // The report may be older than the golden.
             Some(judgement) if judgement.passed() => {}

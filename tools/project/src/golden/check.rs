@@ -8,8 +8,8 @@ use warpkit_compare::{Judgement, Rules, Status};
 
 use super::frames::{Actual, Frames};
 use super::origin::Origin;
-use super::{ACTUAL_FRAMES, Selection};
-use crate::config::{CaseEntry, Sources};
+use super::{ACTUAL_FRAMES, Selection, cues};
+use crate::config::{CaseEntry, Sources, TimelineEntry};
 use crate::pairs::{self, Named, Pair};
 use crate::{Config, Output, Progress, batch};
 
@@ -51,7 +51,10 @@ pub fn check(
 
 /// The goldens under a folder, which need not be there yet.
 fn goldens_under(folder: &Path) -> Result<Vec<Named<PathBuf>>> {
-    if folder.exists() { pairs::pictures(folder) } else { Ok(Vec::new()) }
+    let mut files =
+        if folder.exists() { pairs::files(folder, pairs::MAX_FOLDER_DEPTH)? } else { Vec::new() };
+    files.retain(|(_, path)| pairs::is_picture(path) || path.ends_with(cues::FILE_NAME));
+    Ok(files)
 }
 
 /// Files in the goldens' folder that no case names in any way.
@@ -88,6 +91,9 @@ impl Run<'_> {
         let (config, entry) = (self.config, self.entry);
         let mut case = Case::named(&entry.name.0);
         (case.description, case.rules) = (entry.description.clone(), config.rules(entry)?);
+        if let Some(timeline) = entry.timeline() {
+            return self.judge_timeline(case, &timeline, sources);
+        }
         let source =
             entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
         let opened = Frames::open(config, entry, source)
@@ -98,6 +104,32 @@ impl Run<'_> {
             Err(error) => case.problems.push(format!("{error:#}")),
         }
         case.notes.extend(sources.take_notes());
+        Ok(case)
+    }
+
+    fn judge_timeline(
+        &self,
+        mut case: Case,
+        entry: &TimelineEntry,
+        sources: &Sources,
+    ) -> Result<Case> {
+        let (source, folder) =
+            (entry.open(self.config, sources)?, self.config.goldens().join(&case.name));
+        match entry.run(self.config, source) {
+            Ok((timeline, _)) => case.frames.push(cues::judge(
+                &timeline,
+                &folder.join(cues::FILE_NAME),
+                &self.kept,
+                &sources.output(),
+            )?),
+            Err(error) if error.is::<warpkit_import::Error>() => {
+                case.problems.push(format!("{error:#}"))
+            }
+            Err(error) => return Err(error),
+        }
+        let others =
+            goldens_under(&folder)?.into_iter().filter(|(name, _)| name != cues::FILE_NAME);
+        case.frames.extend(others.map(|(name, _)| Frame::new(name, pairs::unpaired(false))));
         Ok(case)
     }
 

@@ -29,6 +29,7 @@ impl<'a> Frames<'a> {
     pub fn open(config: &Config, case: &'a CaseEntry, source: Option<&Source>) -> Result<Self> {
         let surroundings = Surroundings {
             backdrop: case.backdrop.as_ref().map(|path| config.resolve(path)),
+            world: case.world.clone(),
             clips: case.clips.clone(),
         };
         let open = |(source, name): (&Source, &str)| {

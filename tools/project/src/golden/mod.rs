@@ -2,6 +2,7 @@
 
 mod accept;
 mod check;
+mod cues;
 mod frames;
 mod origin;
 mod selection;

@@ -1,0 +1,132 @@
+//! Cue sheets, and the check of a client's trace.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Sandbox, repository};
+
+fn with_examples() -> Sandbox {
+    let sandbox = Sandbox::with_sample();
+    sandbox.copy_in(&repository().join("examples"), "examples");
+    sandbox
+}
+
+#[test]
+fn each_cue_has_its_tick_audience_and_sound() {
+    let timeline = Sandbox::with_sample()
+        .ok("timeline game portal --fps 60 --set entry=login --set load=0 --json")
+        .json();
+    let told = |event: &str, key: &str| -> Value {
+        let cues =
+            timeline["events"].as_array().unwrap().iter().filter(|cue| cue["event"] == event);
+        cues.map(|cue| json!([cue["tick"], cue[key]])).collect()
+    };
+    let states = json!([
+        [0, "tunnel"],
+        [1, "tunnel_continue"],
+        [280, "tunnel_fade_out"],
+        [340, "world_fade_in"],
+        [400, "off"]
+    ]);
+    assert_eq!(told("state", "state"), states);
+    assert_eq!(told("drone", "sound"), json!([[3, "0x0A000316"], [182, "0x0A000316"]]));
+    assert_eq!(told("exit_sound", "sound"), json!([[340, "0x0A000245"]]));
+    assert_eq!(told("login_complete", "audience"), json!([[400, "server"]]));
+}
+
+#[test]
+fn every_example_settles_and_its_trace_passes() {
+    let sandbox = with_examples();
+    let examples = sandbox.files("examples");
+    assert!(examples.len() >= 6);
+    for name in examples.keys() {
+        assert_eq!(
+            sandbox
+                .ok(&format!("timeline examples/{name} -o trace.jsonl -o plot.png --json"))
+                .json()["settled"],
+            true
+        );
+        sandbox.ok(&format!("timeline examples/{name} --check trace.jsonl --tolerance 0"));
+        assert_eq!(sandbox.image("plot.png").width(), 1100);
+    }
+}
+
+#[test]
+fn a_fault_is_reported_with_its_rule_line_and_time() {
+    let sandbox = with_examples();
+    sandbox.ok("timeline examples/portal-refused.toml -o trace.jsonl");
+    let trace = String::from_utf8(sandbox.read("trace.jsonl")).unwrap();
+    let faults = [
+        ("\"committed\"", "\"rejected\"", "reveal_before_commit", "tunnel_continue"),
+        ("velocity_zeroed", "acknowledged", "double_acknowledgement", "acknowledged"),
+        ("input_ignored", "input_applied", "input_while_locked", "input_ignored"),
+        ("exit_sound", "my_own_event", "missing_exit_sound", "world_fade_in"),
+    ];
+    for (sound, faulty, rule, place) in faults {
+        sandbox.write("faulty.jsonl", trace.replace(sound, faulty));
+        let (line, cue) = (1..).zip(trace.lines()).find(|(_, line)| line.contains(place)).unwrap();
+        let time = serde_json::from_str::<Value>(cue).unwrap()["time"].as_f64().unwrap();
+        let ran = sandbox.run("timeline --check faulty.jsonl").exits(1);
+        let told = ran.stdout.lines().find(|told| told.contains(rule)).unwrap_or_default();
+        assert!(
+            told.starts_with(&format!("faulty.jsonl:{line}: at {time:.3} s")),
+            "{rule}: {ran:?}"
+        );
+    }
+}
+
+#[test]
+fn timing_is_held_only_given_the_scenario() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok("timeline portal --set load=1 -o trace.jsonl");
+    sandbox.ok("timeline --check trace.jsonl");
+    sandbox
+        .run("timeline portal --check trace.jsonl")
+        .exits(1)
+        .says(&["tunnel_continue is 0.500 s late"]);
+    sandbox.ok("timeline portal --check trace.jsonl --tolerance 0.5");
+}
+
+#[test]
+fn a_bad_trace_or_scenario_is_named_by_its_line() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "trace.jsonl",
+        "\n{\"time\": 0, \"event\": \"enter_sound\"}\n{\"event\": \"ready\"}\n",
+    );
+    sandbox.run("timeline --check trace.jsonl").exits(2).says(&["line 3", "time"]);
+    sandbox.write("trace.jsonl", "{\"version\": 1}\n");
+    sandbox.run("timeline --check trace.jsonl").exits(2).says(&["nothing was checked"]);
+    sandbox.write(
+        "s.toml",
+        "version = 1\nflow = 'portal'\n[[input]]\ntime = 0\ndo = 'teleport'\nentyr = 'login'\n",
+    );
+    sandbox.run("timeline s.toml").exits(2).says(&["line 3", "Did you mean `entry`?"]);
+}
+
+#[test]
+fn a_timeline_can_be_built_and_held_as_a_golden() {
+    let sandbox = with_examples();
+    let entry = "name = 'refused'\nscenario = 'examples/portal-refused.toml'\n";
+    sandbox.write(
+        "warpkit.toml",
+        format!("version = 1\nsources.game.path = 'game'\n[[asset]]\n{entry}[[case]]\n{entry}"),
+    );
+    sandbox.ok("build");
+    assert_eq!(
+        sandbox.json("assets/refused.json"),
+        sandbox.ok("timeline game examples/portal-refused.toml --json").json()
+    );
+    sandbox.run("check").exits(1);
+    sandbox.ok("accept");
+    sandbox.ok("check");
+    let scenario = String::from_utf8(sandbox.read("examples/portal-refused.toml")).unwrap();
+    sandbox.write("examples/portal-refused.toml", scenario.replace("times = 2", "times = 3"));
+    sandbox.run("check").exits(1).says(&["contention", "committed"]);
+    sandbox.ok("accept --from warpkit-report");
+    sandbox.ok("check");
+    sandbox.write(
+        "warpkit.toml",
+        "version = 1\n[[case]]\nname = 'pad'\nasset = 'pad'\ntimeline = true\n",
+    );
+    sandbox.run("check").exits(1).says(&["orphaned"]);
+}

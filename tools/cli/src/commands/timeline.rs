@@ -1,0 +1,151 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use warpkit_project::timeline::{Scenario, Timeline, TraceOptions, check_trace};
+use warpkit_project::{Asset, Options, Output, Source};
+
+use super::Outcome;
+use crate::arguments::SetArgs;
+use crate::console::{self, Console, counted};
+
+/// Print a teleport's cue sheet, or check the events that a client logged
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  warpkit timeline game portal --set load=3 -o plot.png -o trace.jsonl
+  warpkit timeline examples/portal-refused.toml
+  warpkit timeline --check trace.jsonl")]
+pub struct Args {
+    /// A game's folder, which gives the sounds' ids. It can be left out
+    #[arg(value_name = "SOURCE", required_unless_present = "check")]
+    first: Option<PathBuf>,
+    /// portal, warp, pad, or a scenario's .toml
+    #[arg(value_name = "EFFECT")]
+    second: Option<PathBuf>,
+    /// Ticks a second [default: 40, or the scenario's]
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+    /// Also write it as .json, as a .jsonl trace, or as a .png plot
+    #[arg(short, long, value_name = "OUT", requires = "first")]
+    output: Vec<PathBuf>,
+    /// Hold a client's trace to the rules and, if an effect or a scenario is named, to its times
+    #[arg(long, value_name = "TRACE.jsonl")]
+    check: Option<PathBuf>,
+    /// Seconds by which a cue of the trace may stray
+    #[arg(long, value_name = "S", requires = "check", default_value_t = TraceOptions::default().tolerance)]
+    tolerance: f64,
+    #[command(flatten)]
+    set: SetArgs,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let expected = args.first.as_deref().map(|first| play(&args, first)).transpose()?;
+    let Some(trace) = &args.check else {
+        let (_, timeline) = expected.context("name an effect or a scenario")?;
+        console.print(&timeline, |out| print_table(out, &timeline))?;
+        return Ok(Outcome::Fine);
+    };
+    let mut options = TraceOptions::default();
+    options.tolerance = args.tolerance;
+    let checked = check_trace(
+        trace,
+        expected.as_ref().map(|(scenario, timeline)| (scenario, timeline)),
+        &options,
+    )?;
+    console::tell_all(
+        "note",
+        checked
+            .unknown_events
+            .iter()
+            .map(|name| format!("the event {name:?} is unknown, and was passed over")),
+    );
+    console.print(&checked, |out| {
+        for finding in &checked.findings {
+            writeln!(
+                out,
+                "{}:{}: at {:.3} s: {} [{}]",
+                trace.display(),
+                finding.line,
+                finding.time,
+                finding.message,
+                finding.rule
+            )?;
+        }
+        writeln!(
+            out,
+            "{}, {}",
+            counted(checked.events, "event"),
+            counted(checked.findings.len(), "broken rule")
+        )
+    })?;
+    Ok(Outcome::fine_if(checked.passed))
+}
+
+fn play(args: &Args, first: &Path) -> Result<(Scenario, Timeline)> {
+    let source =
+        args.second.as_ref().map(|_| Source::open(first, Options::default())).transpose()?;
+    let subject = args.second.as_deref().unwrap_or(first);
+    let mut scenario = match subject.to_str().and_then(Asset::effect) {
+        Some(effect) => Scenario::of_effect(&effect, &args.set.set)?,
+        None => {
+            ensure!(
+                subject.is_file(),
+                "found {}, expected portal, warp, pad or a scenario's .toml",
+                subject.display()
+            );
+            ensure!(args.set.set.is_empty(), "a scenario has its own settings, so leave out --set");
+            Scenario::load(subject)?
+        }
+    };
+    args.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
+    let timeline = scenario.run(source.as_ref().map(Source::reader).as_mut())?;
+    console::tell_all(
+        "note",
+        (!timeline.settled)
+            .then(|| format!("it has not come to rest after {} s", timeline.duration)),
+    );
+    let output = source
+        .as_ref()
+        .map(Output::sparing)
+        .unwrap_or_default()
+        .and_sparing([subject])
+        .and_sparing(&args.check);
+    args.output.iter().try_for_each(|path| scenario.write(&timeline, &output, path))?;
+    Ok((scenario, timeline))
+}
+
+fn print_table(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {
+    writeln!(out, "{:>6} {:>8}  {:<9} {:<21} details", "tick", "time", "audience", "event")?;
+    for cue in &timeline.events {
+        let fields = json!(cue);
+        let details = fields
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| !["tick", "time", "audience", "event"].contains(&key.as_str()));
+        let details: Vec<String> =
+            details.map(|(key, value)| format!("{key}={}", plain(value))).collect();
+        let line = format!(
+            "{:>6} {:>8.3}  {:<9} {:<21} {}",
+            cue.tick,
+            cue.time,
+            plain(&fields["audience"]),
+            plain(&fields["event"]),
+            details.join(" ")
+        );
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(","),
+        other => other
+            .as_f64()
+            .map_or(other.to_string(), |number| ((number * 1e4).round() / 1e4 + 0.0).to_string()),
+    }
+}

@@ -1,0 +1,146 @@
+//! Cue sheets of effects and of scenario files, and the check of a client's trace.
+
+mod audio;
+mod trace;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use warpkit_effects::{Pad, Portal, Settings, Warp};
+use warpkit_flow::Event;
+use warpkit_flow::portal::{self, Profile};
+use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
+use warpkit_import::{Asset, Reader};
+
+pub use audio::write_audio;
+pub use trace::{Checked, Finding, TraceOptions, check_trace};
+pub use warpkit_flow::scenario::{Cue, Timeline};
+
+use crate::{Output, text};
+
+const SCENARIO_VERSION: u32 = 1;
+
+#[derive(Debug, Clone)]
+enum Flow {
+    Portal(PortalScenario),
+    Warp(WarpScenario),
+    Pads(PadScenario),
+}
+
+/// Timed inputs for one of the machines.
+#[derive(Debug, Clone)]
+pub struct Scenario {
+    /// For messages.
+    name: String,
+    flow: Flow,
+}
+
+impl Scenario {
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::parse(&path.display().to_string(), &text::read(path)?)
+    }
+
+    /// `name` stands for the text in messages.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(tag = "flow", rename_all = "snake_case")]
+        enum Kind {
+            Portal,
+            Warp,
+            Pads,
+        }
+
+        let parse = || -> Result<Flow> {
+            Ok(match text::versioned_toml(text, SCENARIO_VERSION)? {
+                Kind::Portal => Flow::Portal(text::versioned_toml(text, SCENARIO_VERSION)?),
+                Kind::Warp => Flow::Warp(text::versioned_toml(text, SCENARIO_VERSION)?),
+                Kind::Pads => Flow::Pads(text::versioned_toml(text, SCENARIO_VERSION)?),
+            })
+        };
+        Ok(Self { name: name.into(), flow: parse().with_context(|| name.to_owned())? })
+    }
+
+    /// What `render` plays with these values for the effect's parameters.
+    pub fn of_effect(effect: &Asset, set: &[(String, String)]) -> Result<Self> {
+        let settings = |declared| Settings::new(declared).with(set);
+        let flow = match effect {
+            Asset::Portal => Flow::Portal(Portal::scenario(&settings(Portal::PARAMETERS)?)),
+            Asset::Warp => Flow::Warp(Warp::scenario(&settings(Warp::PARAMETERS)?)),
+            Asset::Pad => Flow::Pads(Pad::scenario(&settings(Pad::PARAMETERS)?)),
+            other => {
+                bail!("{other} has no timeline: expected portal, warp, pad or a scenario's .toml")
+            }
+        };
+        Ok(Self { name: effect.to_string(), flow })
+    }
+
+    pub fn set_tick_rate(&mut self, rate: f64) {
+        match &mut self.flow {
+            Flow::Portal(scenario) => scenario.tick_rate = rate,
+            Flow::Warp(scenario) => scenario.tick_rate = rate,
+            Flow::Pads(scenario) => scenario.tick_rate = rate,
+        }
+    }
+
+    fn profile(&self) -> Option<Profile> {
+        if let Flow::Portal(scenario) = &self.flow { Some(scenario.profile) } else { None }
+    }
+
+    /// With a game's data, portal space takes its animation's shape and its sounds from there.
+    pub fn run(&self, data: Option<&mut Reader>) -> Result<Timeline> {
+        let timeline = match (&self.flow, data) {
+            (Flow::Portal(scenario), Some(reader)) => {
+                return with_sounds(scenario.clone(), reader).with_context(|| self.name.clone());
+            }
+            (Flow::Portal(scenario), None) => scenario.run(),
+            (Flow::Warp(scenario), _) => scenario.run(),
+            (Flow::Pads(scenario), _) => scenario.run(),
+        };
+        timeline.with_context(|| self.name.clone())
+    }
+
+    /// Writes its timeline in the form that the extension names: `.json`, a `.jsonl` trace or a `.png` plot.
+    pub fn write(&self, timeline: &Timeline, output: &Output, path: &Path) -> Result<()> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("json") => output.write(path, &text::json(timeline)?),
+            Some("jsonl") => {
+                output.write(path, trace::text_of(timeline, self.profile())?.as_bytes())
+            }
+            Some("png") => output.write_png(path, &warpkit_effects::plot(timeline)),
+            _ => bail!(
+                "{} should end in .json, .jsonl for a trace, or .png for a plot",
+                path.display()
+            ),
+        }
+    }
+}
+
+fn with_sounds(mut scenario: PortalScenario, reader: &mut Reader) -> Result<Timeline> {
+    let sounds = reader.portal_sounds()?;
+    scenario.frame_count = sounds.frame_count;
+    scenario.sound_frames = sounds.drones.iter().map(|(frame, _)| *frame).collect();
+    let mut timeline = scenario.run()?;
+    let voiced = timeline.events.into_iter().flat_map(|cue| {
+        let played = match cue.event {
+            Event::EnterSound => vec![&sounds.enter],
+            Event::ExitSound => vec![&sounds.exit],
+            // A frame may have several hooks.
+            Event::Drone { frame } => sounds
+                .drones
+                .iter()
+                .filter(|drone| drone.0 == frame)
+                .map(|drone| &drone.1)
+                .collect(),
+            _ => return vec![cue],
+        };
+        let voice = |played: &warpkit_scene::SoundCue| {
+            let mut cue = cue.clone();
+            (cue.sound, cue.gain) = (Some(played.sound.clone()), Some(portal::gain(played.volume)));
+            cue
+        };
+        played.into_iter().map(voice).collect()
+    });
+    timeline.events = voiced.collect();
+    Ok(timeline)
+}
