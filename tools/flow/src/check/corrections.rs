@@ -9,7 +9,10 @@ use crate::scenario::Cue;
 pub(super) struct Corrections {
     /// The cue of the one that awaits its answer.
     open: Option<usize>,
+    /// Whether its placement has ended, or was given up.
     placed: bool,
+    /// Whether it took over from one whose replacement is not logged yet.
+    took_over: bool,
     /// Whether the last thing to be placed was a correction.
     moved_last: bool,
 }
@@ -19,12 +22,16 @@ impl Monitor for Corrections {
         match cue.event {
             Event::Correction { .. } => {
                 self.finish(log);
+                self.took_over = self.open.is_some() && !self.placed;
                 (self.open, self.placed) = (Some(log.cue), false);
             }
-            Event::CorrectionReplaced { .. } | Event::CorrectionDropped { .. } => self.open = None,
+            Event::CorrectionReplaced { .. } if self.took_over => self.took_over = false,
+            Event::CorrectionReplaced { .. } | Event::CorrectionDropped { .. } => {
+                (self.open, self.placed) = (None, true)
+            }
             Event::CorrectionPlacement { outcome, .. } => {
                 log.broken_if(
-                    self.placed || self.open.is_none(),
+                    self.placed && log.has(&Event::Correction { correction: 0 }),
                     "correction_retried",
                     "a correction is placed after it has ended",
                 );
@@ -38,7 +45,11 @@ impl Monitor for Corrections {
             ),
             Event::PositionSent { .. } => match self.open.take() {
                 Some(_) => log.broken_if(
-                    !self.placed,
+                    !self.placed
+                        && log.has(&Event::CorrectionPlacement {
+                            correction: 0,
+                            outcome: Outcome::Committed,
+                        }),
                     "early_answer",
                     "a correction is answered before its placement has ended",
                 ),

@@ -1,6 +1,7 @@
 //! Holds the events that a client logged to the rules. docs/timelines.md lists them.
 
 mod corrections;
+mod log;
 mod pads;
 mod timing;
 mod transits;
@@ -10,6 +11,7 @@ use serde::Serialize;
 
 pub use timing::timing;
 
+use self::log::Log;
 use crate::portal::Profile;
 use crate::scenario::Cue;
 
@@ -41,23 +43,6 @@ impl Default for Allowance {
     }
 }
 
-/// Collects breaches at the cue that is being read.
-#[derive(Default)]
-struct Log {
-    cue: usize,
-    breaches: Vec<Breach>,
-}
-
-impl Log {
-    fn broken_if(&mut self, broken: bool, rule: &'static str, message: &str) {
-        self.broken_at(broken.then_some(self.cue), rule, message);
-    }
-
-    fn broken_at(&mut self, cue: Option<usize>, rule: &'static str, message: &str) {
-        self.breaches.extend(cue.map(|cue| Breach { rule, cue, message: message.into() }));
-    }
-}
-
 /// Watches one kind of flow.
 trait Monitor {
     fn see(&mut self, cue: &Cue, log: &mut Log);
@@ -68,12 +53,12 @@ trait Monitor {
 /// Every broken rule, in the order of the cues.
 pub fn rules(cues: &[Cue], allowance: Allowance) -> Vec<Breach> {
     let mut monitors: [&mut dyn Monitor; 4] = [
-        &mut transits::Transits::new(cues, allowance),
+        &mut transits::Transits::new(allowance),
         &mut corrections::Corrections::default(),
         &mut warp::Mask::new(allowance),
         &mut pads::PadWatch::default(),
     ];
-    let mut log = Log::default();
+    let mut log = Log::new(cues);
     for (index, cue) in cues.iter().enumerate() {
         log.cue = index;
         log.broken_if(

@@ -18,6 +18,10 @@ pub(super) struct PadWatch {
 impl Monitor for PadWatch {
     fn see(&mut self, cue: &Cue, log: &mut Log) {
         let looks = |pad: &String, ready: bool| self.ready.get(pad) == Some(&ready);
+        // A client may log that a pad goes dark ahead of the cause.
+        let was_dark = |pad: &String, log: &Log| {
+            looks(pad, false) && !log.just(|event| matches!(event, Event::PadState { pad: own, ready: false, immediate: false, .. } if own == pad))
+        };
         match &cue.event {
             Event::PadState { pad, ready, immediate, actor: Some(_) } => {
                 log.broken_if(
@@ -31,13 +35,13 @@ impl Monitor for PadWatch {
                 drop(self.arrived.remove(actor))
             }
             Event::Shot { pad } => log.broken_if(
-                looks(pad, false),
+                was_dark(pad, log),
                 "shot_while_dark",
                 "a pad that is not ready is shot down",
             ),
             Event::Moved { actor, from, to, .. } => {
                 log.broken_if(
-                    looks(from, false),
+                    was_dark(from, log),
                     "sent_while_dark",
                     "a pad that is not ready sends",
                 );
@@ -46,8 +50,15 @@ impl Monitor for PadWatch {
                     "receiver_still_ready",
                     "the receiver has not turned not-ready before the move",
                 );
+                // Where steps are not logged, only a return within the tick is sure to be a bounce.
+                let is_sure = log
+                    .has(&Event::SteppedOn { pad: String::new(), actor: String::new() })
+                    || log.just(
+                        |event| matches!(event, Event::Moved { actor: own, .. } if own == actor),
+                    );
                 log.broken_if(
-                    self.arrived.insert(actor.clone(), to.clone()).as_ref() == Some(from),
+                    self.arrived.insert(actor.clone(), to.clone()).as_ref() == Some(from)
+                        && is_sure,
                     "bounce_back",
                     "an actor is sent on without stepping off and on again",
                 );

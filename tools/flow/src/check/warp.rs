@@ -8,8 +8,8 @@ use crate::{Event, State};
 pub(super) struct Mask {
     allowance: Allowance,
     masked_at: Option<f64>,
-    /// The cue that ended the wait while the mask was still on.
-    outlived: Option<usize>,
+    /// The cue that ended the wait while the mask was still on, and its time.
+    outlived: Option<(usize, f64)>,
 }
 
 impl Mask {
@@ -20,6 +20,9 @@ impl Mask {
 
 impl Monitor for Mask {
     fn see(&mut self, cue: &Cue, log: &mut Log) {
+        if self.outlived.is_some_and(|(_, time)| cue.time > time + self.allowance.seconds) {
+            self.finish(log);
+        }
         if self
             .masked_at
             .take_if(|time| cue.time > *time + LONGEST_WAIT + self.allowance.seconds)
@@ -29,11 +32,14 @@ impl Monitor for Mask {
             log.broken_if(true, "mask_stuck", "the world has been masked for over 12 s");
         }
         match cue.event {
+            // Where the mask is not logged, the wait stands for it.
+            Event::State { state } if !log.has(&Event::WorldMasked) => {
+                self.masked_at = (state == State::Wait).then_some(cue.time);
+            }
             Event::WorldMasked => self.masked_at = Some(cue.time),
             Event::WorldUnmasked => (self.masked_at, self.outlived) = (None, None),
             Event::State { state } if state != State::Wait && self.masked_at.is_some() => {
-                self.finish(log);
-                self.outlived = Some(log.cue);
+                self.outlived.get_or_insert((log.cue, cue.time));
             }
             _ => {}
         }
@@ -44,7 +50,7 @@ impl Monitor for Mask {
             self.masked_at = None;
         }
         log.broken_at(
-            self.outlived.take(),
+            self.outlived.take().map(|(cue, _)| cue),
             "mask_stuck",
             "the wait has ended, and the world stays masked",
         );

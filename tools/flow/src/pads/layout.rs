@@ -189,6 +189,12 @@ impl Actor {
             &self.overshield,
             &self.yaw,
         ]);
+        if self.health <= 0.0 {
+            return Err(Error(format!(
+                "the actor {:?} has health = {}, expected more than 0",
+                self.name, self.health
+            )));
+        }
         crate::check_numbers(&self.name, numbers)
     }
 

@@ -196,6 +196,7 @@ impl Pads {
                 }
                 self.touch(index, Standing::Fresh);
             }
+            Input::Die { actor } if self.actors[actor].health <= 0.0 => {}
             Input::Die { actor } => self.kill(actor),
             Input::Join { actor } => {
                 for pad in 0..self.stations.len() {

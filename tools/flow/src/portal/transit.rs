@@ -60,6 +60,8 @@ pub struct Transit {
     destinations: u32,
     corrections: u32,
     pose: Option<Pose>,
+    /// Kept apart from the pose, since the player can turn before any is known.
+    heading: f64,
     logout_at: Option<f64>,
     beginning: bool,
     events: Vec<Event>,
@@ -76,6 +78,7 @@ impl Transit {
             destinations: 0,
             corrections: 0,
             pose: None,
+            heading: 0.0,
             logout_at: None,
             beginning: false,
             events: Vec::new(),
@@ -119,11 +122,19 @@ impl Transit {
 
     /// Tells it which way the player has turned, in degrees. A correction keeps that heading.
     pub fn set_heading(&mut self, heading: f64) {
-        self.pose.iter_mut().for_each(|pose| pose.heading = heading);
+        self.heading = heading;
+    }
+
+    /// Whether a destination is still to be placed.
+    pub(crate) fn is_placing(&self) -> bool {
+        self.pending.is_some()
     }
 
     fn take(&mut self, now: f64, input: Input) {
         match input {
+            // It would run again after the disconnect.
+            Input::Teleport(Entry::Logout, _) | Input::Logout { .. }
+                if self.entry == Some(Entry::Logout) => {}
             Input::Teleport(Entry::Logout, _) => self.logout_at = Some(now),
             Input::Teleport(entry, pose) => self.accept(now, entry, pose),
             Input::Logout { slow } => {
@@ -139,7 +150,7 @@ impl Transit {
             }
             Input::Position(pose) => {
                 self.drop_correction();
-                self.pose = Some(pose);
+                (self.pose, self.heading) = (Some(pose), pose.heading);
             }
             Input::Correction(pose) => {
                 if self.correction.replace(pose).is_some() {
@@ -214,7 +225,7 @@ impl Transit {
         let outcome = world.place(&pose);
         self.events.push(Event::Placement { destination: self.destinations, outcome });
         if outcome == Outcome::Committed {
-            (self.pending, self.pose) = (None, Some(pose));
+            (self.pending, self.pose, self.heading) = (None, Some(pose), pose.heading);
             let steps = arrival_steps(self.config.profile, pose.heading).into_iter();
             self.events.extend(
                 steps.filter(|step| *step != Event::MovementSent || !self.config.server_moves),
@@ -225,7 +236,7 @@ impl Transit {
 
     fn try_correction(&mut self, world: &mut impl World) {
         let Some(mut pose) = self.correction else { return };
-        pose.heading = self.pose.map_or(0.0, |own| own.heading);
+        pose.heading = self.heading;
         let (correction, outcome) = (self.corrections, world.place(&pose));
         self.events.push(Event::CorrectionPlacement { correction, outcome });
         if outcome == Outcome::Committed {

@@ -132,6 +132,9 @@ impl PortalScenario {
             duration,
             ..
         } = *self;
+        if !(0.0..).contains(&jump_metres) {
+            return Err(Error(format!("jump_metres is {jump_metres}, expected 0 or more")));
+        }
         let config = Config {
             profile,
             gate,
@@ -146,6 +149,7 @@ impl PortalScenario {
             world: Scripted::default(),
             cell: outdoors(0),
             teleports: 0,
+            placing: false,
         };
         Ok((
             run(&mut player, Clock { tick_rate, duration }, &self.inputs, tick)?,
@@ -201,12 +205,18 @@ struct Player {
     /// The newest destination's.
     cell: u32,
     teleports: u32,
+    /// Meanwhile a position is ignored, so it names no destination.
+    placing: bool,
 }
 
 impl Player {
     fn input(&mut self, action: &PortalAction) -> Option<Input> {
         match *action {
+            PortalAction::Teleport { entry: Entry::Logout, .. } => {
+                return Some(Input::Teleport(Entry::Logout, Pose::default()));
+            }
             PortalAction::Teleport { entry, cell, heading } => {
+                self.placing = true;
                 self.teleports += 1;
                 self.cell = cell.unwrap_or(outdoors(self.teleports));
                 return Some(Input::Teleport(
@@ -215,8 +225,11 @@ impl Player {
                 ));
             }
             PortalAction::Position { cell, position, heading } => {
-                self.cell = cell.unwrap_or(self.cell);
-                return Some(Input::Position(Pose { cell: self.cell, position, heading }));
+                let cell = cell.unwrap_or(self.cell);
+                if !self.placing {
+                    self.cell = cell;
+                }
+                return Some(Input::Position(Pose { cell, position, heading }));
             }
             PortalAction::Correction { cell, position, heading } => {
                 return Some(Input::Correction(Pose {
@@ -227,7 +240,10 @@ impl Player {
             }
             PortalAction::Logout { slow } => return Some(Input::Logout { slow }),
             PortalAction::Control { control } => return Some(Input::Control(control)),
-            PortalAction::Cancel {} => return Some(Input::Cancel),
+            PortalAction::Cancel {} => {
+                self.placing = false;
+                return Some(Input::Cancel);
+            }
             PortalAction::Loaded { cell } => {
                 let place = Pose { cell: cell.unwrap_or(self.cell), ..Pose::default() };
                 self.world.deferring = false;
@@ -258,7 +274,9 @@ impl Driver for Player {
                 crate::check_numbers("an input", pose.position.iter().chain([&pose.heading]))?;
             }
         }
-        Ok(self.transit.tick(now, &inputs, &mut self.world))
+        let events = self.transit.tick(now, &inputs, &mut self.world);
+        self.placing = self.transit.is_placing();
+        Ok(events)
     }
 
     fn is_idle(&self) -> bool {

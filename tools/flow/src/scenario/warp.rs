@@ -7,10 +7,31 @@ use crate::warp::{Input, Warp};
 use crate::{Error, Event, State};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "Written")]
 pub struct WarpAction {
-    #[serde(rename = "do")]
     pub input: Input,
+}
+
+/// A flattened struct would never see an unknown key, and so could not refuse it.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+enum Written {
+    Death {},
+    Respawn {},
+    MissionEnd {},
+    NoDropZone {},
+}
+
+impl From<Written> for WarpAction {
+    fn from(written: Written) -> Self {
+        let input = match written {
+            Written::Death {} => Input::Death,
+            Written::Respawn {} => Input::Respawn,
+            Written::MissionEnd {} => Input::MissionEnd,
+            Written::NoDropZone {} => Input::NoDropZone,
+        };
+        Self { input }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
