@@ -95,6 +95,12 @@ impl Portal {
             "off",
             "advance the animation only once 1/30 s has built up",
         ),
+        parameter(
+            "narrow_window",
+            Kind::Switch,
+            "off",
+            "exit on frames 69 to 75, with no other change from retail",
+        ),
         parameter("text", Kind::Switch, "off", "draw the wait text"),
         LEAD,
         TAIL,
@@ -130,6 +136,7 @@ impl Portal {
         (scenario.profile, scenario.gate) = (settings.choice("profile"), settings.switch("gate"));
         (scenario.seed, scenario.tick_rate) =
             (settings.number("seed") as u32, settings.number("tick_rate"));
+        scenario.narrow_window = settings.switch("narrow_window");
         scenario
     }
 

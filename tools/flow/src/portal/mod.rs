@@ -48,6 +48,8 @@ pub struct Config {
     pub profile: Profile,
     /// Advance the animation only once 1/30 s has built up, as retail does.
     pub gate: bool,
+    /// Leave on frames 69 to 75, as exact arithmetic would, with no other change from retail.
+    pub narrow_window: bool,
     /// The state of the roll's random generator.
     pub seed: u32,
     /// The animation loops over frames 1 to `frame_count` - 1.
@@ -66,6 +68,7 @@ impl Default for Config {
         Self {
             profile: Profile::Retail,
             gate: false,
+            narrow_window: false,
             seed: 1,
             frame_count: 120,
             sound_frames: vec![2],

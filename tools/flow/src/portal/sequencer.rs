@@ -197,8 +197,8 @@ impl Sequencer {
         let in_window = match self.config.profile {
             // What the client's mix of 32-bit and 64-bit arithmetic makes of 1.1 s to 1.3 s before
             // frame 120. Exact arithmetic gives OpenAC's window.
-            Profile::Retail => (68..=76).contains(&frame),
-            Profile::OpenAc => (69..=75).contains(&frame),
+            Profile::Retail if !self.config.narrow_window => (68..=76).contains(&frame),
+            Profile::Retail | Profile::OpenAc => (69..=75).contains(&frame),
             Profile::Overlay => true,
         };
         reached(elapsed, LONGEST_HOLD) || (reached(elapsed, SHORTEST_HOLD) && in_window)

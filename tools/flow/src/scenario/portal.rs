@@ -70,6 +70,7 @@ pub struct PortalScenario {
     pub duration: Option<f64>,
     pub profile: Profile,
     pub gate: bool,
+    pub narrow_window: bool,
     pub seed: u32,
     pub server_moves: bool,
     pub jump_metres: f64,
@@ -84,8 +85,16 @@ pub struct PortalScenario {
 
 impl Default for PortalScenario {
     fn default() -> Self {
-        let Config { profile, gate, seed, frame_count, sound_frames, server_moves, jump_metres } =
-            Config::default();
+        let Config {
+            profile,
+            gate,
+            narrow_window,
+            seed,
+            frame_count,
+            sound_frames,
+            server_moves,
+            jump_metres,
+        } = Config::default();
         Self {
             version: None,
             flow: None,
@@ -94,6 +103,7 @@ impl Default for PortalScenario {
             inputs: Vec::new(),
             profile,
             gate,
+            narrow_window,
             seed,
             server_moves,
             jump_metres,
@@ -124,6 +134,7 @@ impl PortalScenario {
         let Self {
             profile,
             gate,
+            narrow_window,
             seed,
             frame_count,
             server_moves,
@@ -138,6 +149,7 @@ impl PortalScenario {
         let config = Config {
             profile,
             gate,
+            narrow_window,
             seed,
             frame_count,
             sound_frames: self.sound_frames.clone(),

@@ -59,12 +59,13 @@ fn matches(plain: PortalScenario, logout: bool, worked: Worked) {
     assert_eq!(view(&plain, leave - 1).frame, Some(worked.frame_read));
     assert_eq!(format!("{:.3}", timeline.duration), worked.total);
 
-    let (mut narrow, mut gated) = (plain.clone(), plain);
-    (narrow.profile, gated.gate) = (Profile::OpenAc, true);
-    // The worked figure changes the window alone. OpenAC also cuts a logout's first fade short.
+    let (mut narrow, mut openac, mut gated) = (plain.clone(), plain.clone(), plain);
+    (narrow.narrow_window, openac.profile, gated.gate) = (true, Profile::OpenAc, true);
+    expect(&narrow.run().unwrap().events, &[("state tunnel_fade_out", &worked.variants[..1])]);
+    // OpenAC has that window, and also cuts a logout's first fade short.
     let cut = if logout { 40 - 37 } else { 0 };
     expect(
-        &narrow.run().unwrap().events,
+        &openac.run().unwrap().events,
         &[("state tunnel_fade_out", &[worked.variants[0] - cut])],
     );
     expect(
