@@ -7,6 +7,8 @@ mod engines;
 mod extract;
 mod golden;
 mod harness;
+mod manual;
+mod people;
 mod portal;
 mod reference;
 mod sequences;

@@ -30,6 +30,13 @@ impl Console {
             other => other.context("cannot write to standard output"),
         }
     }
+
+    pub fn print_files(&self, paths: &[std::path::PathBuf]) -> Result<()> {
+        let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        self.print(&serde_json::json!({ "files": files }), |out| {
+            writeln!(out, "{}", files.join("\n"))
+        })
+    }
 }
 
 pub fn json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {

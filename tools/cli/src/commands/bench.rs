@@ -9,7 +9,7 @@ use crate::console::Console;
 
 /// Time the rasterizer on a scene file, and print the times as JSON
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  warpkit bench scene.json --size 1920x1080 --threads 1")]
+#[command(after_help = "Example:\n  warpkit bench examples/scene.json --size 640x480 --threads 1")]
 pub struct Args {
     /// The scene file
     #[arg(value_name = "SCENE.json")]

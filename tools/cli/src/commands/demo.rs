@@ -8,7 +8,7 @@ use crate::console::{self, Console};
 
 /// Run the whole job on the sample data
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  warpkit demo -o warpkit-demo")]
+#[command(after_help = "Example:\n  warpkit demo")]
 pub struct Args {
     /// The folder for the results
     #[arg(short, long, value_name = "DIR", default_value = "warpkit-demo")]

@@ -27,7 +27,7 @@ Every limit that is given must hold.
 
 Examples:
   warpkit diff expected.png actual.png --metrics all -o difference.png
-  warpkit diff frames frames --max-abs-error 2 --mask 0,0,80,20 --report report")]
+  warpkit diff warpkit-demo/goldens warpkit-demo/goldens --max-abs-error 2 --report report")]
 pub struct Args {
     /// A PNG, BMP, TGA or JPEG, or a folder of them
     expected: PathBuf,

@@ -4,12 +4,14 @@ mod accept;
 mod bench;
 mod build;
 mod check;
+mod completions;
 mod demo;
 mod diff;
 mod extract;
 mod fit;
 mod info;
 mod ls;
+mod man;
 mod render;
 mod resolve;
 mod sample;
@@ -63,6 +65,8 @@ pub enum Command {
     Accept(accept::Args),
     Bench(bench::Args),
     Tags(tags::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -80,6 +84,8 @@ impl Command {
             Command::Slice(args) => slice::run(args, console),
             Command::Build(args) => build::run(args, console),
             Command::Timeline(args) => timeline::run(args, console),
+            Command::Completions(args) => completions::run(args, console),
+            Command::Man(args) => man::run(args, console),
             Command::Tags(args) => tags::run(args, console),
             Command::Bench(args) => bench::run(args, console),
             Command::Fit(args) => fit::run(args, console),

@@ -16,8 +16,8 @@ use crate::console::{self, Console, counted};
 const EXAMPLES: &str = "\
 Examples:
   warpkit render game portal --time 1.5 -o tunnel.png
-  warpkit render game portal --size 320x240 --fps 10 -o frames
-  warpkit render game portal --size 160x120 --fps 10 --world cell:0xA9B4FFFE -o teleport.gif --audio teleport.wav
+  warpkit render game portal --size 320x240 --fps 10 --world cell:0xA9B4FFFE -o frames
+  warpkit render game portal --size 160x120 --fps 10 -o teleport.gif --audio teleport.wav
   warpkit render game 0x0200F000 --set clip=1 --set frame=6 -o golem.png
   warpkit render game --type Setup,RenderSurface -o sheet.png
 ";

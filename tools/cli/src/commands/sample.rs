@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::Outcome;
 use crate::console::{self, Console};
@@ -31,7 +30,6 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         Scale::Small => warpkit_project::write_sample(&args.folder)?,
         Scale::Retail => warpkit_project::write_retail_sample(&args.folder, &console::progress())?,
     };
-    let files: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-    console.print(&json!({ "files": files }), |out| writeln!(out, "{}", files.join("\n")))?;
+    console.print_files(&paths)?;
     Ok(Outcome::Fine)
 }
