@@ -50,6 +50,16 @@ fn every_text_format_reads_the_same_in_every_form() {
 }
 
 #[test]
+fn a_trace_may_have_nulls_and_whole_numbers_with_a_point() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "trace.jsonl",
+        "{\"version\": 1.0}\n{\"time\": 0, \"tick\": 3.0, \"event\": \"drone\", \"frame\": null}",
+    );
+    sandbox.ok("timeline --check trace.jsonl").says(&["1 event,"]);
+}
+
+#[test]
 fn a_folder_with_spaces_accents_and_another_letter_case_is_found_from_a_windows_path() {
     let (sandbox, folder) = (Sandbox::with_sample(), "Mes Jeux/Asheron's Café");
     sandbox.files("game").iter().for_each(|(name, bytes)| {

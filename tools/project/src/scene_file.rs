@@ -95,14 +95,16 @@ pub struct SceneFile {
 }
 
 impl SceneFile {
-    /// Whether the file starts as a JSON object does.
+    /// Whether the file starts as a JSON object does, or is at least called `.json`.
     pub fn is_at(path: &Path) -> bool {
         let mut start = Vec::new();
         let read = path.is_file()
             && std::fs::File::open(path)
                 .and_then(|file| file.take(256).read_to_end(&mut start))
                 .is_ok();
-        read && warpkit_text::decode_old(&start).trim_start().starts_with('{')
+        let is_named =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        read && (is_named || warpkit_text::decode_old(&start).trim_start().starts_with('{'))
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -45,12 +45,19 @@ pub(crate) const WINDOWS_PATHS: &str =
 /// Checks the version first, since a newer file's new keys would give a less useful error.
 pub(crate) fn versioned_toml<T: serde::de::DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     let explain = |error: toml::de::Error| {
-        anyhow::anyhow!("{}{}", error.to_string().trim_end(), advice(error.message()))
+        let shown = error.to_string();
+        let hidden = if shown.contains('\u{A0}') {
+            "\nThe line has a no-break space. Type a plain one"
+        } else {
+            ""
+        };
+        anyhow::anyhow!("{}{}{hidden}", shown.trim_end(), advice(error.message()))
     };
     let table: toml::Table = toml::from_str(text).map_err(explain)?;
     let version = table.get("version").and_then(toml::Value::as_integer);
-    let version =
-        version.with_context(|| format!("it needs the line `version = {newest}` at its top"))?;
+    let version = version.with_context(|| {
+        format!("it needs the line `version = {newest}` at its top, without quotes")
+    })?;
     check_version(version.try_into().unwrap_or(0), newest)?;
     toml::from_str(text).map_err(explain)
 }
@@ -68,6 +75,7 @@ pub(crate) fn advice(message: &str) -> String {
     };
     let likeness = |known: &str| strsim::jaro_winkler(known, &unknown.to_lowercase());
     quoted
+        .filter(|known| likeness(known) > 0.0)
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
         .map_or(String::new(), |nearest| format!("\nDid you mean `{nearest}`?"))
 }

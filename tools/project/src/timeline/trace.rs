@@ -66,7 +66,16 @@ impl Trace {
             "it is past the trace line limit of {MAX_LINE_BYTES} bytes"
         );
         ensure!(self.cues.len() < MAX_EVENTS, "it is past the trace limit of {MAX_EVENTS} events");
-        let fields: serde_json::Map<String, Value> = serde_json::from_str(line).context(EXAMPLE)?;
+        let mut fields: serde_json::Map<String, Value> =
+            serde_json::from_str(line).context(EXAMPLE)?;
+        // Loggers write an unset field as null, and some write every number with a point.
+        fields.retain(|_, value| !value.is_null());
+        for value in fields.values_mut() {
+            if let Some(whole) = value.as_f64().filter(|&number| f64::from(number as u32) == number)
+            {
+                *value = (whole as u32).into();
+            }
+        }
         if !fields.contains_key("event") && fields.contains_key("version") {
             self.header = serde_json::from_value(fields.into())?;
             return text::check_version(self.header.version, VERSION);
