@@ -8,10 +8,13 @@ use binrw::BinRead;
 use memmap2::Mmap;
 
 use crate::header::{HEADER_END, HEADER_OFFSET};
-use crate::{ArchiveKind, Entry, Error, Header, Signature};
+use crate::records::Record;
+use crate::{ArchiveKind, Entry, Error, Header, Kind, Signature};
 
 /// The largest record that is read or inflated.
 pub const MAX_RECORD_BYTES: u64 = 128 << 20;
+/// The same for a record that is all fields. Decoded and printed, it can grow a hundredfold.
+const MAX_FIELD_RECORD_BYTES: u64 = 8 << 20;
 /// Retail has only 256 and 1024, but other writers let their user choose.
 pub(crate) const BLOCK_SIZES: std::ops::RangeInclusive<u32> = 16..=1 << 20;
 pub(crate) const LINK_BYTES: usize = 4;
@@ -116,7 +119,10 @@ impl Archive {
     }
 
     fn check_size(&self, entry: &Entry, size: u32) -> Result<(), Error> {
-        let (size, limit) = (u64::from(size), MAX_RECORD_BYTES);
+        let (size, kind) = (u64::from(size), self.kind.key(entry.id).kind());
+        let is_bulk =
+            matches!(kind, Kind::RenderSurface | Kind::Wave) || !Record::has_decoder(kind);
+        let limit = if is_bulk { MAX_RECORD_BYTES } else { MAX_FIELD_RECORD_BYTES };
         if size > limit {
             return Err(Error::TooLarge { path: self.path.clone(), id: entry.id, size, limit });
         }

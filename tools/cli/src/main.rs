@@ -8,7 +8,7 @@ mod summary;
 use std::num::NonZeroU8;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Parser;
 
 use crate::commands::{Command, Outcome};
@@ -51,6 +51,8 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<Outcome> {
     let threads = cli.threads.map_or(0, |threads| threads.get().into());
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
+    let pool =
+        pool.map_err(|cause| anyhow!("cannot start the threads: {cause}. Lower --threads"))?;
     pool.install(|| cli.command.run(&Console::new(cli.json)))
 }

@@ -14,6 +14,8 @@ use warpkit_scene::{Blend, Image, Wrap};
 use crate::render::{Canvas, Easel, Size};
 
 const FORMAT_VERSION: u32 = 1;
+const MAX_TRIANGLES: usize = 4_000_000;
+const MAX_TEXTURE_PIXELS: usize = 1 << 26;
 const WARM_UP_FRAMES: u32 = 3;
 
 #[derive(Deserialize)]
@@ -116,13 +118,21 @@ impl SceneFile {
     fn parse(text: &str, path: &Path) -> Result<Self> {
         let stored: Stored = serde_json::from_str(text)?;
         crate::text::check_version(stored.version.unwrap_or(1), FORMAT_VERSION)?;
+        let triangles: usize = stored.draws.iter().map(|draw| draw.indices.len() / 3).sum();
+        ensure!(triangles <= MAX_TRIANGLES, "it is past the limit of {MAX_TRIANGLES} triangles");
+        let mut pixels = 0;
         let (mut textures, mut files) = (BTreeMap::new(), vec![path.to_owned()]);
         for (number, draw) in stored.draws.iter().enumerate() {
             draw.check().with_context(|| format!("draw {number}"))?;
             if !textures.contains_key(&draw.texture) {
                 let file = crate::text::beside(path, &draw.texture);
-                textures
-                    .insert(draw.texture.clone(), Texture::new(&warpkit_compare::load(&file)?)?);
+                let image = warpkit_compare::load(&file)?;
+                pixels += image.pixels().len();
+                ensure!(
+                    pixels <= MAX_TEXTURE_PIXELS,
+                    "it is past the limit of {MAX_TEXTURE_PIXELS} texture pixels"
+                );
+                textures.insert(draw.texture.clone(), Texture::new(&image)?);
                 files.push(file);
             }
         }

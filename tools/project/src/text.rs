@@ -1,21 +1,38 @@
 //! Text files that users write.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use warpkit_division::Tags;
 
 const MAX_TEXT_BYTES: u64 = 256 << 20;
+/// The parser needs hundreds of bytes for each one.
+const MAX_TOML_BYTES: u64 = 1 << 20;
 
 /// UTF-8 or UTF-16, with any line ending.
 pub(crate) fn read(path: &Path) -> Result<String> {
+    read_within(path, "text", MAX_TEXT_BYTES)
+}
+
+pub(crate) fn read_toml(path: &Path) -> Result<String> {
+    read_within(path, "TOML", MAX_TOML_BYTES)
+}
+
+fn read_within(path: &Path, what: &str, limit: u64) -> Result<String> {
     let read = || {
-        let size = path.metadata()?.len();
+        let file = std::fs::File::open(path)?;
+        let (stated, mut bytes) = (file.metadata()?.len(), Vec::new());
+        if stated <= limit {
+            // A pipe states no size.
+            bytes.reserve_exact(stated as usize);
+            file.take(limit + 1).read_to_end(&mut bytes)?;
+        }
         ensure!(
-            size <= MAX_TEXT_BYTES,
-            "{size} bytes are past the text size limit of {MAX_TEXT_BYTES}"
+            stated.max(bytes.len() as u64) <= limit,
+            "it is past the {what} size limit of {limit} bytes"
         );
-        Ok(warpkit_text::decode(&std::fs::read(path)?)?)
+        Ok(warpkit_text::decode(&bytes)?)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -36,7 +53,7 @@ pub(crate) fn check_version(found: u32, newest: u32) -> Result<()> {
 
 /// Reads a file that overrides Division chunk ids.
 pub fn load_tags(path: &Path) -> Result<Tags> {
-    Tags::from_toml(&read(path)?).with_context(|| path.display().to_string())
+    Tags::from_toml(&read_toml(path)?).with_context(|| path.display().to_string())
 }
 
 pub(crate) const WINDOWS_PATHS: &str =

@@ -80,18 +80,18 @@ impl<'a> Document<'a> {
         document.add_clips();
         let scrolling = document.scroll_animation();
         document.add_buffer();
-        let mut json =
-            serde_json::to_value(&document.root).map_err(|problem| Error::new("glTF", problem))?;
-        if let Some(animation) = scrolling {
+        let json = match scrolling {
+            // A tree of values would take several times the memory of a large model.
+            None => serde_json::to_vec(&document.root),
             // gltf-json cannot express a channel that aims at a material.
-            append(&mut json, "animations", animation);
-            append(&mut json, "extensionsUsed", json!("KHR_animation_pointer"));
-        }
-        Ok(SeparateGltf {
-            json: json.to_string().into_bytes(),
-            buffer: document.buffer,
-            images: document.images,
-        })
+            Some(animation) => serde_json::to_value(&document.root).map(|mut json| {
+                append(&mut json, "animations", animation);
+                append(&mut json, "extensionsUsed", json!("KHR_animation_pointer"));
+                json.to_string().into_bytes()
+            }),
+        };
+        let json = json.map_err(|problem| Error::new("glTF", problem))?;
+        Ok(SeparateGltf { json, buffer: document.buffer, images: document.images })
     }
 
     fn add_nodes(&mut self) {

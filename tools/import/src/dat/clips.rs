@@ -10,6 +10,8 @@ use crate::Error;
 
 /// Over all of a model's clips, counting each part.
 const MAX_KEYS: usize = 4_000_000;
+/// One for each part in each clip.
+const MAX_TRACKS: usize = 250_000;
 /// How long a pose is held in a clip that has a rate of 0.
 const HOLD_SECONDS: f64 = 1.0 / 30.0;
 
@@ -39,22 +41,22 @@ impl Stretch<'_> {
 impl Builder<'_, '_> {
     /// The stretches one after another, stepped.
     pub(super) fn clip(
-        &self,
+        &mut self,
         name: String,
         rig: &Rig,
         stretches: &[Stretch],
     ) -> Result<Clip, Error> {
+        self.tracks += rig.parts.len() + 1;
+        self.check_limit("animation tracks", self.tracks, MAX_TRACKS)?;
         let mut clip = Clip::default();
         clip.name = name;
         clip.tracks = rig.parts.iter().map(|&node| Track { node, keys: Vec::new() }).collect();
         let mut root = Track { node: rig.root, keys: Vec::new() };
         let mut travelled = Transform::default();
-        let earlier: usize =
-            self.scene.clips.iter().map(|clip| clip.times.len() * (clip.tracks.len() + 1)).sum();
         for stretch in stretches {
             let (Stretch { animation, rate, .. }, frames) = (stretch, stretch.frames());
-            let keys = (clip.times.len() + frames.len()) * (rig.parts.len() + 1);
-            self.check_limit("animation keys", earlier + keys, MAX_KEYS)?;
+            self.keys += frames.len() * (rig.parts.len() + 1);
+            self.check_limit("animation keys", self.keys, MAX_KEYS)?;
             let time_of = |step: usize| {
                 if *rate == 0.0 { step as f64 * HOLD_SECONDS } else { step as f64 / rate.abs() }
             };

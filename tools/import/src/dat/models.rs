@@ -28,6 +28,8 @@ pub(super) struct Builder<'a, 'b> {
     meshes: BTreeMap<(Id, bool), Option<usize>>,
     triangles: usize,
     pixels: usize,
+    pub keys: usize,
+    pub tracks: usize,
 }
 
 /// The nodes of a Setup.
@@ -46,6 +48,8 @@ impl<'a, 'b> Builder<'a, 'b> {
             meshes: BTreeMap::new(),
             triangles: 0,
             pixels: 0,
+            keys: 0,
+            tracks: 0,
         }
     }
 

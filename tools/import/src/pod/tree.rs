@@ -13,7 +13,9 @@ use crate::{Error, Options};
 
 /// Deep enough for `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
-const MAX_FILE_BYTES: u64 = 128 << 20;
+const MAX_IMAGE_FILE_BYTES: u64 = 128 << 20;
+/// Geometry and materials. Parsed and printed, they can grow a hundredfold.
+const MAX_FILE_BYTES: u64 = 8 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[non_exhaustive]
@@ -82,12 +84,16 @@ impl PodFile {
             (None, kind) => kind?,
             (Some(_), Some(kind @ (PodKind::Geometry | PodKind::Materials))) => kind,
             // BGF and BMF share their signature.
-            (Some(_), _) => match Document::read(&file.bytes().ok()?, &options.tags) {
-                Ok(document) if document.objects.is_empty() && !document.materials.is_empty() => {
-                    PodKind::Materials
+            (Some(_), _) => {
+                match Document::read(&file.bytes().unwrap_or_default(), &options.tags) {
+                    Ok(document)
+                        if document.objects.is_empty() && !document.materials.is_empty() =>
+                    {
+                        PodKind::Materials
+                    }
+                    _ => PodKind::Geometry,
                 }
-                _ => PodKind::Geometry,
-            },
+            }
         };
         Some(file)
     }
@@ -95,8 +101,9 @@ impl PodFile {
     pub fn bytes(&self) -> Result<Vec<u8>, Error> {
         let io = |cause| Error::Io { path: self.path.clone(), cause };
         let size = self.path.metadata().map_err(io)?.len();
-        if size > MAX_FILE_BYTES {
-            let problem = format!("{size} bytes are past the file size limit of {MAX_FILE_BYTES}");
+        let limit = if self.kind == PodKind::Image { MAX_IMAGE_FILE_BYTES } else { MAX_FILE_BYTES };
+        if size > limit {
+            let problem = format!("{size} bytes are past the file size limit of {limit}");
             return Err(Error::Unsupported { path: self.path.clone(), problem });
         }
         std::fs::read(&self.path).map_err(io)

@@ -25,6 +25,7 @@ const POOR_RESIDUAL: f64 = 0.15;
 /// A runner-up whose residual is within this factor of the best makes the match ambiguous.
 const AMBIGUOUS_RATIO: f64 = 1.25;
 const THUMBNAIL_HEIGHT: u32 = 36;
+const SHOWN_HEIGHT: u32 = 720;
 /// Picture height, points carried in, and the halvings of the step.
 const STAGES: [(u32, usize, std::ops::RangeInclusive<u32>); 3] =
     [(THUMBNAIL_HEIGHT, 48, 1..=3), (96, 12, 2..=5), (300, 6, 4..=8)];
@@ -174,7 +175,10 @@ pub fn fit(
         runners_up: drawn[1..].iter().map(|(candidate, _)| candidate.clone()).collect(),
         settings: search.settings(&points[0].values)?,
         side_by_side: contact_sheet(
-            &[cell(&whole.image, 720, "the capture".into()), labelled(&drawn[0], 720)],
+            &[
+                cell(&whole.image, SHOWN_HEIGHT, "the capture".into()),
+                labelled(&drawn[0], SHOWN_HEIGHT),
+            ],
             2,
         ),
         contact_sheet: contact_sheet(&sheet, 4),
@@ -207,7 +211,9 @@ fn candidate(search: &Search, point: &Point, target: &Target) -> Result<(Candida
         gain: line.gain,
         explained: 1.0 - line.residual,
     };
-    Ok((candidate, frame))
+    // Several frames of a large capture's size would not fit in memory.
+    let shown = target.size.at_most_tall(SHOWN_HEIGHT);
+    Ok((candidate, frame.resized(shown.width(), shown.height())))
 }
 
 impl Fit {

@@ -38,7 +38,7 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&path.display().to_string(), &text::read(path)?)
+        Self::parse(&path.display().to_string(), &text::read_toml(path)?)
     }
 
     /// `name` stands for the text in messages.
