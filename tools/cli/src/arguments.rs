@@ -47,6 +47,7 @@ impl SourceArgs {
         (options.time_of_day, options.lod) = (self.time_of_day.clone(), self.lod);
         options.tags =
             self.tags.as_deref().map(warpkit_project::load_tags).transpose()?.unwrap_or_default();
+        options.tags_file = self.tags.clone();
         let source = Source::open(&self.path, options)?;
         let result = job(&source);
         console::tell_all("note", source.take_notes());

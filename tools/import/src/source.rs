@@ -33,6 +33,8 @@ pub struct Options {
     /// A Division object's level of detail. 0 is the nearest.
     pub lod: usize,
     pub tags: warpkit_division::Tags,
+    /// The file that `tags` came from, so that it counts among [`Source::files`].
+    pub tags_file: Option<PathBuf>,
 }
 
 /// Something that a source can give.
@@ -139,7 +141,8 @@ impl Source {
     /// Every file that may be read. An output must not land on one.
     pub fn files(&self) -> Vec<&Path> {
         let archives = self.dats.archives().iter().map(|archive| archive.path());
-        archives.chain(self.pods.files.iter().map(|file| file.path.as_path())).collect()
+        let pods = self.pods.files.iter().map(|file| file.path.as_path());
+        archives.chain(pods).chain(self.options.tags_file.as_deref()).collect()
     }
 
     pub fn reader(&self) -> Reader<'_> {

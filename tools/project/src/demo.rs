@@ -114,5 +114,6 @@ fn deliberate_difference(path: &Path, report_folder: &Path, progress: Progress) 
     diff::write_report(
         &golden::check(&changed, &Selection::default(), report_folder, progress)?,
         report_folder,
+        &changed.output(),
     )
 }

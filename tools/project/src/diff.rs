@@ -17,11 +17,13 @@ pub fn images(
     actual: &Path,
     rules: &Rules,
     picture: Option<&Path>,
+    output: &Output,
 ) -> Result<Report> {
     let (expected_image, actual_image) = rayon::join(|| load(expected), || load(actual));
     let (expected_image, actual_image) = (expected_image?, actual_image?);
     if let Some(path) = picture {
-        Output::default()
+        output
+            .clone()
             .and_sparing([expected, actual])
             .write_png(path, &rules.picture(&expected_image, &actual_image))?;
     }
@@ -37,6 +39,7 @@ pub fn folders(
     actual: &Path,
     rules: &Rules,
     pictures: Option<&Path>,
+    output: &Output,
     progress: Progress,
 ) -> Result<Report> {
     ensure!(
@@ -47,7 +50,7 @@ pub fn folders(
     );
     let pairs = pairs::by_name_or_order(pairs::pictures(expected)?, pairs::pictures(actual)?);
     let inputs = pairs.iter().flat_map(|pair| pair.expected.iter().chain(&pair.actual));
-    let output = Output::default().and_sparing(inputs.filter(|_| pictures.is_some()));
+    let output = output.clone().and_sparing(inputs.filter(|_| pictures.is_some()));
     let spares = Mutex::default();
     let frames = batch::try_map(&pairs, progress, |Pair { name, expected, actual }| {
         let judgement = match expected.as_ref().zip(actual.as_ref()) {
@@ -109,8 +112,10 @@ fn report(actual: &Path, rules: &Rules, frames: Vec<Frame>) -> Report {
 }
 
 /// Writes `report.html`, `report.json`, `junit.xml` and `summary.md`.
-pub fn write_report(report: &Report, folder: &Path) -> Result<()> {
-    let output = Output::default();
+pub fn write_report(report: &Report, folder: &Path, output: &Output) -> Result<()> {
+    let frames = report.cases.iter().flat_map(|case| &case.frames);
+    let pictures = frames.flat_map(|frame| frame.expected.iter().chain(&frame.actual));
+    let output = output.clone().and_sparing(pictures);
     output.write(&folder.join("report.json"), &serde_json::to_vec_pretty(report)?)?;
     output.write(&folder.join("junit.xml"), report.junit().as_bytes())?;
     output.write(&folder.join("summary.md"), report.markdown().as_bytes())?;

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use warpkit_import::Source;
 
 const PARTIAL_SUFFIX: &str = ".warpkit-partial";
 
-/// Writes files. After a kill or a full disk, each is the old one or the new one.
+/// Writes files. After a kill or a full disk, each is the old one or the new one. That takes no
+/// fsync, which would only guard against a power cut.
 #[derive(Debug, Clone, Default)]
 pub struct Output {
     inputs: BTreeSet<PathBuf>,
@@ -73,13 +74,26 @@ impl Output {
         Ok(())
     }
 
+    /// Removes a folder with all that is in it, unless some of that is an input.
+    pub(crate) fn clear(&self, folder: &Path) -> Result<()> {
+        let real = resolved(folder);
+        if let Some(input) = self.inputs.iter().find(|input| input.starts_with(&real)) {
+            bail!("{} is an input, and would be removed. Choose another output", input.display());
+        }
+        match fs::remove_dir_all(folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            other => other.with_context(|| format!("cannot clear {}", folder.display())),
+        }
+    }
+
     /// Fails if a file could not be written there without loss.
     pub fn check(&self, path: &Path) -> Result<()> {
-        let Ok(existing) = fs::metadata(path) else { return Ok(()) };
+        let real = resolved(path);
+        let Ok(existing) = fs::metadata(&real) else { return Ok(()) };
         if !existing.is_file() {
             bail!("cannot write {}: it is a folder or a device, expected a file", path.display());
         }
-        if fs::canonicalize(path).is_ok_and(|real| self.inputs.contains(&real)) {
+        if self.inputs.contains(&real) {
             bail!(
                 "{} is an input, and would be overwritten. Choose another output",
                 path.display()
@@ -107,6 +121,19 @@ impl Drop for Staged {
         // After a commit there is nothing to remove, and a failure here has no remedy.
         let _ = fs::remove_file(&self.partial);
     }
+}
+
+/// Where a path leads once its missing folders are made. Until then the system finds nothing at
+/// `new/../game`, although a write would land in `game`.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let real = |path: PathBuf| fs::canonicalize(&path).unwrap_or(path);
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let step = |so_far: PathBuf, part| match part {
+        Component::ParentDir => so_far.parent().unwrap_or(&so_far).into(),
+        Component::Normal(name) => real(so_far.join(name)),
+        _ => so_far.join(part),
+    };
+    absolute.components().fold(PathBuf::new(), step)
 }
 
 /// Whether the file is there with just these bytes.

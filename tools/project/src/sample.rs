@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use warpkit_dat::{Archive, ArchiveKind};
 
+use crate::output::{holds, resolved};
 use crate::{Output, Progress};
 
 /// Writes the procedural stand-in for the games' files. It never replaces a game's own.
@@ -16,9 +17,7 @@ pub fn write_sample(folder: &Path) -> Result<Vec<PathBuf>> {
 fn write_files(folder: &Path, files: &[warpkit_sample::File]) -> Result<Vec<PathBuf>> {
     let paths: Vec<PathBuf> = files.iter().map(|file| folder.join(file.path)).collect();
     for (file, path) in files.iter().zip(&paths) {
-        let same = path.metadata().is_ok_and(|old| old.len() == file.bytes.len() as u64)
-            && std::fs::read(path).is_ok_and(|old| old == file.bytes);
-        if !same {
+        if !holds(&resolved(path), &file.bytes) {
             ensure_replaceable(path)?;
         }
     }
@@ -43,8 +42,9 @@ pub fn write_retail_sample(folder: &Path, progress: Progress) -> Result<Vec<Path
 
 /// Our archives have the game's file names, so a slip in a path could cost a user the real ones.
 pub(crate) fn ensure_replaceable(path: &Path) -> Result<()> {
+    let real = resolved(path);
     ensure!(
-        !path.exists() || Archive::open(path).is_ok_and(|archive| archive.is_written_by_warpkit()),
+        !real.exists() || Archive::open(&real).is_ok_and(|archive| archive.is_written_by_warpkit()),
         "{} is already there and may be a game's own file, so nothing was written. Choose another folder, or remove it",
         path.display()
     );

@@ -12,7 +12,7 @@ use warpkit_import::{Asset, Detail, PodFile, Referrer, Source};
 
 use crate::content::{Content, Conversion};
 use crate::item::Item;
-use crate::output::Staged;
+use crate::output::{Staged, holds, resolved};
 use crate::sample::ensure_replaceable;
 use crate::{Choice, Failure, Output};
 
@@ -59,8 +59,9 @@ pub fn slice(source: &Source, choice: &Choice, folder: &Path) -> Result<Sliced> 
     }
     for file in needs.files {
         let (path, bytes) = (folder.join(&file.relative), file.bytes()?);
+        let real = resolved(&path);
         ensure!(
-            !path.exists() || std::fs::read(&path)? == bytes,
+            !real.exists() || holds(&real, &bytes),
             "{} is already there and differs, so nothing was written. Choose another folder, or remove it",
             path.display()
         );

@@ -36,7 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     (selection.names, selection.shard) = (args.names.clone(), args.shard);
     let mut report = golden::check(&config, &selection, &folder, &console::progress())?;
     report.next_command = next_command(&report, &args, &folder);
-    warpkit_project::diff::write_report(&report, &folder)?;
+    warpkit_project::diff::write_report(&report, &folder, &config.output())?;
     console.print(&report, |out| {
         summary::print(out, &report)?;
         let failed = report.cases.iter().filter(|case| !case.passed()).count();

@@ -5,7 +5,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::json;
 use warpkit_compare::{Judgement, Rules};
-use warpkit_project::diff;
+use warpkit_project::{Output, diff};
 
 use super::Outcome;
 use crate::arguments::RegionArgs;
@@ -78,16 +78,21 @@ impl Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let (rules, folders, output) =
+    let (rules, folders, picture) =
         (args.rules()?, args.expected.is_dir() || args.actual.is_dir(), args.output.as_deref());
-    if let Some(path) = output.filter(|_| !folders) {
-        warpkit_project::Output::default().and_sparing(&args.region.mask_image).check(path)?;
-    }
+    let output = Output::default().and_sparing(&args.region.mask_image);
     let report = match folders {
-        true => diff::folders(&args.expected, &args.actual, &rules, output, &console::progress())?,
-        false => diff::images(&args.expected, &args.actual, &rules, output)?,
+        true => diff::folders(
+            &args.expected,
+            &args.actual,
+            &rules,
+            picture,
+            &output,
+            &console::progress(),
+        )?,
+        false => diff::images(&args.expected, &args.actual, &rules, picture, &output)?,
     };
-    args.report.iter().try_for_each(|folder| diff::write_report(&report, folder))?;
+    args.report.iter().try_for_each(|folder| diff::write_report(&report, folder, &output))?;
     if folders {
         console.print(&report, |out| summary::print(out, &report))?;
     } else {

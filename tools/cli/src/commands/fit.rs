@@ -52,10 +52,8 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             Subject::open(source, &source.asset(&args.asset)?, &args.world.surroundings())?;
         let fixed = args.set.for_effect(subject.effect())?;
         let fit = fit::fit(subject.effect(), &fixed, &capture, &options, &console::progress())?;
-        Ok((
-            fit,
-            Output::sparing(source).and_sparing(args.world.backdrop.iter().chain([&args.capture])),
-        ))
+        let pictures = args.world.backdrop.iter().chain(&args.region.mask_image);
+        Ok((fit, Output::sparing(source).and_sparing(pictures.chain([&args.capture]))))
     })?;
     let case = fit.golden_case(
         &args.asset,

@@ -117,7 +117,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
                 path,
             )?;
         }
-        draw(&args, subject.effect(), canvas, &output, console)
+        draw(&args, subject.effect(), canvas, &output.and_sparing(&args.audio), console)
     })
 }
 

@@ -30,7 +30,7 @@ pub use manifest::{Manifest, Product};
 use crate::config::{AssetEntry, Sources};
 use crate::content::{Content, File};
 use crate::item::Item;
-use crate::output::Staged;
+use crate::output::{Staged, resolved};
 use crate::{Config, Failure, Output, Progress, batch, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -88,8 +88,8 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
         None => Ok((entry, Some(sources.get(entry.source.as_deref())?))),
     });
     let jobs: Vec<_> = jobs.collect::<Result<_>>()?;
-    let site =
-        Site { folder: &folder, old: &old, output: sources.output(), claimed: Mutex::default() };
+    let output = config.output().and_sparing(sources.inputs());
+    let site = Site { folder: &folder, old: &old, output, claimed: Mutex::default() };
     let made = batch::try_map(&jobs, progress, |&(entry, source)| {
         site.make(config, entry, source)
             .with_context(|| format!("{}: asset {:?}", config.path.display(), entry.name.0))
@@ -117,6 +117,15 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
     }
     if !built.failures.is_empty() {
         return Ok(Built { manifest: old.clone(), ..built });
+    }
+    if let Some(depfile) = &options.depfile {
+        let files = built.manifest.assets.iter().map(|product| product.file.as_str());
+        let real = resolved(depfile);
+        ensure!(
+            files.chain([Manifest::FILE_NAME]).all(|file| resolved(&folder.join(file)) != real),
+            "{} is one of the build's files. Choose another depfile",
+            depfile.display()
+        );
     }
     staged.sort_by(|a, b| a.0.cmp(&b.0));
     let manifest = site.stage_if_changed(&manifest_path, &text::json(&built.manifest)?)?;

@@ -16,7 +16,7 @@ pub(crate) use timed::TimelineEntry;
 pub(crate) use values::{Name, RelativeName, Set, UserPath};
 
 use crate::render::Size;
-use crate::{Conversion, Format, text};
+use crate::{Conversion, Format, Output, pairs, text};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -145,7 +145,9 @@ impl CaseEntry {
 
     /// The files and folders that it only reads.
     pub fn inputs(&self) -> impl Iterator<Item = &UserPath> {
-        [&self.backdrop, &self.actual, &self.captures, &self.mask_image].into_iter().flatten()
+        [&self.backdrop, &self.actual, &self.captures, &self.mask_image, &self.scenario]
+            .into_iter()
+            .flatten()
     }
 }
 
@@ -166,7 +168,8 @@ impl Config {
             "{} is not there. Name one with -c; `warpkit demo` writes one to start from",
             path.display()
         );
-        Self::of_text(path.clone(), &text::read(&path)?).with_context(|| path.display().to_string())
+        Self::of_text(path.clone(), &text::read_toml(&path)?)
+            .with_context(|| path.display().to_string())
     }
 
     fn parse(text: &str) -> Result<Stored> {
@@ -229,6 +232,17 @@ impl Config {
 
     pub(crate) fn goldens(&self) -> PathBuf {
         text::beside(&self.path, self.stored.goldens.as_ref().map_or("goldens", |path| &path.0))
+    }
+
+    /// Spares the config and the paths that it names as inputs. It does not look inside a source.
+    pub fn output(&self) -> Output {
+        let named = self.stored.cases.iter().flat_map(CaseEntry::inputs);
+        let named: BTreeSet<PathBuf> = named.map(|path| self.resolve(path)).collect();
+        let pictures = named.iter().filter_map(|path| pairs::pictures(path).ok()).flatten();
+        Output::default()
+            .and_sparing(pictures.map(|(_, path)| path))
+            .and_sparing(named.iter().chain([&self.path]))
+            .and_sparing(Sources::new(self).paths())
     }
 
     pub(crate) fn rules(&self, case: &CaseEntry) -> Result<Rules> {

@@ -10,7 +10,6 @@ use tempfile::TempDir;
 use warpkit_import::{Detail, Options, Source};
 
 use super::{Config, UserPath};
-use crate::Output;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -62,11 +61,6 @@ impl<'a> Sources<'a> {
         Ok(&self.opened[name].get_or_init(|| opened).0)
     }
 
-    /// Spares the config, and every source that has been opened.
-    pub fn output(&self) -> Output {
-        Output::default().and_sparing(self.inputs())
-    }
-
     /// The config, and the files of every source that has been opened, unless it was made on the spot.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let lasting = self
@@ -107,6 +101,24 @@ impl<'a> Sources<'a> {
         self.config.stored.sources[name].env.clone().unwrap_or_else(default)
     }
 
+    /// Where each source is, opened or not.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.opened.keys().filter_map(|name| self.path(name))
+    }
+
+    fn path(&self, name: &str) -> Option<PathBuf> {
+        let (config, entry) = (self.config, &self.config.stored.sources[name]);
+        let from_environment = || {
+            std::env::var_os(self.variable(name)).filter(|path| !path.is_empty()).map(PathBuf::from)
+        };
+        config
+            .overrides
+            .get(name)
+            .cloned()
+            .or_else(from_environment)
+            .or(entry.path.as_ref().map(|path| config.resolve(path)))
+    }
+
     fn open(&self, name: &str) -> Result<(Source, Option<TempDir>)> {
         let (config, entry) = (self.config, &self.config.stored.sources[name]);
         let mut options = Options::default();
@@ -118,15 +130,7 @@ impl<'a> Sources<'a> {
             .map(|tags| crate::load_tags(&config.resolve(tags)))
             .transpose()?
             .unwrap_or_default();
-        let from_environment = || {
-            std::env::var_os(self.variable(name)).filter(|path| !path.is_empty()).map(PathBuf::from)
-        };
-        let path = config
-            .overrides
-            .get(name)
-            .cloned()
-            .or_else(from_environment)
-            .or(entry.path.as_ref().map(|path| config.resolve(path)));
+        let path = self.path(name);
         if path.is_none() && entry.sample {
             let folder = tempfile::tempdir()?;
             crate::write_sample(folder.path())?;

@@ -12,7 +12,7 @@ use super::check::{check, strays};
 use super::{ACTUAL_FRAMES, Selection, cues};
 use crate::config::{CaseEntry, RelativeName};
 use crate::output::Staged;
-use crate::{Config, Output, Progress, pairs, text};
+use crate::{Config, Output, Progress, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,17 +41,10 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
         Some(_) => load_report(&folder.join("report.json"))?,
         None => check(config, &options.selection, folder, progress)?,
     };
-    let inputs = config
-        .stored
-        .cases
-        .iter()
-        .flat_map(CaseEntry::inputs)
-        .filter_map(|path| pairs::pictures(&config.resolve(path)).ok());
-    let output = Output::default().and_sparing(inputs.flatten().map(|(_, path)| path));
     let mut plan = Plan {
         config,
         options,
-        output,
+        output: config.output(),
         staged: Vec::new(),
         orphans: Vec::new(),
         accepted: Accepted::default(),

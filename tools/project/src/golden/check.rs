@@ -1,5 +1,6 @@
 //! Runs the cases. It writes inside the report's folder and nowhere else.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +11,7 @@ use super::frames::{Actual, Frames};
 use super::origin::Origin;
 use super::{ACTUAL_FRAMES, Selection, cues};
 use crate::config::{CaseEntry, Sources, TimelineEntry};
+use crate::output::resolved;
 use crate::pairs::{self, Named, Pair};
 use crate::{Config, Output, Progress, batch};
 
@@ -23,19 +25,25 @@ pub fn check(
 ) -> Result<Report> {
     let (entries, sources, kept) =
         (selection.cases(config)?, Sources::new(config), report_folder.join(ACTUAL_FRAMES));
-    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
+    let goldens = resolved(&config.goldens());
     ensure!(
-        !absolute(report_folder)?.starts_with(absolute(&config.goldens())?),
+        !resolved(report_folder).starts_with(&goldens) && !resolved(&kept).starts_with(&goldens),
         "the report cannot go inside the goldens' folder, {}",
         config.goldens().display()
     );
-    if report_folder.join("report.json").exists() && kept.exists() {
-        std::fs::remove_dir_all(&kept)
-            .with_context(|| format!("cannot clear {}", kept.display()))?;
+    ensure!(
+        !goldens.starts_with(resolved(&kept)),
+        "the goldens cannot be inside the report's {}",
+        kept.display()
+    );
+    let output = config.output();
+    if report_folder.join("report.json").exists() {
+        output.clear(&kept)?;
     }
     let mut cases = Vec::new();
     for entry in entries {
-        let run = Run { config, entry, selection, kept: kept.join(&entry.name.0), progress };
+        let kept = kept.join(&entry.name.0);
+        let run = Run { config, entry, selection, output: &output, kept, progress };
         cases.push(
             run.case(&sources)
                 .with_context(|| format!("{}: case {:?}", config.path.display(), entry.name.0))?,
@@ -63,10 +71,10 @@ pub(super) fn strays(config: &Config) -> Result<Vec<PathBuf>> {
     let own =
         cases.iter().filter(|case| case.captures.is_none()).map(|case| root.join(&case.name.0));
     let inputs = cases.iter().flat_map(CaseEntry::inputs).map(|path| config.resolve(path));
-    let claimed: Vec<PathBuf> =
+    let claimed: BTreeSet<PathBuf> =
         own.chain(inputs).filter_map(|path| path.canonicalize().ok()).collect();
     let is_claimed = |path: &PathBuf| {
-        path.canonicalize().is_ok_and(|real| claimed.iter().any(|claim| real.starts_with(claim)))
+        path.canonicalize().is_ok_and(|real| real.ancestors().any(|above| claimed.contains(above)))
     };
     Ok(goldens_under(&root)?
         .into_iter()
@@ -79,6 +87,7 @@ struct Run<'a> {
     config: &'a Config,
     entry: &'a CaseEntry,
     selection: &'a Selection,
+    output: &'a Output,
     /// Where this case's failing frames go.
     kept: PathBuf,
     progress: Progress<'a>,
@@ -99,7 +108,7 @@ impl Run<'_> {
         let opened = Frames::open(config, entry, source)
             .and_then(|frames| Ok((self.pairs(frames.list(config)?)?, frames)));
         match opened {
-            Ok((pairs, frames)) => self.judge_all(&mut case, &frames, &pairs, &sources.output())?,
+            Ok((pairs, frames)) => self.judge_all(&mut case, &frames, &pairs)?,
             Err(error) if error.is::<warpkit_effects::Error>() => return Err(error),
             Err(error) => case.problems.push(format!("{error:#}")),
         }
@@ -120,7 +129,7 @@ impl Run<'_> {
                 &timeline,
                 &folder.join(cues::FILE_NAME),
                 &self.kept,
-                &sources.output(),
+                self.output,
             )?),
             Err(error) if error.is::<warpkit_import::Error>() => {
                 case.problems.push(format!("{error:#}"))
@@ -148,16 +157,9 @@ impl Run<'_> {
         Ok(pairs)
     }
 
-    fn judge_all(
-        &self,
-        case: &mut Case,
-        frames: &Frames,
-        pairs: &[Pair<Actual>],
-        output: &Output,
-    ) -> Result<()> {
-        case.frames = batch::try_map(pairs, self.progress, |pair| {
-            self.judge(frames, pair, &case.rules, output)
-        })?;
+    fn judge_all(&self, case: &mut Case, frames: &Frames, pairs: &[Pair<Actual>]) -> Result<()> {
+        case.frames =
+            batch::try_map(pairs, self.progress, |pair| self.judge(frames, pair, &case.rules))?;
         let differs = |frame: &Frame| {
             matches!(frame.judgement.status, Status::Different | Status::SizeDiffers)
         };
@@ -175,13 +177,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn judge(
-        &self,
-        frames: &Frames,
-        pair: &Pair<Actual>,
-        rules: &Rules,
-        output: &Output,
-    ) -> Result<Frame> {
+    fn judge(&self, frames: &Frames, pair: &Pair<Actual>, rules: &Rules) -> Result<Frame> {
         let mut frame = Frame::new(&pair.name, pairs::unpaired(pair.actual.is_some()));
         frame.expected = pair.expected.clone();
         let Some(actual) = &pair.actual else { return Ok(frame) };
@@ -201,7 +197,7 @@ impl Run<'_> {
         }
         if !frame.judgement.passed() {
             let origin = serde_json::to_string(&frames.origin(actual))?;
-            output.write(
+            self.output.write(
                 frame.actual.insert(self.kept.join(&pair.name)),
                 &warpkit_export::png_with_note(&image, &origin)?,
             )?;
