@@ -96,6 +96,18 @@ impl Sandbox {
         command
     }
 
+    /// As [`Sandbox::run`], after `ulimit OPTION` where there is such a thing.
+    pub fn run_limited(&self, option: &str, line: &str) -> Ran {
+        if !cfg!(unix) {
+            return self.run(line);
+        }
+        // With its signal ignored, a write past the file size limit fails as on a full disk.
+        let script = format!("trap '' XFSZ; ulimit {option}; exec \"$0\" {line}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_warpkit")]);
+        Ran::of(shell.current_dir(self.0.path()))
+    }
+
     pub fn run(&self, line: &str) -> Ran {
         Ran::of(&mut self.command(line))
     }
