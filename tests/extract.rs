@@ -122,6 +122,27 @@ fn a_dungeon_has_its_rooms_and_objects_and_open_doorways() {
 }
 
 #[test]
+fn a_record_keeps_its_name_beside_the_effect_that_uses_it() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.ok("extract game portal 02000306 A9B40100 -o out");
+    assert_eq!(
+        sandbox.files("out/Setup").into_keys().collect::<Vec<_>>(),
+        ["02000306.glb", "02000306_portal.glb"]
+    );
+    sandbox.ok("slice game/VIDEO/GEO/TSPHERE.BGF warp -o slice");
+    sandbox.ok("extract slice warp --raw -o raw");
+    assert_eq!(sandbox.files("raw").len(), 3);
+}
+
+#[test]
+fn a_model_is_drawn_despite_a_hole_among_its_clips_but_not_exported() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.edit_archive(|records| drop(records.remove(&Id(0x0300_F000))));
+    sandbox.ok("render game 0200F000 --size 32x24 -o golem.png").says(&["without clips"]);
+    sandbox.run("extract game 0200F000 -o out").exits(1).says(&["0x0300F000"]);
+}
+
+#[test]
 fn a_sound_table_is_by_name_and_brings_its_waves() {
     let sandbox = Sandbox::with_sample();
     sandbox.ok("extract game 2000004B -o out");

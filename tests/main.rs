@@ -11,6 +11,7 @@ mod inputs;
 mod interruptions;
 mod limits;
 mod manual;
+mod mistakes;
 mod people;
 mod portal;
 mod reference;

@@ -82,7 +82,7 @@ fn every_command_has_an_example_that_works_and_a_man_page() {
         pages.keys().filter_map(|page| page.strip_prefix("warpkit-")?.strip_suffix(".1")).collect();
     assert!(commands.len() >= 20, "{commands:?}");
     let manual = std::fs::read_to_string(repository().join("docs/commands.md")).unwrap();
-    // In reverse, so that `check` sees the goldens before `accept` has changed them.
+    // In reverse, so that `check` has left a report for `accept`.
     for command in commands.into_iter().rev() {
         let help = sandbox.ok(&format!("{command} --help")).stdout;
         assert!(

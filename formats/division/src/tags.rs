@@ -203,10 +203,8 @@ fn named(name: &str) -> Result<Tag> {
     if let Some(entry) = TABLE.iter().find(|entry| entry.name == lower) {
         return Ok(entry.tag);
     }
-    let likeness = |entry: &Entry| strsim::jaro_winkler(&lower, entry.name);
-    let nearest = TABLE.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let advice = match nearest.filter(|entry| likeness(entry) > 0.75) {
-        Some(entry) => format!("Did you mean \"{}\"?", entry.name),
+    let advice = match warpkit_text::nearest(name, TABLE.iter().map(|entry| entry.name)) {
+        Some(nearest) => format!("Did you mean \"{nearest}\"?"),
         None => {
             let names: Vec<_> = TABLE.iter().map(|entry| entry.name).collect();
             format!("The names are {}", names.join(", "))

@@ -41,6 +41,16 @@ pub fn decode_old(bytes: &[u8]) -> String {
     tidy(&encoding.decode_without_bom_handling(body).0)
 }
 
+/// The word that was probably meant, for a message. `None` if no known word is near.
+pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = word.to_lowercase();
+    let scored = known.map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known));
+    scored
+        .filter(|(score, _)| *score > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, known)| known)
+}
+
 fn detect(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
     // Without a mark, the first letter tells: all our formats start in ASCII.
     match (Encoding::for_bom(bytes), bytes) {

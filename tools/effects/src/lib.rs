@@ -29,7 +29,8 @@ use warpkit_raster::Renderer;
 use warpkit_scene::Image;
 
 pub use pad::Pad;
-pub use paper::{Paper, contact_sheet};
+pub(crate) use paper::Paper;
+pub use paper::contact_sheet;
 pub use parameters::{Kind, Parameter, Settings};
 pub use plot::plot;
 pub use portal::Portal;

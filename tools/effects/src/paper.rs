@@ -13,7 +13,7 @@ static FONT: LazyLock<FontRef> = LazyLock::new(|| {
 
 /// Draws on an opaque image. Places are in pixels from the top left corner.
 #[derive(Debug)]
-pub struct Paper<'a>(pub &'a mut Image);
+pub(crate) struct Paper<'a>(pub &'a mut Image);
 
 impl Paper<'_> {
     pub const DARK: [u8; 4] = [24, 25, 30, 255];

@@ -125,17 +125,12 @@ impl Settings {
         Self::new(&[TIME, TICK_RATE])
     }
 
-    pub fn declared(&self) -> &'static [Parameter] {
-        self.declared
-    }
-
     pub fn parameter(&self, name: &str) -> Result<&'static Parameter, Error> {
         self.declared.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.declared.iter().map(|parameter| parameter.name).collect();
-            let likeness = |known: &str| strsim::jaro_winkler(known, name);
-            let hint = match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-                Some(nearest) if likeness(nearest) > 0.8 => format!("Did you mean `{nearest}`?"),
-                _ => format!("Expected one of {}", names.join(", ")),
+            let hint = match warpkit_text::nearest(name, names.iter().copied()) {
+                Some(nearest) => format!("Did you mean `{nearest}`?"),
+                None => format!("Expected one of {}", names.join(", ")),
             };
             Error::UnknownParameter { name: name.into(), hint }
         })

@@ -103,10 +103,8 @@ impl Error {
     }
 }
 
-/// `. Did you mean "x"?` for the nearest of `known`, or nothing if none is near.
+/// A sentence that offers the nearest of `known`, or nothing if none is near.
 pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let lower = name.to_lowercase();
-    let scored = known.map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known));
-    let nearest = scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
-    nearest.map_or(String::new(), |(_, known)| format!(". Did you mean {known:?}?"))
+    warpkit_text::nearest(name, known)
+        .map_or(String::new(), |known| format!(". Did you mean `{known}`?"))
 }

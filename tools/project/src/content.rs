@@ -20,6 +20,9 @@ const SHARED_IMAGES: &str = "images";
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Format {
+    /// The usual form, by name.
+    #[serde(alias = "glb", alias = "png", alias = "wav")]
+    Usual,
     /// Models as `.gltf` and `.bin`, with shared images.
     Gltf,
     /// MP3 records as `.mp3`.
@@ -48,7 +51,28 @@ impl Conversion {
         self.formats.contains(&format)
     }
 
-    pub(crate) fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {
+    pub(crate) fn is_as_stored(&self) -> bool {
+        self.wants(Format::Raw) || self.wants(Format::Json)
+    }
+
+    /// Refuses a choice that would have no effect on any of the assets.
+    pub(crate) fn ensure_suits(&self, source: &Source, assets: &[Asset]) -> Result<()> {
+        ensure!(
+            !assets.contains(&Asset::Pad),
+            "pad uses no game data. `render` draws it, and `timeline` gives its cues"
+        );
+        ensure!(
+            self.set.is_empty() || assets.iter().any(Asset::is_effect),
+            "only portal and warp take parameters"
+        );
+        ensure!(
+            self.clip_ids(source)?.is_none() || assets.iter().any(takes_clips),
+            "{CLIPS_NEED_A_MODEL}"
+        );
+        Ok(())
+    }
+
+    fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {
         let id = |name: &String| match source.asset(name)? {
             Asset::Record(key) if matches!(key.kind(), Kind::Animation | Kind::MotionTable) => {
                 Ok(key.id())
@@ -60,6 +84,12 @@ impl Conversion {
             .map(|names| names.iter().filter(|name| *name != "none").map(id).collect())
             .transpose()
     }
+}
+
+pub(crate) const CLIPS_NEED_A_MODEL: &str = "--clips is only for a Setup or a GfxObj";
+
+pub(crate) fn takes_clips(asset: &Asset) -> bool {
+    matches!(asset, Asset::Record(key) if matches!(key.kind(), Kind::Setup | Kind::GfxObj))
 }
 
 pub(crate) enum Content {
@@ -113,7 +143,7 @@ impl Content {
                 Content::Model(portal.scene(&settings).into())
             }
             ref other => {
-                bail!("{other} uses no game data. `render` draws it, and `timeline` gives its cues")
+                bail!("{other} uses no game data")
             }
         })
     }

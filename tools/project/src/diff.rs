@@ -111,13 +111,17 @@ fn report(actual: &Path, rules: &Rules, frames: Vec<Frame>) -> Report {
     Report::new(vec![case], Vec::new())
 }
 
+pub(crate) const REPORT_FILES: [&str; 4] =
+    ["report.json", "junit.xml", "summary.md", "report.html"];
+
 /// Writes `report.html`, `report.json`, `junit.xml` and `summary.md`.
 pub fn write_report(report: &Report, folder: &Path, output: &Output) -> Result<()> {
     let frames = report.cases.iter().flat_map(|case| &case.frames);
     let pictures = frames.flat_map(|frame| frame.expected.iter().chain(&frame.actual));
     let output = output.clone().and_sparing(pictures);
-    output.write(&folder.join("report.json"), &serde_json::to_vec_pretty(report)?)?;
-    output.write(&folder.join("junit.xml"), report.junit().as_bytes())?;
-    output.write(&folder.join("summary.md"), report.markdown().as_bytes())?;
-    output.stream(&folder.join("report.html"), |file| Ok(report.write_html(file)?))
+    let [json, junit, markdown, html] = REPORT_FILES.map(|name| folder.join(name));
+    output.write(&json, &serde_json::to_vec_pretty(report)?)?;
+    output.write(&junit, report.junit().as_bytes())?;
+    output.write(&markdown, report.markdown().as_bytes())?;
+    output.stream(&html, |file| Ok(report.write_html(file)?))
 }

@@ -4,14 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
-use warpkit_dat::{Key, Kind};
+use warpkit_dat::{Id, Key, Kind};
 use warpkit_import::{Asset, Detail, Source, Verdict};
 
-use crate::content::{Content, Conversion, Format};
+use crate::content::{Content, Conversion};
 use crate::item::Item;
 use crate::{Choice, Failure, Output, Progress, batch};
+
+/// Retail has 890,000 records, and a plan for them all would take hundreds of megabytes.
+const ASSETS_AT_ONCE: usize = 4096;
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -23,7 +26,7 @@ pub struct Extracted {
     pub images: Detail,
 }
 
-/// Goes on past a bad record. It stops only if it cannot write.
+/// Goes on past a bad record. It stops only if it cannot write, or if the request is at fault.
 pub fn extract(
     source: &Source,
     choice: &Choice,
@@ -31,14 +34,10 @@ pub fn extract(
     folder: &Path,
     progress: Progress,
 ) -> Result<Extracted> {
-    let (assets, damage) = choice.assets(source)?;
-    ensure!(
-        assets.iter().any(Asset::is_effect) || how.set.is_empty(),
-        "only portal and warp take parameters"
-    );
-    how.clip_ids(source)?;
+    let (mut assets, damage) = choice.assets(source)?;
+    how.ensure_suits(source, &assets)?;
     let damage = damage.into_iter().map(|error| Failure {
-        asset: "directory".into(),
+        asset: "archive".into(),
         verdict: Verdict::Corrupt,
         error,
     });
@@ -47,18 +46,25 @@ pub fn extract(
         failures: damage.collect(),
         images: source.options().images,
     };
-    let items =
-        plan(source, assets, choice.all && choice.types.is_empty(), how, &mut done.failures);
+    let everything = choice.all && choice.types.is_empty();
+    if everything && !how.is_as_stored() {
+        // A landblock can have rooms and no LandBlockInfo.
+        let dungeons = assets
+            .iter()
+            .filter_map(room)
+            .map(|id| Asset::Record(Key::Cell(id.in_same_landblock(0xFFFE))));
+        assets.extend(dungeons.collect::<BTreeSet<_>>());
+    }
+    // Records go first, so that each keeps its id as its name.
+    assets.sort_by_key(|asset| !matches!(asset, Asset::Record(_)));
 
     let (output, claimed) = (Output::sparing(source), Mutex::new(HashSet::new()));
     let write = |(item, stem): &(Item, String)| {
         let files = Content::import(source, &mut source.reader(), item, how)
             .and_then(|content| content.encode(stem, how));
-        let mut files = match files {
-            Err(error) if !Failure::is_misuse(&error) => {
-                return Ok(Err(Failure::of(&item.asset, &error)));
-            }
-            other => other?,
+        let mut files = match Failure::catch(&item.asset, files)? {
+            Ok(files) => files,
+            Err(failure) => return Ok(Err(failure)),
         };
         // Several models may share an image.
         files.retain(|file| {
@@ -71,60 +77,73 @@ pub fn extract(
         });
         written.collect::<Result<Vec<_>>>().map(Ok)
     };
-    for outcome in batch::try_map(&items, progress, write)? {
-        match outcome {
-            Ok(paths) => done.files.extend(paths),
-            Err(failure) => done.failures.push(failure),
+    let mut namer = Namer { source, records: HashSet::new(), stems: HashSet::new() };
+    for (index, some) in assets.chunks(ASSETS_AT_ONCE).enumerate() {
+        let mut items = Vec::new();
+        for (asset, item) in some.iter().flat_map(|asset| {
+            Item::all_of(source, asset, how).into_iter().map(move |item| (asset, item))
+        }) {
+            match Failure::catch(
+                asset,
+                item.and_then(|item| Ok(namer.name(&item)?.map(|stem| (item, stem)))),
+            )? {
+                Ok(named) => items.extend(named),
+                Err(failure) => done.failures.push(failure),
+            }
+        }
+        // Retail's rooms, each with its own textures, would fill a disk. The dungeons show them.
+        items
+            .iter_mut()
+            .for_each(|(item, _)| item.fields_only = everything && room(&item.asset).is_some());
+        let progress = |count, of| {
+            progress(
+                (index * ASSETS_AT_ONCE) as u64 + count * some.len() as u64 / of,
+                assets.len() as u64,
+            )
+        };
+        for outcome in batch::try_map(&items, &progress, write)? {
+            match outcome {
+                Ok(paths) => done.files.extend(paths),
+                Err(failure) => done.failures.push(failure),
+            }
         }
     }
-    done.files.sort();
+    done.files.sort_unstable();
+    done.failures.dedup();
     Ok(done)
 }
 
-/// Each piece once, with its path.
-fn plan(
-    source: &Source,
-    mut assets: Vec<Asset>,
-    everything: bool,
-    how: &Conversion,
-    failures: &mut Vec<Failure>,
-) -> Vec<(Item, String)> {
-    let is_room =
-        |asset: &Asset| matches!(asset, Asset::Record(key) if key.kind() == Kind::EnvCell);
-    if everything && !how.wants(Format::Raw) && !how.wants(Format::Json) {
-        // A landblock can have rooms and no LandBlockInfo.
-        let dungeons = assets.iter().filter_map(|asset| match asset {
-            Asset::Record(key) if is_room(asset) => {
-                Some(Asset::Record(Key::Cell(key.id().in_same_landblock(0xFFFE))))
-            }
-            _ => None,
-        });
-        assets.extend(dungeons.collect::<BTreeSet<_>>());
+/// The id of an EnvCell.
+fn room(asset: &Asset) -> Option<Id> {
+    match asset {
+        Asset::Record(key) if key.kind() == Kind::EnvCell => Some(key.id()),
+        _ => None,
     }
-    let (mut items, mut seen, mut stems) = (Vec::new(), BTreeSet::new(), HashSet::new());
-    for asset in &assets {
-        for item in Item::all_of(source, asset, how) {
-            match item.and_then(|item| Ok((item.stem(source)?, item))) {
-                Err(error) => failures.push(Failure::of(asset, &error)),
-                Ok((_, item)) if !seen.insert(item.asset.clone()) => {}
-                Ok((stem, mut item)) => {
-                    // Retail's rooms, each with its own textures, would fill a disk. The dungeons show them.
-                    item.fields_only = everything && is_room(asset);
-                    let is_record = matches!(item.asset, Asset::Record(_))
-                        && !stems.contains(&stem.to_lowercase());
-                    let mut names = [stem.clone()]
-                        .into_iter()
-                        .chain((2..).map(|number| format!("{stem}_{number}")));
-                    let name = if is_record {
-                        None
-                    } else {
-                        names.find(|name| stems.insert(name.to_lowercase()))
-                    };
-                    items.push((item, name.unwrap_or(stem)));
-                }
+}
+
+/// Gives each piece a path of its own.
+struct Namer<'a> {
+    source: &'a Source,
+    records: HashSet<Key>,
+    /// Those of all that is no record, in lower case.
+    stems: HashSet<String>,
+}
+
+impl Namer<'_> {
+    /// `None` for a record that already has one.
+    fn name(&mut self, item: &Item) -> Result<Option<String>> {
+        let stem = item.stem(self.source)?;
+        Ok(match item.asset {
+            Asset::Record(key) => self.records.insert(key).then_some(stem),
+            Asset::Portal if self.records.contains(&self.source.reader().tunnel_id()?.into()) => {
+                Some(stem + "_portal")
             }
-        }
+            _ => {
+                let mut names = [stem.clone()]
+                    .into_iter()
+                    .chain((2..).map(|number| format!("{stem}_{number}")));
+                names.find(|name| self.stems.insert(name.to_lowercase()))
+            }
+        })
     }
-    failures.dedup();
-    items
 }

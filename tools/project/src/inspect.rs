@@ -59,9 +59,14 @@ fn pod_info(source: &Source) -> PodInfo {
     info
 }
 
+/// Why each of the game's own archives that is there does not open.
+fn unopened(source: &Source) -> Vec<String> {
+    source.dats().broken().iter().map(ToString::to_string).collect()
+}
+
 pub fn info(source: &Source) -> Info {
     let pod_tree = (!source.pods().files().is_empty()).then(|| pod_info(source));
-    let mut info = Info { archives: Vec::new(), pod_tree, damage: Vec::new() };
+    let mut info = Info { archives: Vec::new(), pod_tree, damage: unopened(source) };
     for archive in source.dats().archives() {
         let listing = archive.list();
         let mut types = BTreeMap::new();
@@ -111,7 +116,7 @@ pub struct Listing {
 /// Everything of the named types, or of all types if none is named.
 pub fn list(source: &Source, types: &[String]) -> Result<Listing> {
     let wanted = types.iter().map(|name| type_named(name)).collect::<Result<Vec<_>>>()?;
-    let mut listing = Listing::default();
+    let mut listing = Listing { entries: Vec::new(), damage: unopened(source) };
     for archive in source.dats().archives() {
         let found = archive.list();
         listing.damage.extend(found.damage.iter().map(ToString::to_string));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use warpkit_dat::{Key, Kind};
 use warpkit_import::{Asset, Referrer, Source, Verdict};
 
-use crate::content::{Conversion, Format};
+use crate::content::Conversion;
 
 /// What becomes one file, apart from those that a `.gltf` names.
 #[derive(Debug, Clone)]
@@ -25,7 +25,7 @@ impl Item {
 
     /// The asset itself, then the waves of portal space or of a SoundTable.
     pub fn all_of(source: &Source, asset: &Asset, how: &Conversion) -> Vec<Result<Item>> {
-        let as_stored = how.wants(Format::Raw) || how.wants(Format::Json);
+        let as_stored = how.is_as_stored();
         let mut reader = source.reader();
         let piece = |key: Key, referrer, role: String| {
             Ok(Item { referrer, role: Some(role), ..Item::of(&Asset::Record(key)) })
@@ -37,6 +37,19 @@ impl Item {
                     Ok(keys) => {
                         keys.into_iter().map(|key| piece(key, Referrer::User, by_id(key))).collect()
                     }
+                    Err(error) => vec![Err(error.into())],
+                };
+            }
+            Asset::Warp if as_stored => {
+                let file = |name: &String| {
+                    let file = source.pod_file(name)?;
+                    Ok(Item {
+                        role: Some(file.name.clone()),
+                        ..Item::of(&Asset::File(file.relative.clone()))
+                    })
+                };
+                return match reader.vortex() {
+                    Ok(_) => reader.provenance().names().iter().map(file).collect(),
                     Err(error) => vec![Err(error.into())],
                 };
             }
@@ -103,10 +116,21 @@ impl Failure {
         Self { asset: asset.to_string(), verdict, error: format!("{error:#}") }
     }
 
-    /// Whether the fault lies in the request and not in the data, so that the run should stop.
-    pub(crate) fn is_misuse(error: &anyhow::Error) -> bool {
+    /// Sets apart a fault in the data, after which a batch goes on, from one in the request, which
+    /// stops it.
+    pub(crate) fn catch<T>(asset: impl ToString, result: Result<T>) -> Result<Result<T, Failure>> {
         use warpkit_effects::Error::{BadValue, UnknownParameter};
-        matches!(error.downcast_ref(), Some(BadValue { .. } | UnknownParameter { .. }))
+        use warpkit_import::Error::MissingArchive;
+        let Err(error) = result else { return result.map(Ok) };
+        match (error.downcast_ref(), error.downcast_ref()) {
+            // Which clips there are depends on the model.
+            (Some(BadValue { name: "clip" | "frame", .. }), _) => Ok(Err(Self::of(asset, &error))),
+            (Some(BadValue { .. } | UnknownParameter { .. }), _)
+            | (_, Some(MissingArchive { referrer: Referrer::User | Referrer::Header, .. })) => {
+                Err(error)
+            }
+            _ => Ok(Err(Self::of(asset, &error))),
+        }
     }
 }
 

@@ -50,7 +50,10 @@ pub use sample::{write_retail_sample, write_sample};
 pub use scene_file::{SceneFile, Timing};
 pub use subject::{Subject, Surroundings};
 pub use text::load_tags;
-pub use warpkit_import::{Asset, Options, Source};
+pub use warpkit_compare::Rules;
+pub use warpkit_effects::{Effect, Settings};
+pub use warpkit_import::{Asset, Detail, Options, Source, Verdict};
+pub use warpkit_scene::Image;
 
 /// Is told how many of how many steps are done, from any thread.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

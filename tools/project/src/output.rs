@@ -33,6 +33,7 @@ impl Output {
     }
 
     pub fn write_png(&self, path: &Path, image: &warpkit_scene::Image) -> Result<()> {
+        self.check_named(path, "png")?;
         self.write(path, &warpkit_export::png(image)?)
     }
 
@@ -86,6 +87,19 @@ impl Output {
         }
     }
 
+    /// As [`Output::check`]. Also fails if the file's extension would name another format.
+    pub fn check_named(&self, path: &Path, extension: &str) -> Result<()> {
+        self.check(path)?;
+        if path.extension().is_some_and(|own| !own.eq_ignore_ascii_case(extension)) {
+            bail!(
+                "{} would hold {}, so it should end in .{extension}",
+                path.display(),
+                extension.to_uppercase()
+            );
+        }
+        Ok(())
+    }
+
     /// Fails if a file could not be written there without loss.
     pub fn check(&self, path: &Path) -> Result<()> {
         let real = resolved(path);
@@ -111,8 +125,15 @@ pub(crate) struct Staged {
 
 impl Staged {
     pub fn commit(self) -> Result<()> {
-        fs::rename(&self.partial, &self.path)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        let mut renamed = fs::rename(&self.partial, &self.path);
+        // On Windows, a virus scanner or an indexer holds a new file open for a moment.
+        for milliseconds in [10, 50, 250, 1000] {
+            if cfg!(windows) && renamed.is_err() {
+                std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+                renamed = fs::rename(&self.partial, &self.path);
+            }
+        }
+        renamed.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

@@ -84,16 +84,21 @@ pub(crate) struct Pair<T> {
     pub actual: Option<T>,
 }
 
-/// Pairs frames whose names agree but for the extension.
+/// Pairs frames whose names agree but for the extension and, as on Windows, the letter case.
 pub(crate) fn by_name<T>(expected: Vec<Named<PathBuf>>, actual: Vec<Named<T>>) -> Vec<Pair<T>> {
     let mut left: BTreeMap<String, Vec<Named<PathBuf>>> = BTreeMap::new();
     expected
         .into_iter()
         .rev()
-        .for_each(|named| left.entry(stem(&named.0).into()).or_default().push(named));
+        .for_each(|named| left.entry(stem(&named.0).to_lowercase()).or_default().push(named));
     let mut pairs: Vec<Pair<T>> = (actual.into_iter())
         .map(|(name, actual)| {
-            let expected = left.get_mut(stem(&name)).and_then(Vec::pop).map(|(_, path)| path);
+            let (theirs, expected) =
+                left.get_mut(&stem(&name).to_lowercase()).and_then(Vec::pop).unzip();
+            // The golden's spelling stands, so that accepting replaces it.
+            let name = theirs
+                .filter(|theirs| theirs.to_lowercase() == name.to_lowercase())
+                .unwrap_or(name);
             Pair { name, expected, actual: Some(actual) }
         })
         .collect();

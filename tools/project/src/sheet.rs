@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use warpkit_effects::{Effect, Paper, Preview};
+use warpkit_effects::{Effect, Preview};
 use warpkit_import::{Asset, Source};
 use warpkit_scene::Image;
 
@@ -39,17 +39,19 @@ pub fn contact_sheets(
     let (width, height) = (cell.size().width(), cell.size().height());
     let [columns, rows] =
         [width, height].map(|side| (PAGE_SIDE / side).clamp(1, MOST_CELLS_A_SIDE) as usize);
+    let mut how = how.clone();
+    if how.set.iter().all(|(name, _)| name != "clip" && name != "frame") {
+        how.clips.get_or_insert_default();
+    }
     let (output, mut sheets) = (Output::sparing(source), Sheets::default());
     for (page, shown) in assets.chunks(columns * rows).enumerate() {
         let progress =
             |done, _| progress((page * columns * rows) as u64 + done, assets.len() as u64);
-        let pictures =
-            batch::try_map(shown, &progress, |asset| match picture(source, asset, how, cell) {
-                Err(error) if !Failure::is_misuse(&error) => Ok(Err(Failure::of(asset, &error))),
-                other => other.map(Ok),
-            })?;
+        let pictures = batch::try_map(shown, &progress, |asset| {
+            Failure::catch(asset, picture(source, asset, &how, cell))
+        })?;
         let cells = shown.iter().zip(pictures).map(|(asset, picture)| {
-            let blank = || Image::filled(width, height, Paper::DARK);
+            let blank = || Image::filled(width, height, [0; 4]);
             match picture {
                 Ok(Some(image)) => (image, asset.to_string()),
                 Ok(None) => (blank(), format!("{asset} (empty)")),

@@ -117,16 +117,10 @@ impl Needs<'_> {
             }
             _ => {
                 Content::import(source, &mut reader, &Item::of(asset), &Conversion::default())?;
-                let names = reader.provenance().names();
-                let files = source
-                    .pods()
-                    .files()
-                    .iter()
-                    .filter(|file| names.contains(&file.relative.to_lowercase()));
-                let new: Vec<_> = files
-                    .filter(|file| self.files.iter().all(|known| known.path != file.path))
-                    .collect();
-                self.files.extend(new);
+                for name in reader.provenance().names() {
+                    let file = source.pod_file(&name)?;
+                    self.files.extend((!self.files.contains(&file)).then_some(file));
+                }
                 Ok(())
             }
         }

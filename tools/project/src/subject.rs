@@ -8,7 +8,7 @@ use warpkit_effects::{Effect, Pad, Portal, Preview, Warp, World};
 use warpkit_import::{Asset, Provenance, Reader, Referrer, Source};
 use warpkit_scene::Scene;
 
-use crate::content::{Content, Conversion};
+use crate::content::{CLIPS_NEED_A_MODEL, Content, Conversion, takes_clips};
 use crate::item::Item;
 
 /// What goes with an effect or a model.
@@ -62,6 +62,7 @@ impl Subject {
             asset.is_effect() || (backdrop.is_none() && surroundings.world.is_none()),
             "only portal, warp and pad have a world around them"
         );
+        ensure!(surroundings.clips.is_none() || takes_clips(asset), "{CLIPS_NEED_A_MODEL}");
         let world = match (&backdrop, &surroundings.world) {
             (Some(_), Some(_)) => bail!("give a backdrop or a world, but not both"),
             (Some(image), None) => Some(World::backdrop(image)?),
@@ -81,7 +82,15 @@ impl Subject {
             Asset::Pad => Box::new(Pad::new(world)),
             Asset::Warp => Box::new(Warp::new(reader.vortex()?, world)),
             _ => {
-                let scene = model(source, &mut reader, asset, surroundings.clips.clone())?;
+                let scene = match model(source, &mut reader, asset, surroundings.clips.clone()) {
+                    // Most copies have holes, and a model can be seen without the clips that it names.
+                    Err(error) if surroundings.clips.is_none() && takes_clips(asset) => {
+                        let still = model(source, &mut reader, asset, Some(Vec::new()))?;
+                        source.note(format!("{error:#}. It is drawn without clips"));
+                        still
+                    }
+                    other => other?,
+                };
                 Box::new(Preview::new(scene).with_context(|| asset.to_string())?)
             }
         };

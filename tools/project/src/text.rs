@@ -79,21 +79,36 @@ pub(crate) fn versioned_toml<T: serde::de::DeserializeOwned>(text: &str, newest:
     toml::from_str(text).map_err(explain)
 }
 
+/// As [`versioned_toml`], for a JSON file that warpkit wrote.
+pub(crate) fn versioned_json<T: serde::de::DeserializeOwned>(
+    path: &Path,
+    newest: u32,
+) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+
+    let text = read(path)?;
+    check_version(serde_json::from_str::<Versioned>(&text)?.version, newest)?;
+    Ok(serde_json::from_str(&text)?)
+}
+
 /// What to do about one of serde's or the TOML parser's messages.
 pub(crate) fn advice(message: &str) -> String {
     if message.contains("escape") && !message.contains(WINDOWS_PATHS) || message.contains("unicode")
     {
         return format!("\n{WINDOWS_PATHS}");
     }
+    if message.contains("invalid type: integer") && message.contains("expected a string") {
+        return "\nPut it in quotes".into();
+    }
     // They quote the unknown word, and then the known ones.
     let mut quoted = message.split('`').skip(1).step_by(2);
     let Some(unknown) = quoted.next().filter(|_| message.starts_with("unknown")) else {
         return String::new();
     };
-    let likeness = |known: &str| strsim::jaro_winkler(known, &unknown.to_lowercase());
-    quoted
-        .filter(|known| likeness(known) > 0.0)
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    warpkit_text::nearest(unknown, quoted)
         .map_or(String::new(), |nearest| format!("\nDid you mean `{nearest}`?"))
 }
 

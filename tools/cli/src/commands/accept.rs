@@ -10,7 +10,7 @@ use crate::console::{self, Console, counted};
 /// Take failing and new frames as the goldens. Passing goldens and captures are left alone
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  warpkit accept -c warpkit-demo/warpkit.toml\n  warpkit accept -c warpkit-demo warp --from warpkit-demo/report"
+    after_help = "Examples:\n  warpkit accept -c warpkit-demo/warpkit.toml\n  warpkit accept -c warpkit-demo warp --from warpkit-demo/warpkit-report"
 )]
 pub struct Args {
     /// Only these: CASE or CASE/FRAME, where * stands for any text

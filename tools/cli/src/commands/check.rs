@@ -42,8 +42,13 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         let failed = report.cases.iter().filter(|case| !case.passed()).count();
         writeln!(
             out,
-            "{}, {failed} failed. Report: {}",
+            "{}, {failed} failed{}. Report: {}",
             counted(report.cases.len(), "case"),
+            if report.problems.is_empty() {
+                String::new()
+            } else {
+                format!("; {}", counted(report.problems.len(), "orphaned golden"))
+            },
             folder.join("report.html").display()
         )?;
         report

@@ -13,6 +13,9 @@ const FILES_LISTED: usize = 40;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Form {
+    /// GLB, PNG or WAV, as without the flag
+    #[value(alias = "glb", alias = "png", alias = "wav")]
+    Usual,
     /// Models as .gltf and .bin, with shared images
     Gltf,
     /// MP3 records as .mp3
@@ -63,6 +66,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut how = args.clips.conversion(&args.set);
     how.formats.extend(args.raw.then_some(Format::Raw));
     how.formats.extend(args.format.iter().map(|form| match form {
+        Form::Usual => Format::Usual,
         Form::Gltf => Format::Gltf,
         Form::Mp3 => Format::Mp3,
         Form::Pcm => Format::Pcm,

@@ -51,6 +51,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         let subject =
             Subject::open(source, &source.asset(&args.asset)?, &args.world.surroundings())?;
         let fixed = args.set.for_effect(subject.effect())?;
+
         let fit = fit::fit(subject.effect(), &fixed, &capture, &options, &console::progress())?;
         let pictures = args.world.backdrop.iter().chain(&args.region.mask_image);
         Ok((fit, Output::sparing(source).and_sparing(pictures.chain([&args.capture]))))

@@ -35,7 +35,11 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
                 .iter()
                 .try_for_each(|(kind, count)| writeln!(out, "  {:<22}{count:>8}", kind.name()))?;
             if let Some(time) = &tree.time_of_day {
-                writeln!(out, "  time of day: {time}, of {}", tree.times_of_day.join(", "))?;
+                writeln!(
+                    out,
+                    "  times of day: {} ({time} is in use)",
+                    tree.times_of_day.join(", ")
+                )?;
             }
             tree.unknown_chunks
                 .iter()

@@ -91,8 +91,10 @@ fn long_help() -> String {
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     if SceneFile::is_at(&args.source.path) {
         ensure!(
-            args.assets.is_empty() && args.audio.is_none(),
-            "a scene file is drawn whole, so name no asset and no audio"
+            args.assets.is_empty()
+                && args.audio.is_none()
+                && args.world.surroundings() == Default::default(),
+            "a scene file is drawn whole, so name no asset, world, clips or audio"
         );
         let scene = SceneFile::load(&args.source.path)?;
         let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
@@ -132,8 +134,11 @@ fn draw(
         draw_sequence(args, effect, canvas, output)?
     } else {
         let mut settings = args.set.for_effect(effect)?;
+        ensure!(
+            args.time.is_none() || !settings.given().contains_key("time"),
+            "the time is given twice"
+        );
         args.time.iter().try_for_each(|time| settings.set("time", time))?;
-        ensure_png(args)?;
         output.write_png(&args.output, &render::still(effect, &settings, canvas)?)?;
         (vec![args.output.clone()], settings)
     };
@@ -153,19 +158,12 @@ fn draw(
     Ok(Outcome::Fine)
 }
 
-fn ensure_png(args: &Args) -> Result<()> {
-    let is_png = args.output.extension().is_none() || args.ends_in(&["png"]);
-    ensure!(
-        is_png,
-        "one picture is written as a PNG, so {} should end in .png",
-        args.output.display()
-    );
-    Ok(())
-}
-
 fn draw_sheets(args: &Args, console: &Console) -> Result<Outcome> {
     ensure!(!args.is_sequence(), "a contact sheet is no sequence: name one asset");
-    ensure_png(args)?;
+    ensure!(
+        args.world.surroundings().world.is_none() && args.world.backdrop.is_none(),
+        "a contact sheet has no world"
+    );
     let (mut choice, mut how) = (Choice::of(&args.assets), args.world.clips.conversion(&args.set));
     choice.types = args.types.clone();
     how.set.extend(args.time.clone().map(|time| ("time".into(), time)));
@@ -191,7 +189,23 @@ fn draw_sequence(
         sequence.write_movie(effect, canvas, output, &args.output, &progress)?;
         vec![args.output.clone()]
     } else {
-        sequence.write_frames(effect, canvas, output, &args.output, &progress)?
+        ensure!(
+            !args.ends_in(&["mp4", "webm", "mkv", "mov", "avi", "webp", "jpg", "jpeg"]),
+            "a sequence is a folder of PNGs, a .png or a .gif, so it cannot be {}",
+            args.output.display()
+        );
+        let files = sequence.write_frames(effect, canvas, output, &args.output, &progress)?;
+        let names = std::fs::read_dir(&args.output)?.flatten().map(|entry| entry.file_name());
+        if names.filter(|name| name.to_string_lossy().starts_with("frame_")).count() > files.len() {
+            console::tell(
+                "note",
+                format_args!(
+                    "{} also holds other frames, from an earlier run",
+                    args.output.display()
+                ),
+            );
+        }
+        files
     };
     Ok((files, sequence.settings_of(sequence.frames().end - 1)?))
 }

@@ -61,10 +61,7 @@ fn portal_ids(source: &Source) -> Result<Vec<(&'static str, Id)>> {
         ("exit_wave", ids.exit_wave),
     ];
     match source.reader().portal_sounds() {
-        Ok(sounds) => {
-            let drone = sounds.drones.first().and_then(|(_, cue)| cue.sound.parse::<Key>().ok());
-            rows.extend(drone.map(|key| ("drone_wave", key.id())));
-        }
+        Ok(sounds) => rows.extend(sounds.waves.get(2).map(|&(wave, _)| ("drone_wave", wave))),
         Err(error) => source.note(format!("the drone is not known: {error}")),
     }
     Ok(rows)

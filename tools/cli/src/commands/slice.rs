@@ -27,7 +27,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     })?;
     console.print(&sliced, |out| {
         sliced.files.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?;
-        writeln!(out, "{}, {} bytes", counted(sliced.records, "record"), sliced.bytes)
+        writeln!(out, "{} bytes in {}", sliced.bytes, counted(sliced.files.len(), "file"))
     })?;
     Ok(Outcome::of_failures(&sliced.failures))
 }

@@ -25,9 +25,9 @@ pub struct Args {
     #[arg(value_name = "EFFECT")]
     second: Option<PathBuf>,
     /// Ticks a second [default: 40, or the scenario's]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", requires = "first")]
     fps: Option<f64>,
-    /// Also write it as .json, as a .jsonl trace, or as a .png plot
+    /// Also write the effect's or the scenario's timeline as .json, as a .jsonl trace, or as a .png plot
     #[arg(short, long, value_name = "OUT", requires = "first")]
     output: Vec<PathBuf>,
     /// Hold a client's trace to the rules and, if an effect or a scenario is named, to its times
@@ -47,6 +47,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         console.print(&timeline, |out| print_table(out, &timeline))?;
         return Ok(Outcome::Fine);
     };
+    ensure!(expected.is_some() || args.set.set.is_empty(), "--set needs an effect, like portal");
     let mut options = TraceOptions::default();
     options.tolerance = args.tolerance;
     let checked = check_trace(
@@ -60,6 +61,10 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             .unknown_events
             .iter()
             .map(|name| format!("the event {name:?} is unknown, and was passed over")),
+    );
+    console::tell_all(
+        "note",
+        checked.unfinished.then_some("the trace ends in the middle of a flow"),
     );
     console.print(&checked, |out| {
         for finding in &checked.findings {
@@ -100,7 +105,9 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, Timeline)> {
         }
     };
     args.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
-    let timeline = scenario.run(source.as_ref().map(Source::reader).as_mut())?;
+    let timeline = scenario.run(source.as_ref().map(Source::reader).as_mut());
+    console::tell_all("note", source.iter().flat_map(Source::take_notes));
+    let timeline = timeline?;
     console::tell_all(
         "note",
         (!timeline.settled)

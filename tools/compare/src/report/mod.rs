@@ -40,6 +40,9 @@ pub struct Case {
     pub name: String,
     /// The user's own words on it.
     pub description: Option<String>,
+    /// A hash of what the case asked for, so that an old report can be told from a current one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub definition: Option<String>,
     /// Why it failed as a whole, apart from its frames.
     pub problems: Vec<String>,
     /// What may explain a failure.

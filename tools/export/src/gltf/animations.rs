@@ -48,13 +48,12 @@ impl Document<'_> {
             let keys: Vec<&Transform> =
                 track.keys.iter().chain(track.keys.last().filter(|_| repeats_last)).collect();
             let translations =
-                self.floats(&keys.iter().map(|key| key.translation).collect::<Vec<_>>(), None);
-            let rotations =
-                self.floats(&keys.iter().map(|key| key.rotation).collect::<Vec<_>>(), None);
+                self.keys(&keys.iter().map(|key| key.translation).collect::<Vec<_>>());
+            let rotations = self.keys(&keys.iter().map(|key| key.rotation).collect::<Vec<_>>());
             let scales: Vec<[f32; 3]> = keys.iter().map(|key| key.scale).collect();
             let rescales =
                 scales.iter().any(|&scale| scale != self.scene.nodes[track.node].transform.scale);
-            let scales = rescales.then(|| (Property::Scale, self.floats(&scales, None)));
+            let scales = rescales.then(|| (Property::Scale, self.keys(&scales)));
             for (path, output) in
                 [(Property::Translation, translations), (Property::Rotation, rotations)]
                     .into_iter()
@@ -83,6 +82,15 @@ impl Document<'_> {
             }
         }
         animation
+    }
+
+    /// A MotionTable plays the same frames in many motions, which then share an accessor.
+    fn keys<const N: usize>(&mut self, values: &[[f32; N]]) -> Index<Accessor> {
+        let bits = (N, values.as_flattened().iter().map(|value| value.to_bits()).collect());
+        let accessor =
+            self.shared_keys.get(&bits).copied().unwrap_or_else(|| self.floats(values, None));
+        self.shared_keys.insert(bits, accessor);
+        accessor
     }
 
     /// Times must rise strictly, even where 32 bits cannot tell two apart.

@@ -37,7 +37,13 @@ fn stand_in_image(image: &Image, material: &Material) -> Image {
     Image::from_fn(image.width(), image.height(), |x, y| {
         let mut color = image.pixel(x, y).map(|channel| f32::from(channel) / 255.0);
         color[3] *= material.color[3];
-        stand_in(color, material.blend).map(|channel| (channel * 255.0 + 0.5) as u8)
+        let is_cut =
+            material.alpha_cutoff.is_some_and(|cutoff| color[3] * 255.0 + 0.5 < cutoff.into());
+        if is_cut {
+            [0; 4]
+        } else {
+            stand_in(color, material.blend).map(|channel| (channel * 255.0 + 0.5) as u8)
+        }
     })
 }
 
@@ -65,14 +71,15 @@ impl Document<'_> {
             .transpose()?;
         let mut color = material.color;
         if !is_native(material.blend) {
-            facts.insert("original".into(), json!({ "texture": texture, "color": linear(color) }));
+            facts.insert("original".into(), json!({ "texture": texture, "color": linear(color), "alpha_cutoff": material.alpha_cutoff }));
             if let Some(source) = source {
                 let mode = json!(material.blend);
                 let name = format!(
-                    "{}_{}_{}",
+                    "{}_{}_{}{}",
                     source.name,
                     mode.as_str().unwrap_or_default(),
-                    (color[3] * 255.0).round()
+                    (color[3] * 255.0).round(),
+                    material.alpha_cutoff.map_or(String::new(), |cutoff| format!("_cut{cutoff}"))
                 );
                 texture = Some(self.texture(
                     &name,

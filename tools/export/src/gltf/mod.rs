@@ -62,6 +62,8 @@ struct Document<'a> {
     root: Root,
     buffer: Vec<u8>,
     images: BTreeMap<String, Vec<u8>>,
+    /// By the width of a value, and the bits of them all.
+    shared_keys: BTreeMap<(usize, Vec<u32>), Index<gltf_json::Accessor>>,
 }
 
 impl<'a> Document<'a> {
@@ -72,6 +74,7 @@ impl<'a> Document<'a> {
             root: Root::default(),
             buffer: Vec::new(),
             images: BTreeMap::new(),
+            shared_keys: BTreeMap::new(),
         };
         document.root.asset.generator = Some("warpkit".into());
         document.add_materials()?;

@@ -79,10 +79,22 @@ impl Dats {
         self.archives.iter().find(|archive| archive.kind() == kind)
     }
 
-    /// With the cell archive alone, an id needs no `cell:`.
+    /// The faults of the files that have an archive's name and do not open.
+    pub fn broken(&self) -> Vec<warpkit_dat::Error> {
+        let named = self.refused.iter().filter(|file| Self::has_archive_name(file));
+        named.filter_map(|file| Archive::open(file).err()).collect()
+    }
+
+    /// An id needs no `cell:` with the cell archive alone, or if no other archive has such ids.
     pub(crate) fn in_open_space(&self, key: Key) -> Key {
         match &self.archives[..] {
             [only] if only.kind() == ArchiveKind::Cell => Key::Cell(key.id()),
+            _ if key.kind() == Kind::Unknown
+                && self.contains(key, Referrer::User).is_ok_and(|there| !there)
+                && self.archive(ArchiveKind::Cell).is_some() =>
+            {
+                Key::Cell(key.id())
+            }
             _ => key,
         }
     }
@@ -115,6 +127,14 @@ impl Dats {
         let Some(archive) = self.archive(home).or(highres) else {
             return Err(self.missing(home, key, referrer));
         };
+        // Taking the plainer image in silence would change the picture.
+        if is_image
+            && highres.is_none()
+            && let broken @ Error::Unreadable { .. } =
+                self.missing(ArchiveKind::Highres, key, referrer)
+        {
+            return Err(broken);
+        }
         let advice = match (is_image && highres.is_none(), referrer) {
             (true, _) => "It may be in client_highres.dat: name a folder that has both files",
             (false, Referrer::User) => "`ls` lists what is there",

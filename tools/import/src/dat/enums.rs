@@ -15,14 +15,28 @@ impl Reader<'_> {
         let master = self.master_map()?;
         let Some((group, value)) = name.split_once('/') else {
             let groups: Vec<&str> = master.named_values().map(|(_, name)| name).collect();
+            let hint = self.hint_for(name, &master);
             return Err(self.not_found(format!(
                 "{name:?} names nothing. Expected portal, warp, an id like 0x02000306, or GROUP/NAME \
-                 with a group among {}", groups.join(", ")
+                 with a group among {}{hint}", groups.join(", ")
             )));
         };
         let map = self.look_up(&master, self.value_named(&master, group)?)?;
         let map: EnumIdMap = self.get(map, master.id)?;
         self.look_up(&map, self.value_named(&map, value)?)
+    }
+
+    /// For a name that has no group: the group that it is in, or else what it is near.
+    fn hint_for(&mut self, name: &str, master: &EnumIdMap) -> String {
+        let whole = master.named_values().find_map(|(value, group)| {
+            let map: EnumIdMap = self.get(master.id_of(value)?, master.id).ok()?;
+            let (_, known) =
+                map.named_values().find(|(_, known)| known.eq_ignore_ascii_case(name))?;
+            Some(format!(". Did you mean `{group}/{known}`?"))
+        });
+        let files = self.source.pods().files().iter().map(|file| file.name.as_str());
+        whole
+            .unwrap_or_else(|| suggestion(name, ["portal", "warp", "pad"].into_iter().chain(files)))
     }
 
     /// The map of one group.

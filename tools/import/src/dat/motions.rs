@@ -47,7 +47,7 @@ impl Builder<'_, '_> {
         });
         let mut animations = BTreeMap::new();
         for (name, motion) in cycles.chain(modifiers).chain(links) {
-            for clip in &motion.clips {
+            for clip in motion.clips.iter().filter(|clip| clip.animation.some().is_some()) {
                 if let Entry::Vacant(place) = animations.entry(clip.animation) {
                     place.insert(self.reader.get(clip.animation, table.id)?);
                 }
@@ -70,8 +70,10 @@ impl Builder<'_, '_> {
                 .reader
                 .inconsistent(table, format!("{name} has a rate that is not a finite number")));
         }
-        let stretches = motion.clips.iter().map(|clip| Stretch {
-            animation: &animations[&clip.animation],
+        let known =
+            motion.clips.iter().filter_map(|clip| Some((clip, animations.get(&clip.animation)?)));
+        let stretches = known.map(|(clip, animation)| Stretch {
+            animation,
             low: clip.low_frame,
             high: clip.high_frame,
             rate: clip.frames_per_second.into(),

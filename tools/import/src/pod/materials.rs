@@ -164,6 +164,16 @@ impl<'a> Builder<'_, 'a> {
                 )
             })?;
         let mut name = file.name.clone();
+        if self
+            .reader
+            .source
+            .pods()
+            .files
+            .iter()
+            .any(|other| (other.kind, &other.name) == (file.kind, &file.name) && other != file)
+        {
+            name += &format!("_{}", &crate::sha256(file.relative.to_lowercase().as_bytes())[..8]);
+        }
         if let Some(Ramp { low, high, .. }) = &ramp {
             // Libraries give one ramp's name to different colours.
             name += &format!("_{}", &crate::sha256(format!("{low:?}{high:?}").as_bytes())[..8]);

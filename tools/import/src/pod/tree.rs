@@ -13,6 +13,8 @@ use crate::{Error, Options};
 
 /// Deep enough for `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
+/// An extraction inside the game's folder leaves these by the hundred thousand. They are not opened.
+const OUR_OUTPUTS: [&str; 5] = ["json", "png", "glb", "gltf", "wav"];
 const MAX_IMAGE_FILE_BYTES: u64 = 128 << 20;
 /// Geometry and materials. Parsed and printed, they can grow a hundredfold.
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -164,7 +166,11 @@ impl PodTree {
             return;
         }
         for path in children(folder).unwrap_or_default() {
-            if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+            let is_hidden =
+                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            if is_hidden
+                || path.extension().is_some_and(|own| OUR_OUTPUTS.iter().any(|known| own == *known))
+            {
                 continue;
             }
             if path.is_file() {

@@ -40,9 +40,8 @@ impl Manifest {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let parse = |text: String| {
-            let manifest: Manifest = serde_json::from_str(&text)?;
-            text::check_version(manifest.version, Self::VERSION)?;
+        let load = || {
+            let manifest: Manifest = text::versioned_json(path, Self::VERSION)?;
             for Product { file, .. } in &manifest.assets {
                 ensure!(
                     RelativeName::try_from(file.clone()).is_ok(),
@@ -51,7 +50,7 @@ impl Manifest {
             }
             Ok(manifest)
         };
-        parse(text::read(path)?).with_context(|| {
+        load().with_context(|| {
             format!(
                 "{} is no manifest of a build. Remove it, or build in another folder",
                 path.display()
@@ -66,6 +65,8 @@ pub(super) fn depfile(target: &Path, inputs: &[PathBuf]) -> String {
         let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         text.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")
     };
-    let inputs: String = inputs.iter().map(|input| format!(" \\\n  {}", escaped(input))).collect();
-    format!("{}:{inputs}\n", escaped(target))
+    let listed: String = inputs.iter().map(|input| format!(" \\\n  {}", escaped(input))).collect();
+    // With an empty rule for each, make goes on when an input has been removed.
+    let empty_rules: String = inputs.iter().map(|input| format!("{}:\n", escaped(input))).collect();
+    format!("{}:{listed}\n{empty_rules}", escaped(target))
 }

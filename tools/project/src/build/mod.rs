@@ -163,11 +163,9 @@ impl Site<'_> {
         entry: &AssetEntry,
         source: Option<&Source>,
     ) -> Result<Result<Made, Failure>> {
-        let files = match convert(config, entry, source) {
-            Err(error) if !Failure::is_misuse(&error) => {
-                return Ok(Err(Failure::of(&entry.name.0, &error)));
-            }
-            other => other?,
+        let files = match Failure::catch(&entry.name.0, convert(config, entry, source))? {
+            Ok(files) => files,
+            Err(failure) => return Ok(Err(failure)),
         };
         let place = |(File { path, bytes }, sources): (File, Vec<String>)| {
             let product = Product {
@@ -258,7 +256,7 @@ fn convert(
     let (source, asset) =
         source.zip(entry.asset.as_deref()).context("it needs a source and an `asset`")?;
     let asset = source.asset(asset)?;
-    ensure!(how.set.is_empty() || asset.is_effect(), "only portal and warp take parameters");
+    how.ensure_suits(source, std::slice::from_ref(&asset))?;
     let mut files = Vec::new();
     for item in Item::all_of(source, &asset, &how) {
         let (item, mut reader) = (item?, source.reader());

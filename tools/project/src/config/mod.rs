@@ -15,7 +15,7 @@ pub(crate) use sources::{SourceEntry, Sources};
 pub(crate) use timed::TimelineEntry;
 pub(crate) use values::{Name, RelativeName, Set, UserPath};
 
-use crate::render::Size;
+use crate::render::{Canvas, Size, parse_frames};
 use crate::{Conversion, Format, Output, pairs, text};
 
 const FORMAT_VERSION: u32 = 1;
@@ -140,7 +140,27 @@ impl CaseEntry {
             self.times.is_none() || (self.fps.is_none() && self.frames.is_none()),
             "give `times`, or `fps` and `frames`, but not both"
         );
+        ensure!(
+            self.times.is_none() || self.set.pairs().iter().all(|(name, _)| name != "time"),
+            "give `times`, or `time` in `set`, but not both"
+        );
+        ensure!(self.asset.is_some() || self.set == Set::default(), "`set` needs an `asset`");
+        self.frames.as_deref().map(parse_frames).transpose()?;
+        Canvas::new(self.size.unwrap_or_default(), self.samples.unwrap_or(1))?;
         self.tolerance.validate().map_err(anyhow::Error::msg)
+    }
+
+    /// A hash of the keys that decide its frames. One that is left out plays no part, so a later
+    /// release's new keys do not change it.
+    pub fn definition(&self) -> String {
+        let path = |path: &Option<UserPath>| path.as_ref().map(|path| path.0.clone());
+        let mut keys = serde_json::json!({
+            "asset": self.asset, "size": self.size, "samples": self.samples, "times": self.times,
+            "fps": self.fps, "frames": self.frames, "set": self.set.pairs(), "clips": self.clips,
+            "world": self.world, "backdrop": path(&self.backdrop), "scenario": path(&self.scenario),
+        });
+        keys.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+        warpkit_import::sha256(keys.to_string().as_bytes())
     }
 
     /// The files and folders that it only reads.

@@ -24,6 +24,18 @@ impl TryFrom<String> for Name {
                 "{name:?} cannot be a file's name: leave out /\\:*?\"<>| and a dot at either end"
             ));
         }
+        let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
+        if matches!(
+            stem.as_bytes(),
+            b"CON"
+                | b"PRN"
+                | b"AUX"
+                | b"NUL"
+                | [b'C', b'O', b'M', b'1'..=b'9']
+                | [b'L', b'P', b'T', b'1'..=b'9']
+        ) {
+            return Err(format!("{name:?} cannot be a file's name: on Windows it is a device"));
+        }
         Ok(Self(name))
     }
 }

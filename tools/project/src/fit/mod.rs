@@ -127,6 +127,8 @@ pub fn fit(
         "{} is outside the fit budget limit of 100 to {MAX_BUDGET}",
         options.budget
     );
+    let twice = options.vary.iter().find(|vary| fixed.given().contains_key(vary.name.as_str()));
+    twice.map_or(Ok(()), |vary| Err(anyhow::anyhow!("`{}` is both set and varied", vary.name)))?;
     ensure!(
         (1..=MAX_VARIED).contains(&options.vary.len()),
         "the limit is 1 to {MAX_VARIED} varied parameters"
@@ -272,6 +274,9 @@ impl Fit {
         ];
         let lines =
             keys.into_iter().chain(more.into_iter().filter_map(|(key, value)| Some((key, value?))));
-        lines.fold("[[case]]\n".into(), |text, (key, value)| format!("{text}{key} = {value}\n"))
+        lines.fold(
+            "# In warpkit.toml, paths are relative to that file.\n[[case]]\n".into(),
+            |text, (key, value)| format!("{text}{key} = {value}\n"),
+        )
     }
 }

@@ -38,7 +38,8 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
     let scratch = tempfile::tempdir()?;
     let folder = options.from.as_deref().unwrap_or(scratch.path());
     let report = match options.from {
-        Some(_) => load_report(&folder.join("report.json"))?,
+        Some(_) => text::versioned_json::<Report>(&folder.join("report.json"), Report::VERSION)
+            .with_context(|| format!("{} is no report of `check`", folder.display()))?,
         None => check(config, &options.selection, folder, progress)?,
     };
     let mut plan = Plan {
@@ -60,14 +61,6 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
     plan.carry_out()
 }
 
-fn load_report(path: &Path) -> Result<Report> {
-    let parse = |text: String| -> Result<Report> {
-        let report: Report = serde_json::from_str(&text)?;
-        text::check_version(report.version, Report::VERSION).map(|()| report)
-    };
-    parse(text::read(path)?).with_context(|| format!("{} is no report of `check`", path.display()))
-}
-
 struct Plan<'a> {
     config: &'a Config,
     options: &'a AcceptOptions,
@@ -80,6 +73,12 @@ struct Plan<'a> {
 impl Plan<'_> {
     fn add_case(&mut self, entry: &CaseEntry, case: &Case, kept: &Path) -> Result<()> {
         let (name, rules) = (&entry.name.0, self.config.rules(entry)?);
+        if case.definition.as_ref().is_some_and(|reported| *reported != entry.definition()) {
+            self.accepted
+                .left
+                .push(format!("{name}: the case has changed since the report. Check it again"));
+            return Ok(());
+        }
         self.accepted.left.extend(case.problems.iter().map(|problem| format!("{name}: {problem}")));
         let selection = &self.options.selection;
         for frame in case

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 use warpkit_compare::report::{Case, Frame, Report};
 use warpkit_compare::{Judgement, Rules, Status};
 
+use warpkit_effects::Error::{BadValue, UnknownParameter};
+
 use super::frames::{Actual, Frames};
 use super::origin::Origin;
 use super::{ACTUAL_FRAMES, Selection, cues};
@@ -39,6 +41,9 @@ pub fn check(
     let output = config.output();
     if report_folder.join("report.json").exists() {
         output.clear(&kept)?;
+        // If this run cannot finish, the last one's outcome must not stand for it.
+        let old = crate::diff::REPORT_FILES.map(|name| report_folder.join(name));
+        old.iter().filter(|path| path.exists()).try_for_each(|path| output.remove(path))?;
     }
     let mut cases = Vec::new();
     for entry in entries {
@@ -100,6 +105,7 @@ impl Run<'_> {
         let (config, entry) = (self.config, self.entry);
         let mut case = Case::named(&entry.name.0);
         (case.description, case.rules) = (entry.description.clone(), config.rules(entry)?);
+        case.definition = Some(entry.definition());
         if let Some(timeline) = entry.timeline() {
             return self.judge_timeline(case, &timeline, sources);
         }
@@ -109,7 +115,14 @@ impl Run<'_> {
             .and_then(|frames| Ok((self.pairs(frames.list(config)?)?, frames)));
         match opened {
             Ok((pairs, frames)) => self.judge_all(&mut case, &frames, &pairs)?,
-            Err(error) if error.is::<warpkit_effects::Error>() => return Err(error),
+            Err(error)
+                if matches!(
+                    error.downcast_ref(),
+                    Some(BadValue { .. } | UnknownParameter { .. })
+                ) =>
+            {
+                return Err(error);
+            }
             Err(error) => case.problems.push(format!("{error:#}")),
         }
         case.notes.extend(sources.take_notes());

@@ -13,11 +13,8 @@ pub(super) const FILE_NAME: &str = "timeline.json";
 const DIFFERENCES_TOLD: usize = 3;
 
 pub(super) fn load(path: &Path) -> Result<Timeline> {
-    let parse = |text: String| -> Result<Timeline> {
-        let timeline: Timeline = serde_json::from_str(&text)?;
-        text::check_version(timeline.version, Timeline::VERSION).map(|()| timeline)
-    };
-    parse(text::read(path)?).with_context(|| format!("{} is no timeline", path.display()))
+    text::versioned_json(path, Timeline::VERSION)
+        .with_context(|| format!("{} is no timeline", path.display()))
 }
 
 /// A failing one is kept in `kept`, with plots for the report's page.

@@ -60,6 +60,15 @@ impl<'a> Frames<'a> {
             (None, None) => Vec::new(),
         };
         ensure!(!listed.is_empty(), "it has no actual frames, so nothing was compared");
+        if let Some(count) =
+            case.actual.as_ref().map(|_| self.stated_count()).transpose()?.flatten()
+        {
+            ensure!(
+                listed.len() == count,
+                "found {} frames in its `actual` folder, expected {count}",
+                listed.len()
+            );
+        }
         let mut seen = std::collections::BTreeSet::new();
         let twice = listed.iter().find(|(name, _)| !seen.insert(name)).map(|(name, _)| name);
         ensure!(
@@ -68,6 +77,15 @@ impl<'a> Frames<'a> {
             twice.map_or("", String::as_str)
         );
         Ok(listed)
+    }
+
+    /// How many frames the case asks for, if it says.
+    fn stated_count(&self) -> Result<Option<usize>> {
+        let case = self.case;
+        let drawn = self.subject.as_ref().map(|subject| self.moments(subject)).transpose()?;
+        let range = case.frames.as_deref().map(render::parse_frames).transpose()?;
+        let whole = drawn.filter(|_| case.fps.is_some()).map(|moments| moments.len());
+        Ok(case.times.as_ref().map(Vec::len).or(range.map(Iterator::count)).or(whole))
     }
 
     fn moments(&self, subject: &Subject) -> Result<Vec<Named<Settings>>> {
@@ -95,7 +113,15 @@ impl<'a> Frames<'a> {
 
     pub fn image(&self, actual: &Actual) -> Result<Image> {
         match (actual, &self.subject) {
-            (Actual::File(path), _) => Ok(warpkit_compare::load(path)?),
+            (Actual::File(path), _) => {
+                let image = warpkit_compare::load(path)?;
+                let (width, height) = image.size();
+                let other =
+                    self.case.size.filter(|size| (size.width(), size.height()) != (width, height));
+                other.map_or(Ok(image), |size| {
+                    anyhow::bail!("the size is {width}x{height}, expected the case's {size}")
+                })
+            }
             (Actual::Drawn(settings), Some(subject)) => {
                 render::still(subject.effect(), settings, self.canvas)
             }

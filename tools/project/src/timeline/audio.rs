@@ -22,6 +22,7 @@ pub fn write_audio(
     path: &Path,
 ) -> Result<()> {
     ensure!(*effect == Asset::Portal, "only portal has sounds, so there is no audio for {effect}");
+    output.check_named(path, "wav")?;
     let set: Vec<_> = sequence
         .settings
         .given()

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use warpkit_flow::Event;
 use warpkit_flow::check::{self, Allowance};
 use warpkit_flow::portal::Profile;
+use warpkit_flow::{Event, State};
 
 use super::{Cue, Scenario, Timeline};
 use crate::text;
@@ -122,6 +122,8 @@ pub struct Checked {
     pub passed: bool,
     pub events: usize,
     pub findings: Vec<Finding>,
+    /// It ends in the middle of a flow. That breaks no rule, since a hold has no time limit.
+    pub unfinished: bool,
     /// The names of events that were passed over.
     pub unknown_events: Vec<String>,
 }
@@ -161,7 +163,13 @@ pub fn check_trace(
         message: breach.message,
     };
     let findings: Vec<_> = breaches.into_iter().map(finding).collect();
+    let unfinished = cues.iter().rev().find_map(|cue| match cue.event {
+        Event::State { state } => Some(state != State::Off),
+        _ => None,
+    });
     Ok(Checked {
+        unfinished: unfinished
+            .unwrap_or_else(|| cues.iter().any(|cue| cue.event == Event::EnterSound)),
         passed: findings.is_empty(),
         events: cues.len(),
         findings,

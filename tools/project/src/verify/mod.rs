@@ -81,7 +81,12 @@ pub fn verify(source: &Source, demands: Demands, progress: Progress) -> Result<R
     let count = |verdict| report.findings.iter().filter(|found| found.verdict == verdict).count();
     [report.corrupt, report.absent, report.unsupported] =
         [Verdict::Corrupt, Verdict::Absent, Verdict::Unsupported].map(count);
-    let differs = report.retail.iter().flatten().any(Comparison::fails);
+    // Comparing nothing is no match.
+    let compared = |rows: &Vec<Comparison>| rows.iter().any(|row| row.status != Status::Absent);
+    let differs = report
+        .retail
+        .as_ref()
+        .is_some_and(|rows| !compared(rows) || rows.iter().any(Comparison::fails));
     report.passed = report.corrupt == 0 && !differs && (report.absent == 0 || !demands.strict);
     Ok(report)
 }

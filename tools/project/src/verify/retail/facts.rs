@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use warpkit_dat::records::{Palette, Record, RecordType};
 use warpkit_dat::{Id, Key, Kind};
-use warpkit_import::{Error, Referrer, Source, Verdict};
+use warpkit_import::{Error, Referrer, Source};
 
 use super::{Container, Totals};
 
@@ -29,7 +29,7 @@ pub(super) fn of(subject: &str, source: &Source, all: &[Container], totals: &Tot
     match facts {
         Ok(facts) => Facts::Known(facts),
         Err(Error::MissingArchive { .. }) => Facts::NoArchive,
-        Err(error) if error.verdict() == Verdict::Absent => Facts::NoRecord,
+        Err(Error::Absent { .. }) => Facts::NoRecord,
         Err(error) => Facts::Unreadable(error.to_string()),
     }
 }
