@@ -90,7 +90,7 @@ pub fn bytes(rng: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
     let is_count = |word| (1..1 << 16).contains(&word);
     let is_id = |word: u32| (1..0x35).contains(&(word >> 24)) && word >> 16 & 0xFF == 0;
     let span = span(rng, bytes.len());
-    let change = match rng.u8(..12) {
+    let change = match rng.u8(..13) {
         0..3 => find_word(rng, bytes, is_real).map(|(at, _)| (at, pick(rng, REALS).to_bits())),
         3 => find_word(rng, bytes, is_count).map(|(at, _)| (at, *pick(rng, INTEGERS))),
         4 => find_word(rng, bytes, is_count).map(|(at, word)| (at, word - 1 + rng.u32(..3))),
@@ -100,6 +100,16 @@ pub fn bytes(rng: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
         6 => find_word(rng, bytes, |_| true).map(|(at, _)| (at, *pick(rng, INTEGERS))),
         7 => return list(rng, bytes),
         8 => return drop(bytes.splice(span, other[self::span(rng, other.len())].to_vec())),
+        // Some faults need a whole vector, or a whole mesh, to be huge or flat.
+        9 => {
+            let (size, first) = (*pick(rng, REALS), find_word(rng, bytes, is_real));
+            let words = bytes[first.map_or(0, |first| first.0)..].as_chunks_mut().0.iter_mut();
+            for word in words.take(2 << rng.u8(..9)).filter(|it| is_real(u32::from_le_bytes(**it)))
+            {
+                *word = (size * f32::from_le_bytes(*word).signum()).to_le_bytes();
+            }
+            return;
+        }
         _ => None,
     };
     if let Some((at, word)) = change {
@@ -127,9 +137,10 @@ pub fn text(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
     let nest = pick(rng, &["[", "{", "(", "a{", "{a=", "{\"a\":", "a."]).repeat(1 << rng.u8(..15));
     match rng.u8(..20) {
         0..8 => {
-            if let Some(at) = find(rng, &parts, is_number) {
-                parts[at] = pick(rng, &Vec::from_iter(NUMBERS.split(' '))).as_bytes();
-            }
+            let first = find(rng, &parts, is_number).unwrap_or(0);
+            let number = pick(rng, &Vec::from_iter(NUMBERS.split(' '))).as_bytes();
+            let numbers = parts[first..].iter_mut().filter(|part| is_number(part));
+            numbers.take(*pick(rng, &[1, 1, 1, 1, 3, 12])).for_each(|part| *part = number);
         }
         8..11 => {
             if let Some((at, from)) = find(rng, &parts, is_name).zip(find(rng, &words, is_name)) {

@@ -131,6 +131,8 @@ pub fn supervise(test: &str, targets: fn() -> Vec<Target>) {
     let journal = folder.path().join("journal");
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args([test, "--exact", "--nocapture", "--quiet"]).env(JOURNAL, &journal);
+    // Otherwise every refusal would take a backtrace, where those are asked for.
+    command.env("RUST_LIB_BACKTRACE", "0");
     // A child that dies cannot clear up.
     command.envs(["TMPDIR", "TMP"].map(|name| (name, folder.path())));
     let Err(failure) = watch(command.spawn().unwrap(), &journal) else { return };
