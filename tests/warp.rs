@@ -263,3 +263,12 @@ fn the_pod_models_pass_the_khronos_validator() {
         .exits(0)
         .says(&["validated 2"]);
 }
+
+#[test]
+fn a_mesh_that_overflows_when_it_is_split_is_refused() {
+    let sandbox = Sandbox::with_sample();
+    let mesh = r#"DIV-VIZ2 OBJECT { GEOGROUP (F_MATERIAL="btfx:tsphere_mtl") {
+        POLYGON { {3e38,3e38,0} {3e38,-3e38,0} {0,0,9} } POLYGON { {-3e38,0,0} {0,1,0} {0,0,-9} } } }"#;
+    sandbox.write(MESH, mesh);
+    sandbox.run("extract game warp -o out").exits(1).says(&["warp", "overflow"]);
+}

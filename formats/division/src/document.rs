@@ -10,6 +10,9 @@ use crate::geometry::Primitive;
 use crate::tags::Tags;
 use crate::{binary, text};
 
+/// Times any clock, it still fits in 32 bits.
+pub(crate) const LARGEST_SCROLL: f64 = 1e9;
+
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
 pub struct Document {
     /// From the header; not applied to the positions.
@@ -130,7 +133,8 @@ pub struct Special(pub Vec<String>);
 impl Special {
     /// The four numbers of `SCROLL 0.0 0.0 0.1 0.5`.
     pub fn scroll(&self) -> Option<[f64; 4]> {
-        self.numbers_after("SCROLL")?.try_into().ok()
+        let numbers: [f64; 4] = self.numbers_after("SCROLL")?.try_into().ok()?;
+        numbers.iter().all(|number| number.abs() <= LARGEST_SCROLL).then_some(numbers)
     }
 
     /// `IMMUNE 1`: fog does not apply.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::document::{Lod, MaterialRef, Patch, Special};
+use crate::document::{LARGEST_SCROLL, Lod, MaterialRef, Patch, Special};
 use crate::error::{Place, Result, quote};
 use crate::geometry::{Primitive, Shape};
 
@@ -75,7 +75,13 @@ impl Reading {
     pub fn special(&mut self, place: Place, text: String, into: &mut Special) {
         let one = Special(vec![text]);
         if one.numbers_after("SCROLL").is_some() && one.scroll().is_none() {
-            self.warn(place, format!("ignored {}, expected four numbers", quote(&one.0[0])));
+            self.warn(
+                place,
+                format!(
+                    "ignored {}, expected four numbers within {LARGEST_SCROLL:e} of 0",
+                    quote(&one.0[0])
+                ),
+            );
         }
         into.0.extend(one.0);
     }

@@ -92,3 +92,10 @@ fn damage_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_scroll_rate_that_would_overflow_is_ignored_with_a_warning() {
+    let document = read(r#"DIV-VIZ2 TEXTURE (SPECIAL="SCROLL 0 0 0.1 -1e308") {}"#).unwrap();
+    assert_eq!(document.textures[0].special.scroll(), None);
+    assert!(document.warnings[0].ends_with("expected four numbers within 1e9 of 0"));
+}

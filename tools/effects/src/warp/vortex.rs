@@ -102,6 +102,12 @@ fn mesh(source: &Scene, settings: &Settings) -> Result<Primitive, Error> {
     let [tile_u, twist, radfreq] =
         ["tile_u", "twist", "radfreq"].map(|name| settings.number(name) as f32);
     mesh.uvs.iter_mut().for_each(|[u, v]| (*u, *v) = (*u * tile_u + twist * *v, *v * radfreq));
+    let mut numbers = mesh.positions.as_flattened().iter().chain(mesh.uvs.as_flattened());
+    if !numbers.all(|number| number.is_finite()) {
+        return Err(Error::Unfit(
+            "the warp's mesh has positions or UVs so large that they overflow",
+        ));
+    }
     Ok(mesh)
 }
 
