@@ -52,7 +52,7 @@ impl Framing {
                 all.extend([false, true].map(|big_endian| Self { big_endian, widths }));
             }
         }
-        all.sort_by_key(|framing| {
+        all.sort_by_cached_key(|framing| {
             let changed = framing.widths.iter().zip(USUAL_WIDTHS).filter(|(a, b)| *a != b).count();
             let odd = framing.widths.iter().filter(|width| matches!(width, 3 | 8)).count();
             (odd, !framing.is_likely(), changed)
