@@ -9,6 +9,8 @@ use super::{Frame, List, Map16};
 use crate::Id;
 
 const GRID_POINTS: usize = 81;
+/// A landblock has no ids for more.
+const MOST_ROOMS: u32 = 0xFFFE - 0x0100;
 
 /// Terrain. Point 9x + y lies at (24x, 24y).
 #[binrw]
@@ -44,6 +46,7 @@ pub struct Placed {
 pub struct LandBlockInfo {
     pub id: Id,
     /// In retail, some landblocks have more EnvCells than this.
+    #[br(assert(cell_count <= MOST_ROOMS, "found {cell_count} rooms, expected {MOST_ROOMS} at most"))]
     pub cell_count: u32,
     pub objects: List<Placed>,
     #[bw(try_calc = u16::try_from(buildings.len()))]

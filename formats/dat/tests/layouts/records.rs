@@ -107,6 +107,13 @@ fn a_land_block_info_may_end_on_a_padded_portal() {
 }
 
 #[test]
+fn a_land_block_info_has_no_more_rooms_than_ids() {
+    let bytes = bytes(&["FEFFB4A9 FFFFFF7F 00000000 0000 0000"]);
+    let fault = LandBlockInfo::decode(Id(0xA9B4_FFFE), &bytes).unwrap_err();
+    assert!(fault.problem.contains("found 2147483647 rooms, expected 65278 at most"), "{fault}");
+}
+
+#[test]
 fn a_room_is_unpadded_and_has_the_sections_that_its_flags_name() {
     let room = |flags, end| -> EnvCell {
         let parts = [
