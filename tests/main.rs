@@ -1,6 +1,7 @@
 //! The real binary, run in throwaway folders.
 
 mod bad_archives;
+mod bad_records;
 mod build;
 mod diff;
 mod engines;

@@ -53,6 +53,14 @@ pub struct Setup {
 impl Setup {
     pub const PARENTS: u32 = 1;
     pub const SCALES: u32 = 2;
+
+    /// The placement that a model at rest is shown in.
+    pub fn resting_pose(&self) -> Option<&Pose> {
+        const RESTING: u32 = 101;
+        const DEFAULT: u32 = 0;
+        let named = self.placements.lookup(RESTING).or(self.placements.lookup(DEFAULT));
+        named.or(self.placements.first().map(|first| &first.value))
+    }
 }
 
 #[binrw]

@@ -10,8 +10,19 @@ use crate::Error;
 
 /// Over all of a model's clips, counting each part.
 const MAX_KEYS: usize = 4_000_000;
+/// Small records can multiply these two, and each takes kilobytes on its way to glTF.
+const MAX_TRACKS: usize = 150_000;
+const MAX_HOOKS: usize = 100_000;
 /// How long a pose is held in a clip that has a rate of 0.
 const HOLD_SECONDS: f64 = 1.0 / 30.0;
+
+/// What a model's clips have come to so far.
+#[derive(Default)]
+pub(super) struct ClipCounts {
+    keys: usize,
+    tracks: usize,
+    hooks: usize,
+}
 
 /// A stretch of an animation, as a MotionTable names one.
 pub(super) struct Stretch<'a> {
@@ -39,22 +50,26 @@ impl Stretch<'_> {
 impl Builder<'_, '_> {
     /// The stretches one after another, stepped.
     pub(super) fn clip(
-        &self,
+        &mut self,
         name: String,
         rig: &Rig,
         stretches: &[Stretch],
     ) -> Result<Clip, Error> {
+        // The root has a track too, and the clip itself costs as much as one.
+        self.clip_counts.tracks += rig.parts.len() + 2;
+        self.check_limit("animation tracks", self.clip_counts.tracks, MAX_TRACKS)?;
         let mut clip = Clip::default();
         clip.name = name;
         clip.tracks = rig.parts.iter().map(|&node| Track { node, keys: Vec::new() }).collect();
         let mut root = Track { node: rig.root, keys: Vec::new() };
         let mut travelled = Transform::default();
-        let earlier: usize =
-            self.scene.clips.iter().map(|clip| clip.times.len() * (clip.tracks.len() + 1)).sum();
         for stretch in stretches {
             let (Stretch { animation, rate, .. }, frames) = (stretch, stretch.frames());
-            let keys = (clip.times.len() + frames.len()) * (rig.parts.len() + 1);
-            self.check_limit("animation keys", earlier + keys, MAX_KEYS)?;
+            self.clip_counts.keys += frames.len() * (rig.parts.len() + 1);
+            self.check_limit("animation keys", self.clip_counts.keys, MAX_KEYS)?;
+            self.clip_counts.hooks +=
+                frames.iter().map(|&frame| animation.poses[frame].hooks.len()).sum::<usize>();
+            self.check_limit("animation hooks", self.clip_counts.hooks, MAX_HOOKS)?;
             let time_of = |step: usize| {
                 if *rate == 0.0 { step as f64 * HOLD_SECONDS } else { step as f64 / rate.abs() }
             };

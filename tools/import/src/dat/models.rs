@@ -8,14 +8,13 @@ use warpkit_dat::{Id, Key, Kind};
 use warpkit_scene::{Node, Scene, Transform};
 
 use super::axes;
+use super::clips::ClipCounts;
 use super::materials::Usage;
 use super::meshes::Shape;
 use crate::{Error, Reader, Referrer};
 
 /// Stands in for a part that a model does not use.
 const PLACEHOLDER: Id = Id(0x0100_01EC);
-const RESTING_PLACEMENT: u32 = 101;
-const DEFAULT_PLACEMENT: u32 = 0;
 const MAX_NODES: usize = 200_000;
 const MAX_TRIANGLES: usize = 4_000_000;
 const MAX_TEXTURE_PIXELS: usize = 1 << 26;
@@ -25,6 +24,7 @@ pub(super) struct Builder<'a, 'b> {
     pub reader: &'a mut Reader<'b>,
     pub scene: Scene,
     pub materials: BTreeMap<Usage, usize>,
+    pub clip_counts: ClipCounts,
     meshes: BTreeMap<(Id, bool), Option<usize>>,
     triangles: usize,
     pixels: usize,
@@ -43,6 +43,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             reader,
             scene,
             materials: BTreeMap::new(),
+            clip_counts: ClipCounts::default(),
             meshes: BTreeMap::new(),
             triangles: 0,
             pixels: 0,
@@ -99,9 +100,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     /// A root with one child a part. Parts are never nested: their frames are in model space.
     pub fn setup(&mut self, setup: &Setup, parent: Option<usize>) -> Result<Rig, Error> {
         let root = self.add_node(Node::new(format!("{:08X}", setup.id.0), parent, None))?;
-        let placements = &setup.placements;
-        let pose = (placements.lookup(RESTING_PLACEMENT).or(placements.lookup(DEFAULT_PLACEMENT)))
-            .or(placements.first().map(|first| &first.value));
+        let pose = setup.resting_pose();
         let mut parts = Vec::new();
         for (index, &id) in setup.parts.iter().enumerate() {
             let drawn = id != PLACEHOLDER && id.some().is_some();

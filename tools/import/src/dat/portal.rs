@@ -15,6 +15,8 @@ const TUNNEL_SETUP: u32 = 0x1000_0001;
 const TUNNEL_ANIMATION: u32 = 0x1000_0002;
 const UI_SOUND_TABLE: u32 = 0x1000_0003;
 const FRAMES_PER_SECOND: f64 = 40.0;
+/// Retail has one. Each gives a cue, and a voice in the mix, on every loop.
+const MAX_DRONES: usize = 256;
 
 /// The records that portal space starts from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -118,6 +120,12 @@ impl Reader<'_> {
                     Action::SoundTweaked { wave, volume, .. } => (wave, volume),
                     _ => continue,
                 };
+                if drones.len() == MAX_DRONES {
+                    return Err(self.unsupported(format!(
+                        "Animation {} is past the limit of {MAX_DRONES} sounds in portal space",
+                        animation.id
+                    )));
+                }
                 drones.push((frame, SoundCue::new(wave.to_string(), volume)));
                 if waves[2..].iter().all(|&(known, _)| known != wave) {
                     waves.push((wave, animation.id.into()));

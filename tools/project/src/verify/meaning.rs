@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warpkit_dat::records::{
-    EnvCell, Environment, Placed, Polygon, Record, VertexArray, WaveFormat,
+    EnvCell, Environment, Frame, Placed, Polygon, Record, Vertex, VertexArray, WaveFormat,
 };
 use warpkit_dat::{Id, Key, Kind};
 
@@ -30,6 +30,8 @@ pub(super) fn check(key: Key, record: &Record, rooms: &Rooms) -> Checked {
             .try_for_each(|shape| corners(&shape.value.vertices, &shape.value.polygons)),
         Record::Setup(setup) => {
             typed(setup.parts.iter().copied(), &[Kind::GfxObj])?;
+            finite_frames(setup.resting_pose().into_iter().flat_map(|pose| &pose.frames))?;
+            finite(setup.scales.as_flattened())?;
             typed([setup.default_animation], &[Kind::Animation])?;
             typed([setup.default_script], &[Kind::PhysicsScript])?;
             typed([setup.default_motion_table], &[Kind::MotionTable])?;
@@ -39,9 +41,11 @@ pub(super) fn check(key: Key, record: &Record, rooms: &Rooms) -> Checked {
         Record::Surface(surface) => {
             typed([surface.texture], &[Kind::SurfaceTexture])?;
             typed([surface.palette], &[Kind::Palette])?;
-            let numbers = [surface.translucency, surface.luminosity, surface.diffuse];
-            let finite = numbers.iter().all(|number| number.is_finite());
-            require(finite, || format!("found {numbers:?}, expected finite numbers"))
+            finite(&[surface.translucency, surface.luminosity, surface.diffuse])
+        }
+        Record::Animation(animation) => {
+            let poses = animation.poses.iter().flat_map(|pose| &pose.frames);
+            finite_frames(poses.chain(&animation.root_motion))
         }
         Record::SurfaceTexture(texture) => {
             require(!texture.images.is_empty(), || "found no image, expected one or more".into())?;
@@ -56,18 +60,34 @@ pub(super) fn check(key: Key, record: &Record, rooms: &Rooms) -> Checked {
         Record::RenderSurface(_) | Record::PalSet(_) => all_are(Kind::Palette),
         Record::GfxObjDegradeInfo(_) | Record::ParticleEmitter(_) => all_are(Kind::GfxObj),
         Record::SoundTable(_) => all_are(Kind::Wave),
-        Record::MotionTable(_) => all_are(Kind::Animation),
+        Record::MotionTable(table) => {
+            finite(table.motions().flat_map(|it| &it.clips).map(|clip| &clip.frames_per_second))?;
+            all_are(Kind::Animation)
+        }
         Record::PhysicsScriptTable(_) => all_are(Kind::PhysicsScript),
         Record::LandBlockInfo(info) => {
             models(info.objects.iter().chain(info.buildings.iter().map(|it| &it.shell)))
         }
-        Record::EnvCell(cell) => models(cell.objects.iter()).and_then(|()| room(cell, rooms)),
+        Record::EnvCell(cell) => {
+            finite_frames([&cell.frame])?;
+            models(cell.objects.iter())?;
+            room(cell, rooms)
+        }
         _ => Ok(()),
     }
 }
 
 fn require(holds: bool, problem: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err(problem()) }
+}
+
+fn finite<'a>(numbers: impl IntoIterator<Item = &'a f32>) -> Checked {
+    let stray = numbers.into_iter().find(|number| !number.is_finite());
+    stray.map_or(Ok(()), |found| Err(format!("found {found}, expected finite numbers")))
+}
+
+fn finite_frames<'a>(frames: impl IntoIterator<Item = &'a Frame>) -> Checked {
+    finite(frames.into_iter().flat_map(|frame| frame.origin.iter().chain(&frame.rotation)))
 }
 
 fn typed(ids: impl IntoIterator<Item = Id>, kinds: &[Kind]) -> Checked {
@@ -80,7 +100,8 @@ fn typed(ids: impl IntoIterator<Item = Id>, kinds: &[Kind]) -> Checked {
     })
 }
 
-fn models<'a>(placed: impl Iterator<Item = &'a Placed>) -> Checked {
+fn models<'a>(placed: impl Iterator<Item = &'a Placed> + Clone) -> Checked {
+    finite_frames(placed.clone().map(|placed| &placed.frame))?;
     typed(placed.map(|placed| placed.model), &[Kind::GfxObj, Kind::Setup])
 }
 
@@ -112,17 +133,21 @@ fn enough_surfaces(needed: usize, count: usize) -> Checked {
 }
 
 fn corners(array: &VertexArray, polygons: &[Polygon]) -> Checked {
-    // By id: whether the vertex is stored, and then whether its position is finite.
     let highest = array.vertices.iter().map(|vertex| usize::from(vertex.id)).max();
-    let mut finite = vec![None; highest.map_or(0, |id| id + 1)];
+    let mut by_id = vec![None; highest.map_or(0, |id| id + 1)];
     for vertex in array.vertices.iter() {
-        finite[usize::from(vertex.id)] = Some(vertex.position.iter().all(|part| part.is_finite()));
+        by_id[usize::from(vertex.id)] = Some(vertex);
     }
     for polygon in drawn(polygons) {
-        for &id in &polygon.vertices {
-            let fault = match finite.get(usize::from(id)).copied().flatten() {
+        for (corner, &id) in polygon.vertices.iter().enumerate() {
+            let is_finite = |vertex: &Vertex| {
+                let sides = [&polygon.positive_uvs, &polygon.negative_uvs].into_iter();
+                let uvs = sides.filter_map(|side| vertex.uvs.get(usize::from(*side.get(corner)?)));
+                vertex.position.iter().chain(uvs.flatten()).all(|part| part.is_finite())
+            };
+            let fault = match by_id.get(usize::from(id)).copied().flatten().map(is_finite) {
                 Some(true) => continue,
-                Some(false) => "whose position is not finite",
+                Some(false) => "whose position or UV is not finite",
                 None => "which is not stored",
             };
             return Err(format!("polygon {} uses vertex {id}, {fault}", polygon.id));
