@@ -103,7 +103,7 @@ fn models() {
     refuses(&sandbox, DRAW_GOLEM, "limit of 200000 nodes");
     give_golem_parts(&sandbox, 0, 130_000);
     let twice = format!("{DRAW_GOLEM} --clips {WALK:08X},{WALK:08X}");
-    refuses(&sandbox, &twice, "limit of 250000 animation tracks");
+    refuses(&sandbox, &twice, "limit of 150000 animation tracks");
     give_golem_parts(&sandbox, 0, 2000);
     let poses = vec![Pose::default(); 2000];
     let long = Animation { id: Id(WALK), poses, ..Animation::default() };

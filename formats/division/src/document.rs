@@ -14,6 +14,7 @@ use crate::{binary, text};
 pub(crate) const LARGEST_SCROLL: f64 = 1e9;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Document {
     /// From the header; not applied to the positions.
     pub scale: Option<f32>,
@@ -47,6 +48,7 @@ impl Document {
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Object {
     pub name: String,
     /// Patches outside any LOD form a last one without name or distances.
@@ -54,6 +56,7 @@ pub struct Object {
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Lod {
     pub name: String,
     /// As stored. Which is the near one is not known.
@@ -63,6 +66,7 @@ pub struct Lod {
 
 /// A geogroup, with what it inherits from its object and LOD filled in.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Patch {
     pub name: String,
     pub front: MaterialRef,
@@ -85,6 +89,7 @@ impl Default for Patch {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Default, Serialize)]
+#[non_exhaustive]
 pub enum MaterialRef {
     /// That side is not drawn.
     None,
@@ -97,6 +102,7 @@ pub enum MaterialRef {
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Material {
     pub name: String,
     pub texture: Option<String>,
@@ -111,6 +117,7 @@ pub struct Material {
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Texture {
     pub name: String,
     /// The name of a VTX file, without extension.

@@ -16,6 +16,7 @@ pub enum Error {
 
 /// A byte of a binary file, counted from 0, or a line of a text file, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Place {
     Offset(usize),
     Line(usize),

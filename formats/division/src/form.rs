@@ -7,6 +7,7 @@ pub(crate) const IMAGE_MAGIC: &[u8; 8] = b"DIV-VTX2";
 pub(crate) const TEXT_MAGIC: &str = "DIV-VIZ2";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Form {
     /// BGF or BMF.
     Binary,

@@ -10,6 +10,7 @@ pub struct Primitive {
 
 /// Each list is empty or as long as `positions`.
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Vertices {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,

@@ -9,6 +9,7 @@ use crate::scan::{MAX_DEPTH, Scan, guess_children};
 use crate::tags::{Holds, Tag, Tags};
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[non_exhaustive]
 pub struct Row {
     pub depth: usize,
     /// Of the tag word.

@@ -7,13 +7,18 @@ const MAX_SAMPLES: f64 = (1 << 26) as f64;
 
 /// A sound that starts on the sample nearest to `start`, in seconds.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Voice<'a> {
     pub pcm: &'a Pcm,
     pub start: f64,
     pub gain: f64,
 }
 
-impl Voice<'_> {
+impl<'a> Voice<'a> {
+    pub fn new(pcm: &'a Pcm, start: f64, gain: f64) -> Self {
+        Self { pcm, start, gain }
+    }
+
     pub fn end(&self) -> f64 {
         self.start + self.length() as f64 / f64::from(self.pcm.sample_rate)
     }

@@ -18,6 +18,7 @@ pub use retail::write_retail_portal;
 
 /// One file of the sample.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct File {
     /// Relative to the sample's folder, with `/` between its parts.
     pub path: &'static str,

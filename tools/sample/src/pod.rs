@@ -62,17 +62,14 @@ fn sphere() -> Document {
     // The real mesh has 45 vertices, so one corner gets a copy of its own.
     add_vertex(&mut vertices, 1.0 / 12.0, 1.0, -1.0);
     faces[0][2] = 44;
-    let patch = Patch {
-        front: MaterialRef::Named("btfx:tsphere_mtl".into()),
-        back: MaterialRef::None,
-        primitives: vec![Primitive { vertices, shape: Shape::Faces(faces) }],
-        ..Patch::default()
-    };
-    let lod = Lod { distances: Some([0.0, 10_000.0]), patches: vec![patch], ..Lod::default() };
-    Document {
-        objects: vec![Object { name: "tsphere".into(), lods: vec![lod] }],
-        ..Document::default()
-    }
+    let (mut patch, mut lod, mut object, mut document): (Patch, Lod, Object, Document) =
+        Default::default();
+    (patch.front, patch.back) = (MaterialRef::Named("btfx:tsphere_mtl".into()), MaterialRef::None);
+    patch.primitives.push(Primitive { vertices, shape: Shape::Faces(faces) });
+    (lod.distances, lod.patches) = (Some([0.0, 10_000.0]), vec![patch]);
+    (object.name, object.lods) = ("tsphere".into(), vec![lod]);
+    document.objects.push(object);
+    document
 }
 
 /// `turn` runs from 0 to 1 round the axis, and `width` from 0 at a tip to 1 at the waist.
@@ -92,21 +89,16 @@ fn add_vertex(vertices: &mut Vertices, turn: f64, width: f64, end: f64) {
 }
 
 fn library(low: [f32; 3], high: [f32; 3]) -> Document {
-    let material = Material {
-        name: "tsphere_mtl".into(),
-        texture: Some("tsphere_scr_tex".into()),
-        ramp: Some("sky".into()),
-        diffuse: Some([0.7, 0.7, 1.0]),
-        special: Special(vec!["IMMUNE 1".into()]),
-        ..Material::default()
-    };
-    let texture = Texture {
-        name: "tsphere_scr_tex".into(),
-        image: Some("bintA".into()),
-        special: Special(vec!["SCROLL 0.0 0.0 0.1 0.5".into()]),
-    };
-    let ramps = vec![Ramp { name: "sky".into(), low, high }];
-    Document { materials: vec![material], textures: vec![texture], ramps, ..Document::default() }
+    let (mut material, mut texture, mut document): (Material, Texture, Document) =
+        Default::default();
+    (material.name, material.texture) = ("tsphere_mtl".into(), Some("tsphere_scr_tex".into()));
+    (material.ramp, material.diffuse) = (Some("sky".into()), Some([0.7, 0.7, 1.0]));
+    material.special = Special(vec!["IMMUNE 1".into()]);
+    (texture.name, texture.image) = ("tsphere_scr_tex".into(), Some("bintA".into()));
+    texture.special = Special(vec!["SCROLL 0.0 0.0 0.1 0.5".into()]);
+    (document.materials, document.textures) = (vec![material], vec![texture]);
+    document.ramps.push(Ramp { name: "sky".into(), low, high });
+    document
 }
 
 /// Bands of cloud. They repeat twice across, so that the mesh's U, which spans about half the

@@ -14,7 +14,7 @@ pub use warp::{WarpAction, WarpScenario};
 use crate::{Audience, Error, Event, reached};
 
 /// The latest time in a scenario.
-pub const MAX_SECONDS: f64 = 10_000.0;
+const MAX_SECONDS: f64 = 10_000.0;
 const MAX_CUES: usize = 1_000_000;
 /// A scenario without a duration ends this long after its last input, if it has not settled.
 const PATIENCE_SECONDS: f64 = 40.0;

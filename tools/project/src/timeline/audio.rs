@@ -35,9 +35,10 @@ pub fn write_audio(
     for (wave, referrer) in reader.portal_sounds()?.waves {
         sounds.insert(wave.to_string(), Pcm::of(&reader.sound(wave, referrer)?)?);
     }
-    let voices = timeline.events.iter().filter_map(|cue| {
-        Some(Voice { pcm: sounds.get(cue.sound.as_ref()?)?, start: cue.time, gain: cue.gain? })
-    });
+    let voices = timeline
+        .events
+        .iter()
+        .filter_map(|cue| Some(Voice::new(sounds.get(cue.sound.as_ref()?)?, cue.time, cue.gain?)));
     let voices: Vec<Voice> = voices.collect();
     let [start, end] =
         [sequence.frames().start, sequence.frames().end].map(|frame| frame as f64 / sequence.fps);

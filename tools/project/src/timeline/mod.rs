@@ -41,7 +41,8 @@ impl Scenario {
         Self::parse(&path.display().to_string(), &text::read_toml(path)?)
     }
 
-    fn parse(name: &str, text: &str) -> Result<Self> {
+    /// `name` stands for the text in messages.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(tag = "flow", rename_all = "snake_case")]
         enum Kind {
