@@ -36,7 +36,7 @@ fn a_misspelt_name_gets_a_suggestion() {
     sandbox
         .run("resolve game UIASSET/portalspace_animaton")
         .exits(2)
-        .says(&["\"portalspace_animation\"?"]);
+        .says(&["`portalspace_animation`?"]);
 }
 
 #[test]

@@ -204,7 +204,8 @@ fn a_name_inside_a_file_cannot_lead_outside_the_tree() {
 fn levels_count_from_the_nearest_and_back_materials_add_a_side() {
     let sandbox = Sandbox::with_sample();
     edit_mesh(&sandbox, |lods| {
-        let mut far = Lod { distances: Some([900.0, 500.0]), ..lods[0].clone() };
+        let mut far = lods[0].clone();
+        far.distances = Some([900.0, 500.0]);
         far.patches[0].back = MaterialRef::Default;
         lods.insert(0, far);
     });

@@ -84,7 +84,13 @@ impl Subject {
             _ => {
                 let scene = match model(source, &mut reader, asset, surroundings.clips.clone()) {
                     // Most copies have holes, and a model can be seen without the clips that it names.
-                    Err(error) if surroundings.clips.is_none() && takes_clips(asset) => {
+                    Err(error)
+                        if surroundings.clips.is_none()
+                            && matches!(
+                                error.downcast_ref(),
+                                Some(warpkit_import::Error::Absent { .. })
+                            ) =>
+                    {
                         let still = model(source, &mut reader, asset, Some(Vec::new()))?;
                         source.note(format!("{error:#}. It is drawn without clips"));
                         still

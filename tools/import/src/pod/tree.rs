@@ -13,8 +13,7 @@ use crate::{Error, Options};
 
 /// Deep enough for `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
-/// An extraction inside the game's folder leaves these by the hundred thousand. They are not opened.
-const OUR_OUTPUTS: [&str; 5] = ["json", "png", "glb", "gltf", "wav"];
+
 const MAX_IMAGE_FILE_BYTES: u64 = 128 << 20;
 /// Geometry and materials. Parsed and printed, they can grow a hundredfold.
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -112,6 +111,15 @@ impl PodFile {
     }
 }
 
+/// An extraction inside the game's folder leaves these by the hundred thousand, too many to open.
+fn is_extracted_record(path: &Path) -> bool {
+    let parts = path.file_name().and_then(|name| name.to_str()?.split_once('.'));
+    parts.is_some_and(|(stem, extension)| {
+        stem.parse::<warpkit_dat::Key>().is_ok()
+            && ["json", "png", "glb", "gltf", "wav", "bin"].contains(&extension)
+    })
+}
+
 fn lossy_parts(path: &Path) -> Vec<String> {
     path.iter().map(|part| part.to_string_lossy().into_owned()).collect()
 }
@@ -168,9 +176,7 @@ impl PodTree {
         for path in children(folder).unwrap_or_default() {
             let is_hidden =
                 path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            if is_hidden
-                || path.extension().is_some_and(|own| OUR_OUTPUTS.iter().any(|known| own == *known))
-            {
+            if is_hidden || is_extracted_record(&path) {
                 continue;
             }
             if path.is_file() {
