@@ -111,15 +111,6 @@ impl PodFile {
     }
 }
 
-/// An extraction inside the game's folder leaves these by the hundred thousand, too many to open.
-fn is_extracted_record(path: &Path) -> bool {
-    let parts = path.file_name().and_then(|name| name.to_str()?.split_once('.'));
-    parts.is_some_and(|(stem, extension)| {
-        stem.parse::<warpkit_dat::Key>().is_ok()
-            && ["json", "png", "glb", "gltf", "wav", "bin"].contains(&extension)
-    })
-}
-
 fn lossy_parts(path: &Path) -> Vec<String> {
     path.iter().map(|part| part.to_string_lossy().into_owned()).collect()
 }
@@ -174,9 +165,7 @@ impl PodTree {
             return;
         }
         for path in children(folder).unwrap_or_default() {
-            let is_hidden =
-                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            if is_hidden || is_extracted_record(&path) {
+            if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
                 continue;
             }
             if path.is_file() {
