@@ -159,7 +159,8 @@ pub fn text(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
         16 => parts.insert(rng.usize(..=parts.len()), pick(rng, SCRAPS).as_bytes()),
         17 => parts.insert(rng.usize(..=parts.len()), nest.as_bytes()),
         18 => {
-            let order = *pick(rng, &[u16::to_le_bytes, u16::to_be_bytes]);
+            let orders: [fn(u16) -> [u8; 2]; 2] = [u16::to_le_bytes, u16::to_be_bytes];
+            let order = *pick(rng, &orders);
             input.bytes = own.encode_utf16().flat_map(order).collect();
             return;
         }
