@@ -6,6 +6,10 @@ use std::str::FromStr;
 use binrw::binrw;
 use serde::{Serialize, Serializer};
 
+/// The low halves of EnvCells' ids. Any other cell is outdoors, and is no record.
+pub(crate) const ROOMS: std::ops::Range<u16> = 0x0100..LANDBLOCK_INFO;
+pub(crate) const LANDBLOCK_INFO: u16 = 0xFFFE;
+
 /// A record's number within its archive. 0 means "none".
 #[binrw]
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +22,11 @@ impl Id {
     /// The id of another cell of this one's landblock.
     pub fn in_same_landblock(self, cell: u16) -> Id {
         Id(self.0 & 0xFFFF_0000 | u32::from(cell))
+    }
+
+    /// The id of the LandBlockInfo of this one's landblock.
+    pub fn landblock_info(self) -> Id {
+        self.in_same_landblock(LANDBLOCK_INFO)
     }
 
     /// `None` for the id 0.
@@ -63,10 +72,10 @@ impl Key {
         match self {
             _ if self.id() == Id::ITERATION => Kind::Iteration,
             Key::Portal(id) => Kind::of_portal_id(id.0),
-            Key::Cell(id) => match id.0 & 0xFFFF {
+            Key::Cell(id) => match id.0 as u16 {
                 0xFFFF => Kind::LandBlock,
-                0xFFFE => Kind::LandBlockInfo,
-                0x0100.. => Kind::EnvCell,
+                LANDBLOCK_INFO => Kind::LandBlockInfo,
+                cell if ROOMS.contains(&cell) => Kind::EnvCell,
                 _ => Kind::Unknown,
             },
         }

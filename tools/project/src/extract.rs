@@ -49,10 +49,8 @@ pub fn extract(
     let everything = choice.all && choice.types.is_empty();
     if everything && !how.is_as_stored() {
         // A landblock can have rooms and no LandBlockInfo.
-        let dungeons = assets
-            .iter()
-            .filter_map(room)
-            .map(|id| Asset::Record(Key::Cell(id.in_same_landblock(0xFFFE))));
+        let dungeons =
+            assets.iter().filter_map(room).map(|id| Asset::Record(Key::Cell(id.landblock_info())));
         assets.extend(dungeons.collect::<BTreeSet<_>>());
     }
     // Records go first, so that each keeps its id as its name.

@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::collections::counted;
 use super::{Frame, List, Map16};
 use crate::Id;
+use crate::id::ROOMS;
 
 const GRID_POINTS: usize = 81;
 /// A landblock has no ids for more.
-const MOST_ROOMS: u32 = 0xFFFE - 0x0100;
+const MOST_ROOMS: u32 = (ROOMS.end - ROOMS.start) as u32;
 
 /// Terrain. Point 9x + y lies at (24x, 24y).
 #[binrw]

@@ -1,10 +1,8 @@
 //! The records that a record refers to.
 
 use super::{Action, ClothingTable, Hook, Record, SoundNode};
+use crate::id::{LANDBLOCK_INFO, ROOMS};
 use crate::{Id, Key, Kind};
-
-/// The low halves of EnvCells' ids. Any other cell is outdoors, and is no record.
-const ROOMS: std::ops::Range<u16> = 0x0100..0xFFFE;
 
 impl Record {
     /// In order, each once. `key` is the record's own.
@@ -77,7 +75,9 @@ impl Record {
                     .flat_map(|effect| effect.value.iter())
                     .map(|choice| choice.script),
             ),
-            Record::LandBlock(block) => cells.extend((block.has_info != 0).then_some(0xFFFE)),
+            Record::LandBlock(block) => {
+                cells.extend((block.has_info != 0).then_some(LANDBLOCK_INFO))
+            }
             Record::LandBlockInfo(info) => {
                 let shells = info.buildings.iter().map(|building| &building.shell);
                 ids.extend(info.objects.iter().chain(shells).map(|placed| placed.model));

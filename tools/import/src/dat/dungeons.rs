@@ -14,14 +14,13 @@ use super::models::Builder;
 use crate::{Error, Reader, Referrer};
 
 const FIRST_ROOM: u16 = 0x0100;
-const INFO: u16 = 0xFFFE;
 const EYE_HEIGHT: f64 = 1.7;
 
 impl Reader<'_> {
     /// The rooms and the LandBlockInfo of an id's landblock. They come from the directory, since
     /// the stored counts fall short in retail.
     pub fn landblock(&self, id: Id, referrer: Referrer) -> Result<Vec<Key>, Error> {
-        let (dats, info) = (self.source.dats(), id.in_same_landblock(INFO));
+        let (dats, info) = (self.source.dats(), id.landblock_info());
         let listing = dats
             .archive(ArchiveKind::Cell)
             .map(|archive| archive.list_between(id.in_same_landblock(FIRST_ROOM), info));
