@@ -16,6 +16,7 @@ mod mistakes;
 mod people;
 mod portal;
 mod reference;
+mod release;
 mod sequences;
 mod timeline;
 mod verify;
