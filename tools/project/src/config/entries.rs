@@ -19,6 +19,8 @@ pub(crate) struct AssetEntry {
     timeline: bool,
     pub scenario: Option<UserPath>,
     fps: Option<f64>,
+    /// The window that a timeline's view distances are worked out for.
+    pub size: Option<Size>,
     format: Option<Format>,
     clips: Option<Vec<String>>,
     #[serde(default)]
@@ -30,6 +32,7 @@ impl AssetEntry {
         match self.timeline() {
             Some(timeline) => timeline.validate(),
             None if self.fps.is_some() => bail!("`fps` is for a timeline: add `timeline = true`"),
+            None if self.size.is_some() => bail!("`size` is for a timeline: add `timeline = true`"),
             None => self.asset.as_ref().map(drop).context("it needs an `asset`, or a `scenario`"),
         }
     }
