@@ -45,6 +45,11 @@ pub(crate) struct Light {
 }
 
 impl Light {
+    /// What the back of a surface gets. Turning the light round is the same as negating the normals.
+    fn on_back(self) -> Self {
+        Self { toward: -self.toward, ..self }
+    }
+
     fn colors(&self, primitive: &Primitive, material: &Material, world: &DMat4) -> Vec<[f32; 4]> {
         let turn_normal = DMat3::from_mat4(*world).inverse().transpose();
         let diffuse = if self.use_diffuse { material.diffuse.into() } else { 1.0 };
@@ -113,21 +118,22 @@ impl Stage {
         let material = &self.scene.materials[primitive.material];
         let mut draw = Draw::new(&primitive.positions, &primitive.uvs, &primitive.triangles);
         draw.matrix = (shot.clip_from_world * *world).to_cols_array();
-        draw.colors = match shot.light {
-            Some(light) if material.luminosity < 1.0 => {
-                light.colors(primitive, material, world).into()
+        let mirrored = world.determinant() < 0.0;
+        draw.colors = primitive.colors.as_slice().into();
+        if let Some(light) = shot.light.filter(|_| material.luminosity < 1.0) {
+            draw.colors = light.colors(primitive, material, world).into();
+            if material.double_sided {
+                draw.clockwise_colors = light.on_back().colors(primitive, material, world).into();
+                if mirrored {
+                    std::mem::swap(&mut draw.colors, &mut draw.clockwise_colors);
+                }
             }
-            _ => primitive.colors.as_slice().into(),
-        };
+        }
         draw.texture = material.texture.map(|texture| &self.textures[texture]);
         draw.wrap = material.wrap;
         draw.uv_offset = material.scroll.unwrap_or_default().offset(shot.seconds);
         draw.tint = material.color;
-        draw.cull = if material.double_sided {
-            Cull::None
-        } else {
-            shot.culling.winding(world.determinant() < 0.0)
-        };
+        draw.cull = if material.double_sided { Cull::None } else { shot.culling.winding(mirrored) };
         draw.blend = material.blend;
         draw.alpha_cutoff = material.alpha_cutoff.unwrap_or(0);
         draw.depth_write = material.writes_depth();

@@ -8,7 +8,7 @@ use crate::triangle::{Corners, Edge, Rect, doubled_area};
 use crate::vertex::{ClipVertex, UNUSABLE, Vertex};
 use crate::{Cull, Draw};
 
-/// Marks a triangle whose corners were made by clipping.
+/// Marks a triangle whose corners were made for it alone, by clipping or recolouring.
 const CLIPPED: u32 = 1 << 31;
 
 /// A triangle in a tile's list, turned to run clockwise.
@@ -71,12 +71,21 @@ impl Bins {
         for &triangle in &draw.triangles[run] {
             let [a, b, c] = corners(vertices, triangle);
             let outside = a.outside | b.outside | c.outside;
-            if outside == 0 {
+            let unclipped = || triangle.map(|index| ClipVertex::of(draw, index as usize));
+            // Such a triangle cannot share its corners with neighbours that show their other side.
+            let is_recolored =
+                !draw.clockwise_colors.is_empty() && ClipVertex::run_clockwise(unclipped());
+            if outside == 0 && !is_recolored {
                 let entry = Entry { draw_and_mark: number, corners: triangle };
                 place(&mut self.tiles, grid, draw.cull, [a, b, c], entry);
             } else if outside & UNUSABLE == 0 && a.outside & b.outside & c.outside == 0 {
                 polygon.clear();
-                polygon.extend(triangle.map(|index| ClipVertex::of(draw, index as usize)));
+                polygon.extend(unclipped());
+                if is_recolored {
+                    for (vertex, index) in polygon.iter_mut().zip(triangle) {
+                        *vertex = vertex.with_color(draw.clockwise_colors[index as usize]);
+                    }
+                }
                 clip(&mut polygon, &mut spare);
                 self.add_polygon(grid, number, draw.cull, &polygon);
             }

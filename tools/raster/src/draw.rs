@@ -35,12 +35,18 @@ pub struct Draw<'a> {
     pub uvs: &'a [[f32; 2]],
     /// Per-vertex light or colour, from 0 to 1, which multiplies the texel. May be empty.
     pub colors: Cow<'a, [[f32; 4]]>,
+    /// Takes the place of `colors` on triangles that run clockwise in the picture, so that the two
+    /// sides of a surface can be lit differently. If it is empty, both sides use `colors`.
+    pub clockwise_colors: Cow<'a, [[f32; 4]]>,
     pub triangles: &'a [[u32; 3]],
     /// Clip from model, column by column.
     pub matrix: [f64; 16],
     /// Without one, every texel is white.
     pub texture: Option<&'a Texture>,
     pub filter: Filter,
+    /// The most mip levels that trilinear filtering may use, counting the full-size image, which is
+    /// always used. `None` allows them all.
+    pub max_mip_levels: Option<u32>,
     pub wrap: Wrap,
     pub uv_offset: [f32; 2],
     /// Multiplies the texel.
@@ -59,10 +65,12 @@ impl<'a> Draw<'a> {
             positions,
             uvs,
             colors: Cow::Borrowed(&[]),
+            clockwise_colors: Cow::Borrowed(&[]),
             triangles,
             matrix: std::array::from_fn(|index| if index % 5 == 0 { 1.0 } else { 0.0 }),
             texture: None,
             filter: Filter::Trilinear,
+            max_mip_levels: None,
             wrap: Wrap::Repeat,
             uv_offset: [0.0; 2],
             tint: [1.0; 4],
@@ -78,13 +86,10 @@ impl<'a> Draw<'a> {
         if self.uvs.len() != expected {
             return Err(Error::Attributes { draw, what: "UVs", found: self.uvs.len(), expected });
         }
-        if !self.colors.is_empty() && self.colors.len() != expected {
-            return Err(Error::Attributes {
-                draw,
-                what: "colours",
-                found: self.colors.len(),
-                expected,
-            });
+        for found in [self.colors.len(), self.clockwise_colors.len()] {
+            if found != 0 && found != expected {
+                return Err(Error::Attributes { draw, what: "colours", found, expected });
+            }
         }
         match self.triangles.as_flattened().iter().copied().reduce(u32::max) {
             Some(index) if index as usize >= expected => {

@@ -58,6 +58,8 @@ pub(crate) struct Sampler<'a> {
     pub repeats: bool,
     pub nearest: bool,
     pub mips: bool,
+    /// The smallest mip that may be used.
+    pub last_level: usize,
 }
 
 impl<'a> Sampler<'a> {
@@ -88,7 +90,7 @@ impl<'a> Sampler<'a> {
         }
         for (detail, &start) in taps.detail.iter_mut().zip(batch) {
             let footprint = s.fmax(s.with_bits(lanes(s, &tile.footprint, start)), s.float(1.0));
-            *detail = level_of_detail(s, footprint, self.texture.last_level);
+            *detail = level_of_detail(s, footprint, self.last_level);
         }
         for (index, &start) in batch.iter().enumerate().take(BATCH) {
             let (uv, level) = (self.uv(s, tile, start), s.shr(taps.detail[index], FRACTION));

@@ -27,14 +27,19 @@ impl<'a> Look<'a> {
         let [red, green, blue, alpha] =
             draw.tint.map(|channel| (channel.clamp(0.0, 1.0) * ONE as f32 + 0.5) as i32);
         Self {
-            sampler: draw.texture.map(|texture| Sampler {
-                texture,
-                repeats: draw.wrap == Wrap::Repeat,
-                nearest: draw.filter == Filter::Nearest,
-                mips: draw.filter == Filter::Trilinear && texture.last_level > 0,
+            sampler: draw.texture.map(|texture| {
+                let levels = draw.max_mip_levels.unwrap_or(u32::MAX);
+                let last_level = texture.last_level.min(levels.saturating_sub(1) as usize);
+                Sampler {
+                    texture,
+                    repeats: draw.wrap == Wrap::Repeat,
+                    nearest: draw.filter == Filter::Nearest,
+                    mips: draw.filter == Filter::Trilinear && last_level > 0,
+                    last_level,
+                }
             }),
             tint: (draw.tint != [1.0; 4]).then_some([red | blue << 16, green | alpha << 16]),
-            has_colors: !draw.colors.is_empty(),
+            has_colors: !draw.colors.is_empty() || !draw.clockwise_colors.is_empty(),
             blend: draw.blend,
             alpha_cutoff: draw.alpha_cutoff.into(),
             depth_write: draw.depth_write,

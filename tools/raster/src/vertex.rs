@@ -27,6 +27,19 @@ impl ClipVertex {
         Self([row(0), row(1), row(2), row(3), u, v, red, green, blue, alpha])
     }
 
+    pub fn with_color(mut self, color: [f32; 4]) -> Self {
+        self.0[6..].copy_from_slice(&color.map(f64::from));
+        self
+    }
+
+    /// Whether a triangle runs clockwise in the picture. This holds before clipping too, when a
+    /// corner may lie behind the eye.
+    pub fn run_clockwise(corners: [Self; 3]) -> bool {
+        let [a, b, c] = corners.map(|Self([x, y, _, w, ..])| [x, y, w]);
+        let minor = |i: usize, j: usize| b[i] * c[j] - b[j] * c[i];
+        a[0] * minor(1, 2) + a[1] * minor(2, 0) + a[2] * minor(0, 1) < 0.0
+    }
+
     /// Negative outside each plane.
     #[inline]
     pub fn distances(&self) -> [f64; PLANES] {

@@ -133,3 +133,29 @@ fn an_index_out_of_range_is_an_error() {
     let result = Renderer::new().unwrap().render(&[draw], [0; 3], &mut Image::filled(1, 1, [0; 4]));
     assert_eq!(result, Err(Error::Index { draw: 0, index: 4, count: 4 }));
 }
+
+#[test]
+fn a_limit_on_mip_levels_stops_at_that_level() {
+    // The one pixel is centred on a bright band 8 texels wide, in an image of 64.
+    let band: Vec<u8> = (0..64).map(|x| if (28..36).contains(&x) { 240 } else { 0 }).collect();
+    let texture = row_texture(&band);
+    let cases = [(None, 30), (Some(99), 30), (Some(5), 60), (Some(4), 120), (Some(1), 240)];
+    for (max_mip_levels, red) in cases.into_iter().chain([(Some(0), 240)]) {
+        let mut draw = screen();
+        (draw.texture, draw.max_mip_levels) = (Some(&texture), max_mip_levels);
+        assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [red], "{max_mip_levels:?}");
+    }
+}
+
+#[test]
+fn clockwise_triangles_take_their_own_colours_even_when_clipped() {
+    // The lower left half runs clockwise, and the upper right one anticlockwise.
+    let halves = [[0, 2, 3], [0, 2, 1]];
+    for scale in [1.0, 100.0] {
+        let square = SCREEN.map(|corner| corner.map(|part| part * scale));
+        let mut draw = Draw::new(&square, &UVS, &halves);
+        draw.colors = vec![[0.2; 4]; 4].into();
+        draw.clockwise_colors = vec![[0.8; 4]; 4].into();
+        assert_eq!(reds(&render(&[draw], [0; 3], 2, 2))[1..3], [51, 204]);
+    }
+}
