@@ -105,10 +105,10 @@ fn models() {
     let twice = format!("{DRAW_GOLEM} --clips {WALK:08X},{WALK:08X}");
     refuses(&sandbox, &twice, "limit of 150000 animation tracks");
     give_golem_parts(&sandbox, 0, 2000);
-    let poses = vec![Pose::default(); 2000];
+    let poses = vec![Pose::default(); 4000];
     let long = Animation { id: Id(WALK), poses, ..Animation::default() };
     sandbox.edit_archive(|records| drop(records.insert(long.id, long.encode().unwrap())));
-    refuses(&sandbox, &format!("{DRAW_GOLEM} --clips {WALK:08X}"), "4000000 animation keys");
+    refuses(&sandbox, &format!("{DRAW_GOLEM} --clips {WALK:08X}"), "8000000 animation keys");
 }
 
 #[test]

@@ -174,6 +174,20 @@ fn the_count_of_cells_alone_never_fails() {
 }
 
 #[test]
+fn filler_and_the_language_iteration_vary_and_are_given_in_one_base() {
+    let sandbox = Sandbox::empty();
+    let mut writer = ArchiveWriter::new(Cursor::new(Vec::new()), ArchiveKind::Local).unwrap();
+    writer.add(Id::ITERATION, [990, -990, 1].map(i32::to_le_bytes).as_flattened()).unwrap();
+    let mut bytes = writer.finish().unwrap().into_inner();
+    bytes[0x16C..0x170].copy_from_slice(&0x00AB_1200_u32.to_le_bytes());
+    sandbox.write("game/client_local_English.dat", bytes);
+    sandbox.run("verify game --retail").says(&[
+        "varies among copies: local header/lru: found 0 0 0x00AB1200, expected 0 0 0xCDCDCD00",
+        "varies among copies: local iteration: found 990 -990 1, expected 994 -994 1",
+    ]);
+}
+
+#[test]
 fn a_thinned_retail_sample_is_whole_and_repeatable() {
     let sandbox = Sandbox::with_sample();
     let [first, second] = [(); 2].map(|()| {

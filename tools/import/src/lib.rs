@@ -15,6 +15,7 @@
 
 mod dat;
 mod error;
+mod notes;
 mod pod;
 mod provenance;
 mod reader;

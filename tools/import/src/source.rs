@@ -1,6 +1,5 @@
 //! A game's folder, or one of its files, recognised by content.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -9,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use warpkit_dat::{Key, Signature};
 
+use crate::notes::Notes;
 use crate::{Dats, Error, PodFile, PodTree, Reader};
 
 /// Which image to take where a texture lists two.
@@ -84,7 +84,7 @@ pub struct Source {
     pub(crate) options: Options,
     dats: Dats,
     pods: PodTree,
-    notes: Mutex<BTreeSet<String>>,
+    notes: Mutex<Notes>,
 }
 
 impl Source {
@@ -108,7 +108,13 @@ impl Source {
         if dats.archives().is_empty() && pods.files.is_empty() {
             return Err(Error::NoGameData { path });
         }
-        Ok(Self { path, options, dats, pods, notes: Mutex::new(notes) })
+        Ok(Self {
+            path,
+            options,
+            dats,
+            pods,
+            notes: Mutex::new(Notes { single: notes, ..Notes::default() }),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -179,13 +185,19 @@ impl Source {
 
     /// Leaves a remark for the user: a choice that was made for them, or a doubt.
     pub fn note(&self, note: impl Into<String>) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note.into());
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).single.insert(note.into());
+    }
+
+    /// As [`Source::note`], but of many notes with one topic only the first few are passed on.
+    pub(crate) fn note_about(&self, topic: &'static str, note: String) {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        notes.by_topic.entry(topic).or_default().insert(note);
     }
 
     /// The remarks since the last call, each once.
     pub fn take_notes(&self) -> Vec<String> {
         let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::take(&mut *notes).into_iter().collect()
+        std::mem::take(&mut *notes).into_list()
     }
 }
 

@@ -10,7 +10,7 @@ use warpkit_dat::{Id, Key, Kind};
 use warpkit_import::{Asset, Detail, Source, Verdict};
 
 use crate::content::{Content, Conversion};
-use crate::item::Item;
+use crate::item::{Item, is_absent_in_retail};
 use crate::{Choice, Failure, Output, Progress, batch};
 
 /// Retail has 890,000 records, and a plan for them all would take hundreds of megabytes.
@@ -56,10 +56,20 @@ pub fn extract(
     // Records go first, so that each keeps its id as its name.
     assets.sort_by_key(|asset| !matches!(asset, Asset::Record(_)));
 
+    let named =
+        choice.names.iter().map(|name| source.asset(name)).collect::<Result<Vec<_>, _>>()?;
     let (output, claimed) = (Output::sparing(source), Mutex::new(HashSet::new()));
     let write = |(item, stem): &(Item, String)| {
         let files = Content::import(source, &mut source.reader(), item, how)
             .and_then(|content| content.encode(stem, how));
+        // No copy could give such an asset, so it fails only for someone who asked for it by name.
+        if let Err(error) = &files
+            && is_absent_in_retail(error)
+            && !named.contains(&item.asset)
+        {
+            source.note(format!("{} is left out: {error}", item.asset));
+            return Ok(Ok(Vec::new()));
+        }
         let mut files = match Failure::catch(&item.asset, files)? {
             Ok(files) => files,
             Err(failure) => return Ok(Err(failure)),

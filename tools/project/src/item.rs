@@ -100,6 +100,11 @@ impl Item {
     }
 }
 
+/// Whether all that went wrong is a record that the retail archives lack too.
+pub(crate) fn is_absent_in_retail(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(warpkit_import::Error::is_absent_in_retail)
+}
+
 /// An asset that could not be had. The rest of its batch went on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

@@ -11,7 +11,7 @@ use warpkit_dat::{Archive, ArchiveKind, ArchiveWriter, Entry, Id, Key, Kind};
 use warpkit_import::{Asset, Detail, PodFile, Referrer, Source};
 
 use crate::content::{Content, Conversion};
-use crate::item::Item;
+use crate::item::{Item, is_absent_in_retail};
 use crate::output::{Staged, holds, resolved};
 use crate::sample::ensure_replaceable;
 use crate::{Choice, Failure, Output};
@@ -160,11 +160,25 @@ impl Needs<'_> {
                         pending.extend(needed.into_iter().map(|other| (other, key.into())))
                     }
                     Err(error) if key == root => return Err(error),
+                    Err(error) if is_absent_in_retail(&error) => {
+                        self.source.note(error.to_string())
+                    }
+                    Err(error) if self.concerns_retired_room(key, referrer) => {
+                        self.source.note(format!("a retired room is incomplete: {error}"));
+                        // It is a failure after all if something in use needs it too.
+                        self.followed.remove(&key);
+                    }
                     Err(error) => self.failures.push(Failure::of(key, &error)),
                 }
             }
         }
         Ok(())
+    }
+
+    fn concerns_retired_room(&self, key: Key, referrer: Referrer) -> bool {
+        let dats = self.source.dats();
+        dats.is_retired_room(key)
+            || matches!(referrer, Referrer::Record(holder) if dats.is_retired_room(holder))
     }
 
     /// The master map, and each group that names something in the slice. A copy may lack them.

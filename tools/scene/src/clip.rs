@@ -1,5 +1,7 @@
 //! Animation.
 
+use std::collections::BTreeMap;
+
 use crate::Transform;
 
 /// Poses over time.
@@ -14,6 +16,8 @@ pub struct Clip {
     /// Whether a player should blend between keys. Otherwise each holds until the next.
     pub smooth: bool,
     pub tracks: Vec<Track>,
+    /// Where a node has got to at `duration`, if it moves on from its last key. Root motion does.
+    pub arrivals: BTreeMap<usize, Transform>,
     pub markers: Vec<Marker>,
     /// Facts of the source that a runtime may want, passed on as they are.
     pub extras: serde_json::Map<String, serde_json::Value>,

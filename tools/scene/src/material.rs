@@ -10,11 +10,13 @@ pub struct Texture {
     /// Equal names mean equal pixels, across all the scenes of one source.
     pub name: String,
     pub image: Image,
+    /// Whether no material in any scene of the source shows the colour of its transparent texels.
+    pub is_cut_out: bool,
 }
 
 impl Texture {
     pub fn new(name: impl Into<String>, image: Image) -> Self {
-        Self { name: name.into(), image }
+        Self { name: name.into(), image, is_cut_out: false }
     }
 }
 
@@ -78,6 +80,7 @@ pub struct Material {
     pub blend: Blend,
     /// A pixel whose alpha is below this is not drawn.
     pub alpha_cutoff: Option<u8>,
+    /// The back is drawn too, and is lit with negated normals.
     pub double_sided: bool,
     /// Light of its own, added to what falls on it. At 1 the surface is unlit.
     pub luminosity: f32,

@@ -46,7 +46,7 @@ pub struct Placed {
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct LandBlockInfo {
     pub id: Id,
-    /// In retail, some landblocks have more EnvCells than this.
+    /// The rooms in use. In retail, some landblocks also store retired ones after them.
     #[br(assert(cell_count <= MOST_ROOMS, "found {cell_count} rooms, expected {MOST_ROOMS} at most"))]
     pub cell_count: u32,
     pub objects: List<Placed>,

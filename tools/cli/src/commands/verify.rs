@@ -18,7 +18,7 @@ const SHOWN: usize = 10;
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// Also fail if something that is referred to is absent
+    /// Also fail if something that is referred to is absent, unless retail lacks it too
     #[arg(long)]
     strict: bool,
     /// Also compare with the known values of the end-of-retail archives, and fail if one differs
@@ -54,6 +54,8 @@ fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     ] {
         list(out, label, report.findings.iter().filter(|finding| finding.verdict == verdict))?;
     }
+    list(out, "absent in retail too", report.absent_in_retail.iter())?;
+    list(out, "only for a retired room", report.retired_rooms.iter())?;
     list(out, "warning", report.warnings.iter())?;
     if !report.unsupported_types.is_empty() {
         let types = report.unsupported_types.iter().map(|(kind, n)| format!("{kind} ({n})"));
@@ -70,15 +72,10 @@ fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 fn print_retail(out: &mut dyn Write, rows: &[Comparison]) -> io::Result<()> {
-    let describe = |row: &Comparison| {
-        let found = Vec::from_iter(row.found.iter().map(ToString::to_string)).join(" ");
-        let found = if found.is_empty() { "nothing" } else { &found };
-        format!("{} {}: found {found}, expected {}", row.subject, row.field, row.expected)
-    };
     let with = |status| rows.iter().filter(move |row| row.status == status);
     let varying = || with(Status::Differing).filter(|row| row.varies);
-    list(out, "differs from retail", rows.iter().filter(|row| row.fails()).map(describe))?;
-    list(out, "varies among copies", varying().map(describe))?;
+    list(out, "differs from retail", rows.iter().filter(|row| row.fails()))?;
+    list(out, "varies among copies", varying())?;
     let [matching, differing, absent] =
         [Status::Matching, Status::Differing, Status::Absent].map(|status| with(status).count());
     writeln!(

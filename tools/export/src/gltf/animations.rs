@@ -22,7 +22,7 @@ impl Document<'_> {
     }
 
     fn clip(&mut self, clip: &Clip) -> Animation {
-        // A glTF animation ends on its last key, so the last pose is repeated at the clip's end.
+        // A glTF animation ends on its last key, so each track gets one more at the clip's end.
         let repeats_last = clip.times.last().is_some_and(|&last| last < clip.duration);
         let input =
             self.times(clip.times.iter().copied().chain(repeats_last.then_some(clip.duration)));
@@ -45,8 +45,9 @@ impl Document<'_> {
             extras: extras(&facts),
         };
         for track in &clip.tracks {
+            let end = clip.arrivals.get(&track.node).or(track.keys.last());
             let keys: Vec<&Transform> =
-                track.keys.iter().chain(track.keys.last().filter(|_| repeats_last)).collect();
+                track.keys.iter().chain(end.filter(|_| repeats_last)).collect();
             let translations =
                 self.keys(&keys.iter().map(|key| key.translation).collect::<Vec<_>>());
             let rotations = self.keys(&keys.iter().map(|key| key.rotation).collect::<Vec<_>>());

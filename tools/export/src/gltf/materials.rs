@@ -11,6 +11,7 @@ use gltf_json::{Index, Texture};
 use serde_json::json;
 use warpkit_scene::{Blend, Image, Material, Wrap};
 
+use super::bleed::bled;
 use super::{Document, extras, index, linear, uri};
 use crate::Error;
 
@@ -34,7 +35,7 @@ fn stand_in([red, green, blue, alpha]: [f32; 4], blend: Blend) -> [f32; 4] {
 }
 
 fn stand_in_image(image: &Image, material: &Material) -> Image {
-    Image::from_fn(image.width(), image.height(), |x, y| {
+    let image = Image::from_fn(image.width(), image.height(), |x, y| {
         let mut color = image.pixel(x, y).map(|channel| f32::from(channel) / 255.0);
         color[3] *= material.color[3];
         let is_cut =
@@ -44,7 +45,8 @@ fn stand_in_image(image: &Image, material: &Material) -> Image {
         } else {
             stand_in(color, material.blend).map(|channel| (channel * 255.0 + 0.5) as u8)
         }
-    })
+    });
+    material.alpha_cutoff.and_then(|_| bled(&image)).unwrap_or(image)
 }
 
 impl Document<'_> {
@@ -66,9 +68,7 @@ impl Document<'_> {
         }));
 
         let source = material.texture.map(|texture| &self.scene.textures[texture]);
-        let mut texture = source
-            .map(|source| self.texture(&source.name, &source.image, material.wrap))
-            .transpose()?;
+        let mut texture = source.map(|source| self.own_texture(source, material)).transpose()?;
         let mut color = material.color;
         if !is_native(material.blend) {
             facts.insert("original".into(), json!({ "texture": texture, "color": linear(color), "alpha_cutoff": material.alpha_cutoff }));
@@ -123,6 +123,23 @@ impl Document<'_> {
             extras: extras(&facts),
             ..Default::default()
         })
+    }
+
+    /// A masked material gets colour under its cut-out texels, because an engine's filtering mixes
+    /// them into the edge.
+    fn own_texture(
+        &mut self,
+        source: &warpkit_scene::Texture,
+        material: &Material,
+    ) -> Result<Index<Texture>, Error> {
+        let is_masked = material.alpha_cutoff.is_some() && is_native(material.blend);
+        let bled = if is_masked || source.is_cut_out { bled(&source.image) } else { None };
+        match bled {
+            None => self.texture(&source.name, &source.image, material.wrap),
+            Some(image) if source.is_cut_out => self.texture(&source.name, &image, material.wrap),
+            // Another material may show the stored colours, and one name must mean one image.
+            Some(image) => self.texture(&format!("{}_bled", source.name), &image, material.wrap),
+        }
     }
 
     fn texture_info(&mut self, texture: Index<Texture>, material: &Material) -> Info {

@@ -1,6 +1,7 @@
 //! glTF 2.0. docs/gltf.md has the conventions.
 
 mod animations;
+mod bleed;
 mod buffer;
 mod materials;
 mod meshes;

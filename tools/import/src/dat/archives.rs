@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use warpkit_dat::{Archive, ArchiveKind, Entry, Key, Kind};
 
+use super::retail::was_never_shipped;
 use crate::{Error, Referrer};
 
 const KINDS: [ArchiveKind; 4] =
@@ -136,6 +137,7 @@ impl Dats {
             return Err(broken);
         }
         let advice = match (is_image && highres.is_none(), referrer) {
+            _ if was_never_shipped(key) => "It is absent in retail too, so no copy has it",
             (true, _) => "It may be in client_highres.dat: name a folder that has both files",
             (false, Referrer::User) => "`ls` lists what is there",
             (false, _) => "Many copies have holes: use a fully patched one",

@@ -8,8 +8,8 @@ use warpkit_scene::{Clip, Marker, Track, Transform};
 use super::models::{Builder, Rig};
 use crate::Error;
 
-/// Over all of a model's clips, counting each part.
-const MAX_KEYS: usize = 4_000_000;
+/// Over all of a model's clips, counting each part. The human's MotionTable may need half of this.
+const MAX_KEYS: usize = 8_000_000;
 /// Small records can multiply these two, and each takes kilobytes on its way to glTF.
 const MAX_TRACKS: usize = 150_000;
 const MAX_HOOKS: usize = 100_000;
@@ -103,6 +103,7 @@ impl Builder<'_, '_> {
         }
         if stretches.iter().any(|stretch| !stretch.animation.root_motion.is_empty()) {
             clip.tracks.push(root);
+            clip.arrivals.insert(rig.root, travelled);
         }
         let described = stretches.iter().map(|stretch| {
             json!({ "animation": stretch.animation.id, "low": stretch.low, "high": stretch.high, "rate": stretch.rate })

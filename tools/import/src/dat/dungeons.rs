@@ -1,7 +1,7 @@
 //! From a landblock's rooms, buildings and static objects to one scene.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 use serde_json::json;
@@ -11,14 +11,15 @@ use warpkit_scene::{Node, Scene};
 
 use super::meshes::Shape;
 use super::models::Builder;
+use super::retail::is_past_count;
 use crate::{Error, Reader, Referrer};
 
-const FIRST_ROOM: u16 = 0x0100;
+pub(super) const FIRST_ROOM: u16 = 0x0100;
 const EYE_HEIGHT: f64 = 1.7;
 
 impl Reader<'_> {
-    /// The rooms and the LandBlockInfo of an id's landblock. They come from the directory, since
-    /// the stored counts fall short in retail.
+    /// The rooms that an id's landblock counts, then its LandBlockInfo. Other stored rooms are
+    /// retired, and get a note. Without a LandBlockInfo there is no count, so all rooms are given.
     pub fn landblock(&self, id: Id, referrer: Referrer) -> Result<Vec<Key>, Error> {
         let (dats, info) = (self.source.dats(), id.landblock_info());
         let listing = dats
@@ -31,7 +32,30 @@ impl Reader<'_> {
         if listing.entries.is_empty() {
             dats.locate(Key::Cell(info), referrer)?;
         }
-        Ok(listing.entries.iter().map(|entry| Key::Cell(entry.id)).collect())
+        let (info, mut keys) =
+            (Key::Cell(info), Vec::from_iter(listing.entries.iter().map(|it| Key::Cell(it.id))));
+        if keys.last() != Some(&info) {
+            let note = format!("{info} is not stored, so its dungeon has every stored room");
+            self.source.note_about("dungeons without a count of rooms", note);
+            return Ok(keys);
+        }
+        let count = self.source.reader().get::<LandBlockInfo>(info, referrer)?.cell_count;
+        let stored = keys.len() - 1;
+        keys.retain(|&key| !is_past_count(key, count));
+        let kept = keys.len() - 1;
+        if kept < stored {
+            let note = format!(
+                "{info} counts {kept} of the {stored} rooms that are stored. The rest are retired \
+                 and are left out; each can still be named by its own id"
+            );
+            self.source.note_about("retired rooms", note);
+        }
+        if kept < count as usize {
+            let note =
+                format!("{info} counts {count} rooms, but this copy has only {kept} of them");
+            self.source.note_about("absent rooms", note);
+        }
+        Ok(keys)
     }
 
     /// An EnvCell alone, or for any other id all of its landblock but the terrain.
@@ -41,14 +65,21 @@ impl Reader<'_> {
         } else {
             self.landblock(id, referrer)?
         };
+        let dats = self.source.dats();
         let mut dungeon = Dungeon {
             builder: Builder::new(self, id),
             environments: BTreeMap::new(),
             meshes: BTreeMap::new(),
+            bad_models: BTreeSet::new(),
         };
         dungeon.builder.add_node(Node::new(format!("{:08X}", id.0), None, None))?;
         for key in keys {
             match key.kind() {
+                Kind::EnvCell if key.id() != id && dats.is_retired_room(key) => {
+                    dungeon.add_or_leave_out(&format!("the retired room {key}"), |dungeon| {
+                        dungeon.add_room(key, referrer)
+                    })?;
+                }
                 Kind::EnvCell => dungeon.add_room(key, referrer)?,
                 _ => dungeon.add_outdoors(key, referrer)?,
             }
@@ -63,9 +94,33 @@ struct Dungeon<'a, 'b> {
     environments: BTreeMap<Id, Environment>,
     /// By Environment, shape and surfaces.
     meshes: BTreeMap<(u16, u16, Vec<u16>), Option<usize>>,
+    /// Those that could not be made, and are not tried again.
+    bad_models: BTreeSet<Id>,
 }
 
 impl Dungeon<'_, '_> {
+    /// Says whether `add` worked. If a record is at fault, nothing of its work stays, and there is a
+    /// note. A missing archive or a passed limit concerns the whole dungeon, and is an error.
+    fn add_or_leave_out(
+        &mut self,
+        what: &str,
+        add: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let before = self.builder.checkpoint();
+        match add(self) {
+            Ok(()) => Ok(true),
+            Err(error @ (Error::MissingArchive { .. } | Error::Unsupported { .. })) => Err(error),
+            Err(error) => {
+                self.builder.roll_back(before);
+                self.meshes.retain(|_, mesh| mesh.is_none_or(|mesh| mesh < before.meshes));
+                let dungeon = &self.builder.scene.name;
+                let note = format!("{what} is left out of cell:0x{dungeon}: {error}");
+                self.builder.reader.source.note_about("what is left out of dungeons", note);
+                Ok(false)
+            }
+        }
+    }
+
     fn add_room(&mut self, key: Key, referrer: Referrer) -> Result<(), Error> {
         let cell: EnvCell = self.builder.reader.get(key, referrer)?;
         let mut node =
@@ -118,17 +173,30 @@ impl Dungeon<'_, '_> {
         info.objects.iter().try_for_each(|object| self.add_object(key, object, false))
     }
 
+    /// The client skips an object that it cannot make, and draws the rest of the room.
     fn add_object(&mut self, holder: Key, object: &Placed, is_shell: bool) -> Result<(), Error> {
-        let (builder, id) = (&mut self.builder, object.model);
-        let node = if Key::from(id).kind() == Kind::Setup {
-            let setup: Setup = builder.reader.get(id, holder)?;
-            builder.setup(&setup, Some(0))?.root
-        } else {
-            let mesh = builder.gfx_obj(id, holder.into(), is_shell)?;
-            builder.add_node(Node::new(format!("{:08X}", id.0), Some(0), mesh))?
-        };
-        builder.scene.nodes[node].transform = builder.transform(&object.frame, [1.0; 3], holder)?;
-        builder.scene.nodes[node].extras.insert("cell".into(), json!(holder.id()));
+        let (id, what) = (object.model, format!("the object {}", object.model));
+        if self.bad_models.contains(&id) {
+            return Ok(());
+        }
+        let place = self.builder.transform(&object.frame, [1.0; 3], holder);
+        let is_well_placed = place.is_ok();
+        let is_added = self.add_or_leave_out(&what, |Dungeon { builder, .. }| {
+            let place = place?;
+            let node = if Key::from(id).kind() == Kind::Setup {
+                let setup: Setup = builder.reader.get(id, holder)?;
+                builder.setup(&setup, Some(0))?.root
+            } else {
+                let mesh = builder.gfx_obj(id, holder.into(), is_shell)?;
+                builder.add_node(Node::new(format!("{:08X}", id.0), Some(0), mesh))?
+            };
+            builder.scene.nodes[node].transform = place;
+            builder.scene.nodes[node].extras.insert("cell".into(), json!(holder.id()));
+            Ok(())
+        })?;
+        if is_well_placed && !is_added {
+            self.bad_models.insert(id);
+        }
         Ok(())
     }
 }

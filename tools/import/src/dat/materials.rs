@@ -10,6 +10,8 @@ use crate::{Detail, Error, Reader, Referrer};
 
 /// A clip map's palette indices below this are transparent.
 const CLIPPED_INDICES: usize = 8;
+/// A clip map's pixels with less alpha are not drawn, whatever the image's format.
+const CLIP_MAP_CUTOFF: u8 = 200;
 /// The client takes any translucency above this as the Translucent flag.
 const LEAST_TRANSLUCENCY: f32 = 0.0002;
 
@@ -40,20 +42,18 @@ impl Builder<'_, '_> {
         material.luminosity = surface.luminosity.clamp(0.0, 1.0);
         material.diffuse = surface.diffuse;
         material.extras.insert("surface".into(), json!(usage.surface));
-        let mut indexed = false;
         if surface.flags & Surface::TEXTURED == 0 {
             let [red, green, blue, _] = surface.color.rgba();
             material.color = [red, green, blue, 255].map(|channel| f32::from(channel) / 255.0);
         } else {
             let image = self.reader.chosen_image(surface.texture, usage.surface.into())?;
-            indexed = image.format.is_indexed();
             let (archive, _) =
                 self.reader.source.dats().locate(image.id.into(), surface.texture.into())?;
             material.extras.insert("image".into(), json!(image.id));
             material.extras.insert("image_archive".into(), json!(archive.kind()));
             material.texture = Some(self.texture(&image, &surface, usage.surface)?);
         }
-        set_blending(&mut material, &surface, indexed);
+        set_blending(&mut material, &surface);
         self.scene.materials.push(material);
         self.materials.insert(usage, self.scene.materials.len() - 1);
         Ok(self.scene.materials.len() - 1)
@@ -71,9 +71,15 @@ impl Builder<'_, '_> {
         }
         let pixels = self.reader.pixels(image, surface.texture.into(), Some((id, surface)))?;
         self.count_pixels(pixels.pixels().len())?;
-        self.scene.textures.push(Texture::new(name, pixels));
+        let mut texture = Texture::new(name, pixels);
+        texture.is_cut_out = has_clipped_indices(image, surface);
+        self.scene.textures.push(texture);
         Ok(self.scene.textures.len() - 1)
     }
+}
+
+fn has_clipped_indices(image: &RenderSurface, surface: &Surface) -> bool {
+    image.format.is_indexed() && surface.flags & Surface::CLIP_MAP != 0
 }
 
 /// One image looks different with another palette, or as a clip map.
@@ -84,13 +90,13 @@ fn texture_name(image: &RenderSurface, surface: &Surface) -> String {
     {
         name += &format!("_{:08X}", surface.palette.0);
     }
-    if image.format.is_indexed() && surface.flags & Surface::CLIP_MAP != 0 {
+    if has_clipped_indices(image, surface) {
         name += "_clip";
     }
     name
 }
 
-fn set_blending(material: &mut Material, surface: &Surface, indexed: bool) {
+fn set_blending(material: &mut Material, surface: &Surface) {
     let has = |flag: u32| surface.flags & flag != 0;
     material.blend =
         match (has(Surface::ALPHA), has(Surface::INVERSE_ALPHA), has(Surface::ADDITIVE)) {
@@ -103,13 +109,19 @@ fn set_blending(material: &mut Material, surface: &Surface, indexed: bool) {
         };
     let opaque = material.blend == Blend::Opaque;
     if has(Surface::TRANSLUCENT) || surface.translucency > LEAST_TRANSLUCENCY {
-        // The client holds this alpha in a byte.
-        material.color[3] = f32::from((255.0 * (1.0 - surface.translucency)) as u8) / 255.0;
+        let opacity = (1.0 - surface.translucency).clamp(0.0, 1.0);
+        material.color[3] = if has(Surface::TEXTURED) {
+            // The client holds this alpha in a byte.
+            f32::from((255.0 * opacity) as u8) / 255.0
+        } else {
+            // A solid colour becomes a texel with this opacity, and then gets it again.
+            opacity * opacity
+        };
         if opaque || has(Surface::CLIP_MAP) {
             material.blend = Blend::Alpha;
         }
     } else if has(Surface::CLIP_MAP) {
-        material.alpha_cutoff = Some(if indexed { 100 } else { 200 });
+        material.alpha_cutoff = Some(CLIP_MAP_CUTOFF);
         if opaque {
             material.blend = Blend::Premultiplied;
         }
@@ -185,7 +197,8 @@ mod tests {
             (Surface::IMAGE, 0.25, Blend::Alpha, None, 191),
             (alpha | inverse, 0.0, Blend::Alpha, None, 255),
             (inverse, 0.0, Blend::InverseAlpha, None, 255),
-            (add, 0.5, Blend::Add, None, 127),
+            (Surface::SOLID, 0.5, Blend::Alpha, None, 64),
+            (Surface::IMAGE | add, 0.5, Blend::Add, None, 127),
             (alpha | add, 0.0, Blend::AlphaAdd, None, 255),
             (inverse | add, 0.0, Blend::InverseAlphaAdd, None, 255),
             (clip, 0.0, Blend::Premultiplied, Some(200), 255),
@@ -194,11 +207,7 @@ mod tests {
         ];
         for (flags, translucency, blend, cutoff, opacity) in cases {
             let mut material = Material::named("");
-            set_blending(
-                &mut material,
-                &Surface { flags, translucency, ..Surface::default() },
-                false,
-            );
+            set_blending(&mut material, &Surface { flags, translucency, ..Surface::default() });
             let found =
                 (material.blend, material.alpha_cutoff, (material.color[3] * 255.0).round() as u8);
             assert_eq!(found, (blend, cutoff, opacity), "flags {flags:#X}");

@@ -1,6 +1,6 @@
 //! From polygons to triangles.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use warpkit_dat::records::{Polygon, Vertex, VertexArray};
 use warpkit_dat::{Id, Key};
@@ -24,23 +24,23 @@ pub(super) struct Shape<'a> {
 
 /// One side of a polygon.
 struct Side<'a> {
+    polygon: &'a Polygon,
     surface: i16,
     uv_indices: &'a [u8],
-    repeats: bool,
     is_back: bool,
 }
 
 fn sides(polygon: &Polygon) -> impl Iterator<Item = Side<'_>> {
     let front = Side {
+        polygon,
         surface: polygon.positive_surface,
         uv_indices: &polygon.positive_uvs,
-        repeats: polygon.stippling & Polygon::REPEAT_POSITIVE != 0,
         is_back: false,
     };
     let back = (polygon.sides == Polygon::BOTH_SIDES_DISTINCT).then(|| Side {
+        polygon,
         surface: polygon.negative_surface,
         uv_indices: &polygon.negative_uvs,
-        repeats: polygon.stippling & Polygon::REPEAT_NEGATIVE != 0,
         is_back: true,
     });
     [front].into_iter().chain(back).filter(|side| side.surface >= 0 && polygon.vertices.len() >= 3)
@@ -72,29 +72,27 @@ impl Builder<'_, '_> {
     pub(super) fn mesh(&mut self, name: String, shape: &Shape) -> Result<Option<usize>, Error> {
         let vertices: HashMap<u16, &Vertex> =
             shape.vertices.vertices.iter().map(|vertex| (vertex.id, vertex)).collect();
-        let (mut solid, mut blended): (Vec<Batch>, Vec<Batch>) = Default::default();
-        for polygon in shape.polygons {
-            for side in sides(polygon) {
-                let Some(material) = self.material_of(shape, polygon, &side)? else { continue };
-                // Blended polygons are drawn in their stored order, so only neighbours can merge.
-                let (batches, first_open) = if self.scene.materials[material].writes_depth() {
-                    (&mut solid, 0)
-                } else {
-                    let last = blended.len().saturating_sub(1);
-                    (&mut blended, last)
-                };
-                let open = (first_open..batches.len())
-                    .find(|&index| batches[index].primitive.material == material);
-                let index = open.unwrap_or(batches.len());
-                batches.resize_with(batches.len().max(index + 1), Batch::default);
-                batches[index].primitive.material = material;
-                add_side(&mut batches[index], &vertices, polygon, &side)
-                    .map_err(|problem| self.reader.inconsistent(shape.holder, problem))?;
-                self.count_triangles(polygon.vertices.len() - 2)?;
-            }
+        let drawn = self.sides_in_drawing_order(shape)?;
+        let mut batches: Vec<Batch> = Vec::new();
+        for &(ref side, material) in &drawn {
+            // Blended polygons must keep their order, so only neighbours can merge.
+            let keeps_order = !self.scene.materials[material].writes_depth();
+            let first_open = if keeps_order { batches.len().saturating_sub(1) } else { 0 };
+            let open = (first_open..batches.len())
+                .find(|&index| batches[index].primitive.material == material);
+            let index = open.unwrap_or(batches.len());
+            batches.resize_with(batches.len().max(index + 1), Batch::default);
+            batches[index].primitive.material = material;
+            add_side(&mut batches[index], &vertices, side)
+                .map_err(|problem| self.reader.inconsistent(shape.holder, problem))?;
+            self.count_triangles(side.polygon.vertices.len() - 2)?;
         }
+        let used: BTreeSet<&u16> =
+            drawn.iter().flat_map(|(side, _)| &side.polygon.vertices).collect();
+        let normals = used.into_iter().map(|id| vertices[id].normal);
+        self.reader.source.note_repaired_normals(&format!("mesh {name}"), normals);
         let mut primitives: Vec<Primitive> =
-            solid.into_iter().chain(blended).map(|batch| batch.primitive).collect();
+            batches.into_iter().map(|batch| batch.primitive).collect();
         primitives.iter_mut().for_each(Primitive::complete_normals);
         if primitives.is_empty() {
             return Ok(None);
@@ -103,12 +101,36 @@ impl Builder<'_, '_> {
         Ok(Some(self.scene.meshes.len() - 1))
     }
 
+    /// Each side that is drawn, with its material. Those that write depth come first, as stored.
+    /// The blended ones follow in the order of the surface list, as in the client.
+    fn sides_in_drawing_order<'s>(
+        &mut self,
+        shape: &Shape<'s>,
+    ) -> Result<Vec<(Side<'s>, usize)>, Error> {
+        let all = || shape.polygons.iter().flat_map(sides);
+        // One stippled polygon makes its entry of the surface list repeat, for all that use it.
+        let repeating: BTreeSet<i16> =
+            all().filter(|side| side.polygon.stippling > 0).map(|side| side.surface).collect();
+        let mut drawn = Vec::new();
+        for side in all() {
+            let repeats = repeating.contains(&side.surface);
+            if let Some(material) = self.material_of(shape, &side, repeats)? {
+                drawn.push((side, material));
+            }
+        }
+        drawn.sort_by_key(|(side, material)| {
+            (!self.scene.materials[*material].writes_depth()).then_some(side.surface)
+        });
+        Ok(drawn)
+    }
+
     fn material_of(
         &mut self,
         shape: &Shape,
-        polygon: &Polygon,
         side: &Side,
+        repeats: bool,
     ) -> Result<Option<usize>, Error> {
+        let polygon = side.polygon;
         let Some(&surface) = shape.surfaces.get(side.surface as usize) else {
             let (id, found, count) = (polygon.id, side.surface, shape.surfaces.len());
             let problem =
@@ -116,8 +138,7 @@ impl Builder<'_, '_> {
             return Err(self.reader.inconsistent(shape.holder, problem));
         };
         let double_sided = polygon.sides == Polygon::BOTH_SIDES_ALIKE;
-        let material =
-            self.material(Usage { surface, repeats: side.repeats, double_sided }, shape.holder)?;
+        let material = self.material(Usage { surface, repeats, double_sided }, shape.holder)?;
         Ok((!shape.textured_only || self.scene.materials[material].texture.is_some())
             .then_some(material))
     }
@@ -126,9 +147,9 @@ impl Builder<'_, '_> {
 fn add_side(
     batch: &mut Batch,
     vertices: &HashMap<u16, &Vertex>,
-    polygon: &Polygon,
     side: &Side,
 ) -> Result<(), String> {
+    let polygon = side.polygon;
     let mut corners = Vec::with_capacity(polygon.vertices.len());
     for (corner, id) in polygon.vertices.iter().enumerate() {
         let vertex = vertices.get(id).ok_or_else(|| {

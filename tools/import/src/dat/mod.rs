@@ -1,6 +1,7 @@
 //! Asheron's Call.
 
 mod archives;
+mod attachments;
 mod axes;
 mod clips;
 mod dungeons;
@@ -10,6 +11,7 @@ mod meshes;
 mod models;
 mod motions;
 mod portal;
+mod retail;
 mod sounds;
 
 pub use archives::Dats;

@@ -30,6 +30,15 @@ pub(super) struct Builder<'a, 'b> {
     pixels: usize,
 }
 
+/// The lengths of a scene's lists at some moment.
+#[derive(Clone, Copy)]
+pub(super) struct Checkpoint {
+    nodes: usize,
+    pub meshes: usize,
+    materials: usize,
+    textures: usize,
+}
+
 /// The nodes of a Setup.
 pub(super) struct Rig {
     pub root: usize,
@@ -83,6 +92,27 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok(self.scene.nodes.len() - 1)
     }
 
+    /// Notes how far the scene has come, for [`Builder::roll_back`].
+    pub fn checkpoint(&self) -> Checkpoint {
+        let Scene { nodes, meshes, materials, textures, .. } = &self.scene;
+        Checkpoint {
+            nodes: nodes.len(),
+            meshes: meshes.len(),
+            materials: materials.len(),
+            textures: textures.len(),
+        }
+    }
+
+    /// Takes out all that was added since. It still counts toward the limits, which bound the work.
+    pub fn roll_back(&mut self, to: Checkpoint) {
+        self.scene.nodes.truncate(to.nodes);
+        self.scene.meshes.truncate(to.meshes);
+        self.scene.materials.truncate(to.materials);
+        self.scene.textures.truncate(to.textures);
+        self.meshes.retain(|_, mesh| mesh.is_none_or(|mesh| mesh < to.meshes));
+        self.materials.retain(|_, material| *material < to.materials);
+    }
+
     pub fn transform(
         &self,
         frame: &Frame,
@@ -100,6 +130,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     /// A root with one child a part. Parts are never nested: their frames are in model space.
     pub fn setup(&mut self, setup: &Setup, parent: Option<usize>) -> Result<Rig, Error> {
         let root = self.add_node(Node::new(format!("{:08X}", setup.id.0), parent, None))?;
+        self.add_lights(setup, root);
         let pose = setup.resting_pose();
         let mut parts = Vec::new();
         for (index, &id) in setup.parts.iter().enumerate() {
@@ -182,13 +213,21 @@ impl Reader<'_> {
         } else {
             let setup: Setup = builder.reader.get(id, referrer)?;
             let own = [setup.default_animation, setup.default_motion_table];
-            (builder.setup(&setup, None)?, own.into_iter().filter_map(Id::some).collect())
+            let rig = builder.setup(&setup, None)?;
+            builder.add_holding_locations(&setup, &rig)?;
+            (rig, own.into_iter().filter_map(Id::some).collect())
         };
         let asker = if clips.is_some() { Referrer::User } else { key.into() };
-        clips
-            .unwrap_or(&own_clips)
-            .iter()
-            .try_for_each(|&clip| builder.add_clips(&rig, clip, asker))?;
+        for &clip in clips.unwrap_or(&own_clips) {
+            match builder.add_clips(&rig, clip, asker) {
+                Err(error) if clips.is_none() && error.is_absent_in_retail() => {
+                    let note =
+                        format!("{key} lacks the clips of {clip}, which is absent in retail too");
+                    builder.reader.source.note(note);
+                }
+                outcome => outcome?,
+            }
+        }
         Ok(builder.scene)
     }
 }

@@ -99,6 +99,7 @@ impl Reader<'_> {
         let animation = self.tunnel_animation(&assets)?;
         let mut builder = Builder::new(self, setup.id);
         let rig = builder.setup(&setup, None)?;
+        builder.add_holding_locations(&setup, &rig)?;
         let from =
             |low| [Stretch { animation: &animation, low, high: -1, rate: FRAMES_PER_SECOND }];
         let frames = builder.clip("frames".into(), &rig, &from(0))?;

@@ -138,6 +138,9 @@ impl Builder<'_, '_> {
     fn add_patch(&mut self, patch: &Patch, primitives: &mut Vec<Primitive>) -> Result<(), Error> {
         let double_sided = patch.back == MaterialRef::AsFront || patch.back == patch.front;
         let colors = patch.primitives.iter().flat_map(|primitive| &primitive.vertices.colors);
+        let normals = patch.primitives.iter().flat_map(|primitive| &primitive.vertices.normals);
+        let owner = format!("a patch of {}", self.file.relative);
+        self.reader.source.note_repaired_normals(&owner, normals.copied());
         let has_vertex_alpha = colors.into_iter().any(|color| color[3] < 1.0);
         for (reference, is_back) in [(&patch.front, false), (&patch.back, true)] {
             let name = match reference {

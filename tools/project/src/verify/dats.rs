@@ -23,7 +23,7 @@ pub(super) fn check(source: &Source, demands: Demands, progress: Progress, repor
     }));
     let containers: Vec<Container> =
         dats.archives().iter().map(|archive| Container::list(archive, report)).collect();
-    let mut checker = Checker::new(&containers, demands.retail);
+    let mut checker = Checker::new(dats, &containers, demands.retail);
     let total = containers.iter().map(|container| container.entries.len() as u64).sum();
     let done = AtomicU64::new(0);
     let pass = |checker: &Checker, is_first: bool| {
@@ -58,7 +58,19 @@ pub(super) fn check(source: &Source, demands: Demands, progress: Progress, repor
     let master_map = dats.archive(ArchiveKind::Portal).and_then(|it| it.header().master_map.some());
     let wanted = tally.missing.iter().map(|(&key, &referrer)| (key, Referrer::from(referrer)));
     let wanted = wanted.chain(master_map.map(|id| (id.into(), Referrer::Header)));
-    report.findings.extend(wanted.filter_map(|(key, referrer)| hole(dats, key, referrer)));
+    for (key, referrer) in wanted {
+        let Err(error) = dats.locate(key, referrer) else { continue };
+        let is_known = error.is_absent_in_retail();
+        let list = if is_known { &mut report.absent_in_retail } else { &mut report.findings };
+        list.push(hole(dats, key, referrer, error));
+    }
+    report.retired_rooms = tally.retired;
+    for (key, holder) in tally.missing_for_retired {
+        if let Err(error) = dats.locate(key, holder.into()) {
+            report.retired_rooms.push(hole(dats, key, holder.into(), error));
+        }
+    }
+    report.retired_rooms.sort();
     report.unsupported_types = tally.undecoded;
     report.highres_images_left_out = tally.left_out.len();
     report.retail = demands.retail.then(|| retail::compare(source, &containers, &tally.totals));
@@ -78,8 +90,8 @@ fn named(key: Key) -> String {
 }
 
 /// A record that damage to a directory hides is corrupt, and not absent.
-fn hole(dats: &Dats, key: Key, referrer: Referrer) -> Option<Finding> {
-    let finding = match dats.locate(key, referrer).err()? {
+fn hole(dats: &Dats, key: Key, referrer: Referrer, error: Error) -> Finding {
+    let finding = match error {
         Error::Absent { path, .. } => Finding::new(Verdict::Absent, &path, "no such record"),
         Error::MissingArchive { path, file, .. } => Finding::new(
             Verdict::Absent,
@@ -97,7 +109,7 @@ fn hole(dats: &Dats, key: Key, referrer: Referrer) -> Option<Finding> {
         Referrer::Record(holder) => named(holder),
         _ => "the header".into(),
     };
-    Some(Finding { id: Some(key), referrer: Some(referrer), ..finding })
+    Finding { id: Some(key), referrer: Some(referrer), ..finding }
 }
 
 /// Decodes everything again, so that a sound archive need not keep its millions of references.

@@ -25,7 +25,7 @@ use crate::Progress;
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Demands {
-    /// Nothing may be absent.
+    /// Nothing may be absent that a perfect copy of the game would have.
     pub strict: bool,
     /// It must have the values that are known of the end-of-retail files.
     pub retail: bool,
@@ -43,6 +43,10 @@ pub struct Report {
     pub unsupported: usize,
     /// The corrupt first, then the absent, then the unsupported.
     pub findings: Vec<Finding>,
+    /// Records that are referred to, but that the game never shipped. They do not count as absent.
+    pub absent_in_retail: Vec<Finding>,
+    /// What is wrong with rooms that their landblocks no longer count. None of it is a failure.
+    pub retired_rooms: Vec<Finding>,
     /// Records of types that have no decoder. Only their chains are checked.
     pub unsupported_types: BTreeMap<Kind, usize>,
     /// Images that are no holes: their textures have plainer ones, and the high-resolution archive

@@ -1,9 +1,11 @@
 //! Checks one record: its chain, its bytes, its meaning and its references.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use warpkit_dat::records::{Record, RenderSurface};
 use warpkit_dat::{ArchiveKind, Entry, Id, Key, Kind};
+use warpkit_import::Dats;
 
 use super::container::Container;
 use super::meaning::{self, Rooms};
@@ -15,6 +17,9 @@ pub(super) struct Tally {
     pub findings: Vec<Finding>,
     /// Each with the lowest record that refers to it.
     pub missing: BTreeMap<Key, Key>,
+    /// As `findings` and `missing`, for what concerns only retired rooms.
+    pub retired: Vec<Finding>,
+    pub missing_for_retired: BTreeMap<Key, Key>,
     /// High-resolution images, when their archive is not there.
     pub left_out: BTreeSet<Key>,
     pub undecoded: BTreeMap<Kind, usize>,
@@ -26,7 +31,13 @@ pub(super) struct Tally {
 impl Tally {
     pub fn merge(mut self, other: Self) -> Self {
         self.findings.extend(other.findings);
-        other.missing.into_iter().for_each(|(key, holder)| self.miss(key, holder));
+        self.retired.extend(other.retired);
+        for (key, holder) in other.missing {
+            keep_lowest(&mut self.missing, key, holder);
+        }
+        for (key, holder) in other.missing_for_retired {
+            keep_lowest(&mut self.missing_for_retired, key, holder);
+        }
         self.left_out.extend(other.left_out);
         for (kind, count) in other.undecoded {
             *self.undecoded.entry(kind).or_default() += count;
@@ -36,15 +47,16 @@ impl Tally {
         self.rooms.extend(other.rooms);
         self
     }
+}
 
-    fn miss(&mut self, key: Key, holder: Key) {
-        let lowest = self.missing.entry(key).or_insert(holder);
-        *lowest = holder.min(*lowest);
-    }
+fn keep_lowest(missing: &mut BTreeMap<Key, Key>, key: Key, holder: Key) {
+    let lowest = missing.entry(key).or_insert(holder);
+    *lowest = holder.min(*lowest);
 }
 
 /// What a record is checked against.
-pub(super) struct Checker {
+pub(super) struct Checker<'a> {
+    dats: &'a Dats,
     /// In order.
     present: Vec<Key>,
     has_highres: bool,
@@ -54,15 +66,22 @@ pub(super) struct Checker {
     rooms: Rooms,
 }
 
-impl Checker {
-    pub fn new(containers: &[Container], keeps_totals: bool) -> Self {
+impl<'a> Checker<'a> {
+    pub fn new(dats: &'a Dats, containers: &[Container], keeps_totals: bool) -> Self {
         let keys = containers.iter().flat_map(|Container { archive, entries, .. }| {
             entries.iter().map(|entry| archive.kind().key(entry.id))
         });
         let mut present: Vec<Key> = keys.collect();
         present.sort();
         let has_highres = containers.iter().any(|it| it.archive.kind() == ArchiveKind::Highres);
-        Self { present, has_highres, keeps_totals, palettes: BTreeMap::new(), rooms: Rooms::new() }
+        Self {
+            dats,
+            present,
+            has_highres,
+            keeps_totals,
+            palettes: BTreeMap::new(),
+            rooms: Rooms::new(),
+        }
     }
 
     /// Takes what has been found of palettes and environments.
@@ -102,7 +121,9 @@ impl Checker {
             _ => {}
         }
         if let Err(problem) = meaning::check(key, &record, &self.rooms) {
-            tally.findings.push(Finding::corrupt_record(archive, entry, problem));
+            let is_retired = self.dats.is_retired_room(key);
+            let list = if is_retired { &mut tally.retired } else { &mut tally.findings };
+            list.push(Finding::corrupt_record(archive, entry, problem));
         }
         self.follow(key, &record, tally);
         if self.keeps_totals {
@@ -122,11 +143,15 @@ impl Checker {
             }
             _ => false,
         };
+        let is_retired = LazyCell::new(|| self.dats.is_retired_room(holder));
         for key in record.references(holder) {
             match self.present.binary_search(&key) {
                 Ok(_) => {}
                 Err(_) if is_optional(key) => tally.left_out.extend([key]),
-                Err(_) => tally.miss(key, holder),
+                Err(_) if *is_retired || self.dats.is_retired_room(key) => {
+                    keep_lowest(&mut tally.missing_for_retired, key, holder)
+                }
+                Err(_) => keep_lowest(&mut tally.missing, key, holder),
             }
         }
     }

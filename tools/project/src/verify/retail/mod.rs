@@ -7,6 +7,7 @@ mod tests;
 mod totals;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -46,6 +47,26 @@ pub struct Comparison {
 impl Comparison {
     pub fn fails(&self) -> bool {
         self.status == Status::Differing && !self.varies
+    }
+}
+
+/// Writes each number that was found in the base of the one that was expected in its place.
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}: found", self.subject, self.field)?;
+        let expected = query::words(self.expected);
+        for (index, value) in self.found.iter().enumerate() {
+            let word = expected.get(index).or(expected.last());
+            match (value, value.as_u64(), word.and_then(|word| word.strip_prefix("0x"))) {
+                (_, Some(number), Some(digits)) => {
+                    write!(f, " 0x{number:0width$X}", width = digits.len())?
+                }
+                (Value::String(text), ..) => write!(f, " {text}")?,
+                _ => write!(f, " {value}")?,
+            }
+        }
+        let nothing = if self.found.is_empty() { " nothing" } else { "" };
+        write!(f, "{nothing}, expected {}", self.expected)
     }
 }
 
