@@ -1,6 +1,8 @@
 //! Holds the events that a client logged to the rules. docs/timelines.md lists them.
 
+mod animation;
 mod corrections;
+mod durations;
 mod log;
 mod pads;
 mod timing;
@@ -9,6 +11,7 @@ mod warp;
 
 use serde::Serialize;
 
+pub use durations::{Client, Durations, durations};
 pub use timing::timing;
 
 use self::log::Log;

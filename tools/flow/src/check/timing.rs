@@ -17,15 +17,26 @@ fn is_timed(cue: &Cue) -> bool {
     }
 }
 
+/// Whether it only repeats what the scenario puts in, and so shows nothing of the client's answer.
+fn is_input(event: &Event) -> bool {
+    use Event::*;
+    matches!(
+        event,
+        SteppedOn { .. } | SteppedOff { .. } | Shot { .. } | Died { .. } | Correction { .. }
+    )
+}
+
 /// Cues that stray by more than `tolerance` seconds, are missing or are extra. The clocks are set
 /// alike at the first cue that both have. A kind of event that the trace never logs is passed over,
-/// except for changes of state.
+/// except for changes of state. If the trace logs none of the answers to the scenario's inputs,
+/// nothing is passed over.
 pub fn timing(trace: &[Cue], expected: &[Cue], tolerance: f64) -> Vec<Breach> {
     let kinds: HashSet<_> = trace.iter().map(|cue| discriminant(&cue.event)).collect();
+    let is_logged = |cue: &Cue| kinds.contains(&discriminant(&cue.event));
+    let answers =
+        expected.iter().any(|cue| is_timed(cue) && !is_input(&cue.event) && is_logged(cue));
     let is_due = |cue: &&Cue| {
-        is_timed(cue)
-            && (kinds.contains(&discriminant(&cue.event))
-                || matches!(cue.event, Event::State { .. }))
+        is_timed(cue) && (is_logged(cue) || !answers || matches!(cue.event, Event::State { .. }))
     };
     let mut logged: BTreeMap<String, VecDeque<usize>> = BTreeMap::new();
     for (index, cue) in trace.iter().enumerate().filter(|(_, cue)| is_timed(cue)) {

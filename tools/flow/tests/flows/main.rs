@@ -2,6 +2,7 @@
 
 mod arrival;
 mod corrections;
+mod durations;
 mod faults;
 mod pads;
 mod properties;

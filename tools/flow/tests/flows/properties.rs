@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use warpkit_flow::check::{self, Allowance};
+use warpkit_flow::check::{self, Allowance, Client};
 use warpkit_flow::portal::{Entry, Outcome, Profile};
 use warpkit_flow::scenario::{Cue, PortalScenario, Timeline, WarpScenario};
 use warpkit_flow::{Event, State};
@@ -75,6 +75,10 @@ fn passes_the_checker(timeline: &Timeline, profile: Profile) {
     assert_eq!(cues, timeline.events);
     assert_eq!(check::rules(&cues, allowance), []);
     assert_eq!(check::rules(&sparse(&cues), allowance), []);
+    let mut client = Client::default();
+    (client.profile, client.tick, client.tolerance) = (profile, 1.0 / timeline.tick_rate, 0.0);
+    assert_eq!(check::durations(&cues, &client).breaches, []);
+    assert_eq!(check::durations(&sparse(&cues), &client).breaches, []);
     assert_eq!(check::timing(&cues, &timeline.events, 0.0), []);
 }
 
