@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use warpkit_compare::report::{Case, Report};
+use warpkit_compare::report::{Against, Case, Report};
 
 use crate::console::counted;
 
@@ -13,7 +13,15 @@ pub fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let (passed, failed): (Vec<&Case>, Vec<&Case>) =
         report.cases.iter().partition(|case| case.passed());
     for case in &passed {
-        writeln!(out, "ok      {} ({})", case.name, counted(case.frames.len(), "frame"))?;
+        let worst = match case.worst_psnr_db() {
+            Some(worst) if worst.is_finite() => format!(", worst {worst:.1} dB"),
+            Some(_) if case.against == Some(Against::Reference) => {
+                ", worst inf dB: identical to the reference".into()
+            }
+            _ => String::new(),
+        };
+        writeln!(out, "ok      {} ({}{worst})", case.name, counted(case.frames.len(), "frame"))?;
+        print_notes(out, case)?;
     }
     for case in &failed {
         let failures: Vec<_> =
@@ -35,7 +43,11 @@ pub fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         if failures.len() > FAILURES_SHOWN {
             writeln!(out, "  and {} more", failures.len() - FAILURES_SHOWN)?;
         }
-        case.notes.iter().try_for_each(|note| writeln!(out, "  note: {note}"))?;
+        print_notes(out, case)?;
     }
     report.problems.iter().try_for_each(|problem| writeln!(out, "FAILED  {problem}"))
+}
+
+fn print_notes(out: &mut dyn Write, case: &Case) -> io::Result<()> {
+    case.notes.iter().try_for_each(|note| writeln!(out, "  note: {note}"))
 }

@@ -1,5 +1,7 @@
 //! What counts as the same picture.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use warpkit_scene::Image;
 
@@ -143,6 +145,8 @@ pub struct Rules {
     /// Measure SSIM even if no limit needs it.
     pub ssim: bool,
     pub flip: bool,
+    /// Compare colour alone, as if both pictures were opaque.
+    pub ignore_alpha: bool,
 }
 
 impl Rules {
@@ -155,6 +159,25 @@ impl Rules {
                 format!("the size is {actual}, expected {expected}"),
             );
         }
+        let judge_colours = || self.judge_region(&opaque(expected), &opaque(actual));
+        if self.ignore_alpha {
+            return judge_colours();
+        }
+        let mut judgement = self.judge_region(expected, actual);
+        if judgement.status == Status::Different && alpha_differs(expected, actual) {
+            let colours = judge_colours();
+            if colours.passed() {
+                let equal = colours.measures.is_some_and(|found| found.differing_pixels == 0);
+                judgement.problems.push(format!(
+                    "only alpha differs{}. To compare colour alone, give `diff` --ignore-alpha, or give the case alpha = \"ignore\"",
+                    if equal { "" } else { " by more than the limits allow" }
+                ));
+            }
+        }
+        judgement
+    }
+
+    fn judge_region(&self, expected: &Image, actual: &Image) -> Judgement {
         match self.region.cut(expected, actual) {
             Ok(None) => self.measure(expected, actual, None),
             Ok(Some(cut)) => self.measure(&cut.expected, &cut.actual, Some(&cut.counted)),
@@ -165,6 +188,9 @@ impl Rules {
     /// Where the pictures differ within the region: FLIP's heat map if FLIP is measured, else each
     /// differing pixel.
     pub fn picture(&self, expected: &Image, actual: &Image) -> Image {
+        let seen = [expected, actual]
+            .map(|image| if self.ignore_alpha { opaque(image) } else { Cow::Borrowed(image) });
+        let (expected, actual) = (&*seen[0], &*seen[1]);
         let same_size = expected.size() == actual.size();
         let cut = same_size.then(|| self.region.cut(expected, actual).ok().flatten()).flatten();
         let (expected, actual) =
@@ -201,13 +227,25 @@ impl Rules {
             flip_mean: flip.as_ref().map(|flip| flip.mean(counted)),
             flip_max: flip.as_ref().map(|flip| flip.max(counted)),
         };
-        let alpha_differs =
-            || expected.pixels().iter().zip(actual.pixels()).any(|(a, b)| a[3] != b[3]);
-        let problems = self.tolerance.broken_by(&measures, alpha_differs);
+        let problems = self.tolerance.broken_by(&measures, || alpha_differs(expected, actual));
         Judgement {
             status: if problems.is_empty() { Status::Passed } else { Status::Different },
             measures: Some(measures),
             problems,
         }
     }
+}
+
+fn alpha_differs(expected: &Image, actual: &Image) -> bool {
+    expected.pixels().iter().zip(actual.pixels()).any(|(a, b)| a[3] != b[3])
+}
+
+fn opaque(image: &Image) -> Cow<'_, Image> {
+    let mut image = Cow::Borrowed(image);
+    if !image.is_opaque() {
+        for pixel in image.to_mut().pixels_mut() {
+            pixel[3] = 255;
+        }
+    }
+    image
 }

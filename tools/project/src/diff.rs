@@ -30,13 +30,27 @@ pub fn images(
     let name = actual.file_name().unwrap_or_default().to_string_lossy();
     let mut frame = Frame::new(name, rules.judge(&expected_image, &actual_image));
     (frame.expected, frame.actual) = (Some(expected.into()), Some(actual.into()));
-    Ok(report(actual, rules, vec![frame]))
+    Ok(report(Case::default(), actual, rules, vec![frame]))
 }
 
 /// Judges two folders. `pictures` is a folder for the difference of each pair that fails.
 pub fn folders(
     expected: &Path,
     actual: &Path,
+    rules: &Rules,
+    pictures: Option<&Path>,
+    output: &Output,
+    progress: Progress,
+) -> Result<Report> {
+    shifted_folders(expected, actual, 0, rules, pictures, output, progress)
+}
+
+/// As [`folders`], but actual frame N is compared with expected frame N + `offset`. A note names
+/// the frames that this leaves without a partner at either end.
+pub fn shifted_folders(
+    expected: &Path,
+    actual: &Path,
+    offset: i32,
     rules: &Rules,
     pictures: Option<&Path>,
     output: &Output,
@@ -49,11 +63,14 @@ pub fn folders(
         actual.display()
     );
     let pairs = pairs::by_name_or_order(pairs::pictures(expected)?, pairs::pictures(actual)?);
-    let inputs = pairs.iter().flat_map(|pair| pair.expected.iter().chain(&pair.actual));
+    let inputs = pairs.iter().flat_map(|pair| pair.expected().into_iter().chain(&pair.actual));
     let output = output.clone().and_sparing(inputs.filter(|_| pictures.is_some()));
+    let mut case = Case::default();
+    case.offset = (offset != 0).then_some(offset);
+    let pairs = pairs::shift(pairs, offset, &mut case.notes)?;
     let spares = Mutex::default();
-    let frames = batch::try_map(&pairs, progress, |Pair { name, expected, actual }| {
-        let judgement = match expected.as_ref().zip(actual.as_ref()) {
+    let frames = batch::try_map(&pairs, progress, |pair @ Pair { name, actual, .. }| {
+        let judgement = match pair.expected().zip(actual.as_ref()) {
             Some((expected, actual)) => {
                 let picture =
                     pictures.map(|folder| folder.join(format!("{}.png", pairs::stem(name))));
@@ -62,10 +79,10 @@ pub fn folders(
             None => pairs::unpaired(actual.is_some()),
         };
         let mut frame = Frame::new(name, judgement);
-        (frame.expected, frame.actual) = (expected.clone(), actual.clone());
+        (frame.expected, frame.actual) = (pair.expected().cloned(), actual.clone());
         Ok(frame)
     })?;
-    Ok(report(actual, rules, frames))
+    Ok(report(case, actual, rules, frames))
 }
 
 /// A picture that cannot be read fails its pair, and not the run.
@@ -101,13 +118,13 @@ fn judge_files(
     Ok(judgement)
 }
 
-fn report(actual: &Path, rules: &Rules, frames: Vec<Frame>) -> Report {
-    let mut case = Case::named(actual.display().to_string());
+fn report(mut case: Case, actual: &Path, rules: &Rules, frames: Vec<Frame>) -> Report {
+    case.name = actual.display().to_string();
     case.problems.extend(
         frames.is_empty().then(|| "neither folder holds a picture, so nothing was compared".into()),
     );
-    (case.notes, case.rules, case.frames) =
-        (pairs::shift_notes(&frames, rules), rules.clone(), frames);
+    case.notes.extend(pairs::shift_note(&frames, rules, case.offset.unwrap_or(0)));
+    (case.rules, case.frames) = (rules.clone(), frames);
     Report::new(vec![case], Vec::new())
 }
 

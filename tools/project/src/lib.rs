@@ -18,6 +18,7 @@
 
 mod batch;
 pub mod build;
+mod capture;
 mod choice;
 mod config;
 mod content;

@@ -10,7 +10,7 @@ use crate::arguments::ConfigArgs;
 use crate::console::{self, Console, counted, quoted};
 use crate::summary;
 
-/// Compare the cases of warpkit.toml with their goldens. It never writes a golden
+/// Compare the cases of warpkit.toml with their goldens, captures or reference. It never writes a golden
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  warpkit check -c warpkit-demo/warpkit.toml\n  warpkit check -c warpkit-demo tun* --shard 1/2"
@@ -24,13 +24,19 @@ pub struct Args {
     /// Only the i-th of n shares of the cases
     #[arg(long, value_name = "i/n")]
     shard: Option<Shard>,
+    /// Compare actual frame i with expected frame i + N, in each case with `actual` or `captures`
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    offset: Option<i32>,
     /// The folder for the reports [default: warpkit-report, beside the config]
     #[arg(short = 'o', long, value_name = "DIR")]
     report: Option<PathBuf>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let config = args.config.load()?;
+    let mut config = args.config.load()?;
+    if let Some(offset) = args.offset {
+        config.override_offset(offset);
+    }
     let folder = args.report.clone().unwrap_or_else(|| config.report_folder());
     let mut selection = Selection::default();
     (selection.names, selection.shard) = (args.names.clone(), args.shard);
@@ -65,6 +71,7 @@ fn next_command(report: &Report, args: &Args, folder: &std::path::Path) -> Optio
         report
             .cases
             .iter()
+            .filter(|case| case.can_be_accepted())
             .flat_map(|case| &case.frames)
             .any(|frame| statuses.contains(&frame.judgement.status))
     };
@@ -76,7 +83,10 @@ fn next_command(report: &Report, args: &Args, folder: &std::path::Path) -> Optio
             quoted(folder),
             if prunes { " --prune" } else { "" }
         ),
-        false => format!("warpkit check -c {config}"),
+        false => match args.offset {
+            Some(offset) => format!("warpkit check -c {config} --offset {offset}"),
+            None => format!("warpkit check -c {config}"),
+        },
     };
     (!report.passed).then_some(command)
 }

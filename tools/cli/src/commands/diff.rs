@@ -42,6 +42,12 @@ pub struct Args {
     /// Measure these too. With FLIP, the picture is its heat map
     #[arg(long, value_enum, value_delimiter = ',')]
     metrics: Vec<Metric>,
+    /// Compare colour alone. Ordinary blending leaves a stray alpha in a client's frames
+    #[arg(long)]
+    ignore_alpha: bool,
+    /// For folders: compare actual frame i with expected frame i + N. N may be negative
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    offset: Option<i32>,
     /// The largest error in any channel, from 0 to 255
     #[arg(long, value_name = "N", help_heading = "Limits")]
     max_abs_error: Option<u8>,
@@ -67,6 +73,7 @@ impl Args {
         let mut rules = Rules::default();
         (rules.region, rules.ssim, rules.flip) =
             (self.region.load()?, wants(Metric::Ssim), wants(Metric::Flip));
+        rules.ignore_alpha = self.ignore_alpha;
         let limits = &mut rules.tolerance;
         (limits.max_abs_error, limits.max_differing_percent) =
             (self.max_abs_error, self.max_differing_percent);
@@ -81,10 +88,14 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let (rules, folders, picture) =
         (args.rules()?, args.expected.is_dir() || args.actual.is_dir(), args.output.as_deref());
     let output = Output::default().and_sparing(&args.region.mask_image);
+    if args.offset.is_some() && !folders {
+        console::tell("note", "--offset has no effect on two single pictures");
+    }
     let report = match folders {
-        true => diff::folders(
+        true => diff::shifted_folders(
             &args.expected,
             &args.actual,
+            args.offset.unwrap_or(0),
             &rules,
             picture,
             &output,

@@ -30,11 +30,22 @@ impl Report {
         }
         if !passed.is_empty() {
             text += "### Passed\n\n";
-            text += &list(passed.iter().map(|case| code(&case.name)), "cases");
+            text += &list(passed.iter().map(|case| passed_line(case)), "cases");
         }
         text.truncate(text.len() - 1);
         text
     }
+}
+
+fn passed_line(case: &Case) -> String {
+    let mut line = code(&case.name);
+    if let Some(worst) = case.worst_psnr_db().filter(|worst| worst.is_finite()) {
+        line += &format!(", worst {worst:.1} dB");
+    }
+    if let Some(note) = case.notes.first() {
+        line += &format!(": {}", code(note));
+    }
+    line
 }
 
 fn section(case: &Case) -> String {

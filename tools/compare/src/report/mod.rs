@@ -33,6 +33,17 @@ impl Report {
     }
 }
 
+/// Expected frames that are not goldens, and so can never be replaced by accepting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Against {
+    /// Frames that were drawn for this run.
+    Reference,
+    /// Pictures that somebody took.
+    Captures,
+}
+
 /// A still or a sequence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -43,9 +54,15 @@ pub struct Case {
     /// A hash of what the case asked for, so that an old report can be told from a current one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub definition: Option<String>,
+    /// What its frames were held against, if that was not its goldens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Against>,
+    /// Actual frame N was compared with expected frame N plus this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<i32>,
     /// Why it failed as a whole, apart from its frames.
     pub problems: Vec<String>,
-    /// What may explain a failure.
+    /// What may explain a failure, and what a pass does not cover.
     pub notes: Vec<String>,
     pub frames: Vec<Frame>,
     #[serde(skip)]
@@ -55,6 +72,18 @@ pub struct Case {
 impl Case {
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Whether taking its actual frames as the goldens could make it pass.
+    pub fn can_be_accepted(&self) -> bool {
+        self.against.is_none() && self.offset.is_none()
+    }
+
+    /// The lowest PSNR among its frames, which is infinite if they are all equal. `None` if no
+    /// pictures were compared.
+    pub fn worst_psnr_db(&self) -> Option<f64> {
+        let measured = self.frames.iter().filter_map(|frame| frame.judgement.measures);
+        measured.map(|found| found.psnr_db.unwrap_or(f64::INFINITY)).min_by(f64::total_cmp)
     }
 
     /// Comparing nothing is a failure.

@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use warpkit_compare::report::Against;
 use warpkit_compare::{Rect, Tolerance};
 
+use super::values::{Alpha, Standard};
 use super::{Name, RelativeName, Set, TimelineEntry, UserPath};
+use crate::capture::Tone;
 use crate::render::{Canvas, Size, parse_frames};
 use crate::{Conversion, Format};
 
@@ -80,6 +83,11 @@ pub(crate) struct CaseEntry {
     scenario: Option<UserPath>,
     pub actual: Option<UserPath>,
     pub captures: Option<UserPath>,
+    against: Option<Standard>,
+    alpha: Option<Alpha>,
+    pub offset: Option<i32>,
+    pub viewport: Option<Rect>,
+    pub tone: Option<Tone>,
     #[serde(default)]
     pub(super) tolerance: Tolerance,
     pub(super) crop: Option<Rect>,
@@ -106,8 +114,11 @@ impl CaseEntry {
                 self.actual.is_none() && self.captures.is_none(),
                 "a timeline has no `actual` or `captures`. `timeline --check` reads a client's trace"
             );
+            ensure!(self.alpha.is_none(), "a timeline has no pictures, so leave out `alpha`");
+            self.validate_comparison()?;
             return timeline.validate();
         }
+        self.validate_comparison()?;
         ensure!(
             self.asset.is_some() || self.actual.is_some(),
             "it needs an `asset` to draw, or an `actual` folder of frames"
@@ -122,8 +133,61 @@ impl CaseEntry {
         );
         ensure!(self.asset.is_some() || self.set == Set::default(), "`set` needs an `asset`");
         self.frames.as_deref().map(parse_frames).transpose()?;
-        Canvas::new(self.size.unwrap_or_default(), self.samples.unwrap_or(1))?;
+        self.canvas()?;
         self.tolerance.validate().map_err(anyhow::Error::msg)
+    }
+
+    /// The keys that say how frames from outside warpkit are compared.
+    fn validate_comparison(&self) -> Result<()> {
+        if self.against.is_some() {
+            ensure!(
+                self.asset.is_some() && self.actual.is_some(),
+                "`against = \"reference\"` needs an `asset` to draw, and an `actual` folder of your client's frames"
+            );
+            ensure!(self.captures.is_none(), "give `against` or `captures`, but not both");
+            ensure!(
+                self.alpha != Some(Alpha::Compare),
+                "alpha is never compared against the reference, so leave out `alpha`"
+            );
+        }
+        ensure!(
+            self.offset.is_none() || self.has_outside_frames(),
+            "`offset` needs `actual` or `captures`. To draw other frames, change `frames`"
+        );
+        ensure!(
+            (self.viewport.is_none() && self.tone.is_none()) || self.against().is_some(),
+            "`viewport` and `tone` need `captures`, or `against = \"reference\"`"
+        );
+        self.tone.as_ref().map_or(Ok(()), Tone::validate)
+    }
+
+    /// What its frames are held against, if that is not its goldens.
+    pub fn against(&self) -> Option<Against> {
+        match (self.against, &self.captures) {
+            (Some(Standard::Reference), _) => Some(Against::Reference),
+            (None, Some(_)) => Some(Against::Captures),
+            (None, None) => None,
+        }
+    }
+
+    /// Whether it reads frames that warpkit did not draw.
+    pub fn has_outside_frames(&self) -> bool {
+        self.actual.is_some() || self.captures.is_some()
+    }
+
+    pub(super) fn ignores_alpha(&self) -> bool {
+        self.alpha == Some(Alpha::Ignore) || self.against.is_some()
+    }
+
+    /// Without a `size`, frames are as large as the viewport, if there is one.
+    pub fn canvas(&self) -> Result<Canvas> {
+        let size = match (self.size, self.viewport) {
+            (None, Some(viewport)) => {
+                Size::new(viewport.width, viewport.height).context("its `viewport`")?
+            }
+            (size, _) => size.unwrap_or_default(),
+        };
+        Canvas::new(size, self.samples.unwrap_or(1))
     }
 
     /// A hash of the keys that decide its frames. One that is left out plays no part, so a later

@@ -42,6 +42,8 @@ pub struct Config {
     pub(crate) path: PathBuf,
     pub(crate) stored: Stored,
     overrides: BTreeMap<String, PathBuf>,
+    /// Takes the place of each case's own `offset`.
+    pub(crate) offset: Option<i32>,
 }
 
 impl Config {
@@ -72,7 +74,7 @@ impl Config {
 
     /// Its paths are relative to `path`, which need not be there.
     pub(crate) fn of_text(path: PathBuf, text: &str) -> Result<Self> {
-        Ok(Self { path, stored: Self::parse(text)?, overrides: BTreeMap::new() })
+        Ok(Self { path, stored: Self::parse(text)?, overrides: BTreeMap::new(), offset: None })
     }
 
     /// Takes a source from another place. The name can be left out if there is one source.
@@ -80,6 +82,11 @@ impl Config {
         let name = self.source_name(name)?.to_owned();
         self.overrides.insert(name, path.into());
         Ok(())
+    }
+
+    /// Sets the frame offset of every case that has `actual` frames or `captures`.
+    pub fn override_offset(&mut self, offset: i32) {
+        self.offset = Some(offset);
     }
 
     /// Where `check` puts its report unless it is told otherwise.
@@ -134,6 +141,7 @@ impl Config {
         let mut rules = Rules::default();
         (rules.tolerance, rules.region.crop, rules.region.masks) =
             (case.tolerance, case.crop, case.masks.clone());
+        rules.ignore_alpha = case.ignores_alpha();
         rules.region.mask_image = case
             .mask_image
             .as_ref()

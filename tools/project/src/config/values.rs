@@ -59,6 +59,21 @@ impl TryFrom<String> for UserPath {
     }
 }
 
+/// The value of a case's `against`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Standard {
+    Reference,
+}
+
+/// The value of a case's `alpha`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Alpha {
+    Compare,
+    Ignore,
+}
+
 /// Values for an effect's parameters.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub(crate) struct Set(BTreeMap<String, toml::Value>);

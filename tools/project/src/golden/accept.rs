@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use warpkit_compare::report::{Case, Frame, Report};
+use warpkit_compare::report::{Against, Case, Frame, Report};
 use warpkit_compare::{Rules, Status};
 
 use super::check::{check, strays};
@@ -61,6 +61,21 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
     plan.carry_out()
 }
 
+/// Why none of a case's frames can become a golden, by the config or by the report.
+fn refusal(entry: &CaseEntry, case: &Case) -> Option<&'static str> {
+    if [entry.against(), case.against].contains(&Some(Against::Reference)) {
+        Some(
+            "it is held against the reference and has no goldens, so `accept` cannot make it pass. Correct the client, then run `check` again",
+        )
+    } else if case.offset.is_some() && entry.captures.is_none() {
+        Some(
+            "its frames were compared with an offset, so they cannot replace the goldens. Check it without the offset first",
+        )
+    } else {
+        None
+    }
+}
+
 struct Plan<'a> {
     config: &'a Config,
     options: &'a AcceptOptions,
@@ -80,6 +95,12 @@ impl Plan<'_> {
             return Ok(());
         }
         self.accepted.left.extend(case.problems.iter().map(|problem| format!("{name}: {problem}")));
+        if let Some(reason) = refusal(entry, case) {
+            if !case.passed() {
+                self.accepted.left.push(format!("{name}: {reason}"));
+            }
+            return Ok(());
+        }
         let selection = &self.options.selection;
         for frame in case
             .frames

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use warpkit_compare::report::{Case, Frame, Report};
-use warpkit_compare::{Judgement, Rules, Status};
-
+use warpkit_compare::Status;
+use warpkit_compare::report::{Against, Case, Frame, Report};
 use warpkit_effects::Error::{BadValue, UnknownParameter};
 
-use super::frames::{Actual, Frames};
+use super::frames::{Frames, Picture};
+use super::judge::Judge;
 use super::origin::Origin;
 use super::{ACTUAL_FRAMES, Selection, cues};
 use crate::config::{CaseEntry, Sources, TimelineEntry};
@@ -74,7 +74,7 @@ fn goldens_under(folder: &Path) -> Result<Vec<Named<PathBuf>>> {
 pub(super) fn strays(config: &Config) -> Result<Vec<PathBuf>> {
     let (root, cases) = (config.goldens(), &config.stored.cases);
     let own =
-        cases.iter().filter(|case| case.captures.is_none()).map(|case| root.join(&case.name.0));
+        cases.iter().filter(|case| case.against().is_none()).map(|case| root.join(&case.name.0));
     let inputs = cases.iter().flat_map(CaseEntry::inputs).map(|path| config.resolve(path));
     let claimed: BTreeSet<PathBuf> =
         own.chain(inputs).filter_map(|path| path.canonicalize().ok()).collect();
@@ -106,13 +106,21 @@ impl Run<'_> {
         let mut case = Case::named(&entry.name.0);
         (case.description, case.rules) = (entry.description.clone(), config.rules(entry)?);
         case.definition = Some(entry.definition());
+        case.against = entry.against();
+        if entry.has_outside_frames() {
+            case.offset = config.offset.or(entry.offset).filter(|&offset| offset != 0);
+        } else if config.offset.is_some() {
+            case.notes.push(
+                "--offset has no effect on it, since it has neither `actual` nor `captures`".into(),
+            );
+        }
         if let Some(timeline) = entry.timeline() {
             return self.judge_timeline(case, &timeline, sources);
         }
         let source =
             entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
         let opened = Frames::open(config, entry, source)
-            .and_then(|frames| Ok((self.pairs(frames.list(config)?)?, frames)));
+            .and_then(|frames| Ok((self.pairs(&frames, &mut case)?, frames)));
         match opened {
             Ok((pairs, frames)) => self.judge_all(&mut case, &frames, &pairs)?,
             Err(error)
@@ -155,68 +163,51 @@ impl Run<'_> {
         Ok(case)
     }
 
-    fn pairs(&self, actual: Vec<Named<Actual>>) -> Result<Vec<Pair<Actual>>> {
-        let mut pairs = match &self.entry.captures {
-            Some(captures) => {
-                pairs::by_name_or_order(pairs::pictures(&self.config.resolve(captures))?, actual)
-            }
-            None => pairs::by_name(
-                goldens_under(&self.config.goldens().join(&self.entry.name.0))?,
-                actual,
-            ),
+    fn pairs(&self, frames: &Frames, case: &mut Case) -> Result<Vec<Pair<Picture>>> {
+        let (config, entry) = (self.config, self.entry);
+        let actual = frames.actual(config)?;
+        let files = |found: Vec<Named<PathBuf>>| {
+            found.into_iter().map(|(name, path)| (name, Picture::File(path))).collect()
         };
-        pairs.retain(|pair| self.selection.has_frame(&self.entry.name.0, &pair.name));
+        let pairs = if let Some(captures) = &entry.captures {
+            pairs::by_name_or_order(files(pairs::pictures(&config.resolve(captures))?), actual)
+        } else if case.against == Some(Against::Reference) {
+            let reference = frames.drawn()?;
+            ensure!(
+                actual.len() == reference.len() || case.offset.is_some(),
+                "found {} frames in its `actual` folder, expected {}, which is how many the reference has. `frames` or `times` chooses the reference's frames",
+                actual.len(),
+                reference.len()
+            );
+            pairs::by_order(reference, actual)
+        } else {
+            pairs::by_name(files(goldens_under(&config.goldens().join(&entry.name.0))?), actual)
+        };
+        let mut pairs = pairs::shift(pairs, case.offset.unwrap_or(0), &mut case.notes)?;
+        pairs.retain(|pair| self.selection.has_frame(&entry.name.0, &pair.name));
         ensure!(!pairs.is_empty(), "none of its frames has the name that was asked for");
+        case.notes.extend(frames.notes()?);
         Ok(pairs)
     }
 
-    fn judge_all(&self, case: &mut Case, frames: &Frames, pairs: &[Pair<Actual>]) -> Result<()> {
-        case.frames =
-            batch::try_map(pairs, self.progress, |pair| self.judge(frames, pair, &case.rules))?;
+    fn judge_all(&self, case: &mut Case, frames: &Frames, pairs: &[Pair<Picture>]) -> Result<()> {
+        let judge = Judge::new(self.entry, frames, &case.rules, self.output, &self.kept);
+        case.frames = batch::try_map(pairs, self.progress, |pair| judge.frame(pair))?;
+        case.rules = judge.into_rules_of_kept_frames();
         let differs = |frame: &Frame| {
             matches!(frame.judgement.status, Status::Different | Status::SizeDiffers)
         };
-        let first = pairs.iter().zip(&case.frames).find(|(_, frame)| differs(frame));
-        match first {
-            Some(_) if self.entry.captures.is_some() => {
-                case.notes.push("its goldens are captures, which `accept` never overwrites".into())
-            }
-            Some((Pair { expected: Some(golden), actual: Some(actual), .. }, _)) => {
-                case.notes.extend(frames.origin(actual).explain(Origin::of_golden(golden)));
-            }
-            _ => {}
-        }
-        case.notes.extend(pairs::shift_notes(&case.frames, &case.rules));
-        Ok(())
-    }
-
-    fn judge(&self, frames: &Frames, pair: &Pair<Actual>, rules: &Rules) -> Result<Frame> {
-        let mut frame = Frame::new(&pair.name, pairs::unpaired(pair.actual.is_some()));
-        frame.expected = pair.expected.clone();
-        let Some(actual) = &pair.actual else { return Ok(frame) };
-        let image = match (frames.image(actual), actual) {
-            (Ok(image), _) => image,
-            (Err(error), Actual::Drawn(_)) => return Err(error),
-            (Err(error), Actual::File(_)) => {
-                return Ok(Frame::new(&pair.name, Judgement::failed(Status::Error, error)));
-            }
+        let Some((pair, _)) = pairs.iter().zip(&case.frames).find(|(_, frame)| differs(frame))
+        else {
+            return Ok(());
         };
-        if let Some(golden) = &pair.expected {
-            let golden = warpkit_compare::load(golden);
-            frame.judgement = golden.map_or_else(
-                |error| Judgement::failed(Status::Error, error),
-                |golden| rules.judge(&golden, &image),
-            );
+        if case.against == Some(Against::Captures) {
+            case.notes.push("its goldens are captures, which `accept` never overwrites".into());
+        } else if let (Some(Picture::File(golden)), Some(actual)) = (pair.expected(), &pair.actual)
+        {
+            case.notes.extend(frames.origin(actual).explain(Origin::of_golden(golden)));
         }
-        if !frame.judgement.passed() {
-            let origin = serde_json::to_string(&frames.origin(actual))?;
-            self.output.write(
-                frame.actual.insert(self.kept.join(&pair.name)),
-                &warpkit_export::png_with_note(&image, &origin)?,
-            )?;
-        } else if let Actual::File(path) = actual {
-            frame.actual = Some(path.clone());
-        }
-        Ok(frame)
+        case.notes.extend(pairs::shift_note(&case.frames, &case.rules, case.offset.unwrap_or(0)));
+        Ok(())
     }
 }

@@ -1,11 +1,13 @@
-//! A case's actual frames: ours, or those that the user's client wrote.
+//! A case's frames: those that we draw, and those that the user's client wrote.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use warpkit_compare::report::Against;
+use warpkit_dat::Key;
 use warpkit_effects::Settings;
-use warpkit_import::Source;
+use warpkit_import::{Detail, Source};
 use warpkit_scene::Image;
 
 use super::origin::Origin;
@@ -14,7 +16,7 @@ use crate::pairs::{self, Named};
 use crate::render::{self, Canvas, Sequence};
 use crate::{Config, Subject, Surroundings};
 
-pub(super) enum Actual {
+pub(super) enum Picture {
     Drawn(Settings),
     File(PathBuf),
 }
@@ -22,7 +24,9 @@ pub(super) enum Actual {
 pub(super) struct Frames<'a> {
     case: &'a CaseEntry,
     subject: Option<Subject>,
-    canvas: Canvas,
+    pub canvas: Canvas,
+    /// The choice of artwork, if the subject is made of dat records.
+    images: Option<Detail>,
 }
 
 impl<'a> Frames<'a> {
@@ -36,32 +40,54 @@ impl<'a> Frames<'a> {
             Subject::open(source, &source.asset(name)?, &surroundings)
         };
         let subject = source.zip(case.asset.as_deref()).map(open).transpose()?;
-        Ok(Self {
-            case,
-            subject,
-            canvas: Canvas::new(case.size.unwrap_or_default(), case.samples.unwrap_or(1))?,
-        })
+        let is_dat = subject.as_ref().is_some_and(|subject| {
+            subject.provenance().names().iter().any(|name| name.parse::<Key>().is_ok())
+        });
+        let images = source.filter(|_| is_dat).map(|source| source.options().images);
+        Ok(Self { case, subject, canvas: case.canvas()?, images })
     }
 
-    pub fn list(&self, config: &Config) -> Result<Vec<Named<Actual>>> {
+    /// The frames that the case's `asset` gives.
+    pub fn drawn(&self) -> Result<Vec<Named<Picture>>> {
+        let Some(subject) = &self.subject else { return Ok(Vec::new()) };
+        let moments = self.moments(subject)?.into_iter();
+        Ok(moments.map(|(name, settings)| (name, Picture::Drawn(settings))).collect())
+    }
+
+    /// What the effect has to say about the frames that are drawn, or that none are.
+    pub fn notes(&self) -> Result<Vec<String>> {
+        let Some(subject) = &self.subject else { return Ok(Vec::new()) };
+        if self.case.actual.is_some() && self.case.against() != Some(Against::Reference) {
+            let instead = match self.case.captures {
+                Some(_) => "the captures. Use `against = \"reference\"` in place of `captures`",
+                None => "the goldens that were accepted from it. Add `against = \"reference\"`",
+            };
+            return Ok(vec![format!(
+                "the reference is not drawn: the `actual` folder is compared only with {instead} to compare it with what warpkit draws"
+            )]);
+        }
+        let moments = self.moments(subject)?;
+        // An effect's notes cover all frames up to the time that it is given.
+        let time = |settings: &Settings| settings.optional_number("time").unwrap_or_default();
+        let last = moments.iter().max_by(|a, b| time(&a.1).total_cmp(&time(&b.1)));
+        Ok(last.map(|(_, last)| subject.effect().notes(last)).unwrap_or_default())
+    }
+
+    /// The frames that are under test.
+    pub fn actual(&self, config: &Config) -> Result<Vec<Named<Picture>>> {
         let case = self.case;
-        let listed: Vec<Named<Actual>> = match (&case.actual, &self.subject) {
-            (Some(folder), _) => {
-                let files = pairs::pictures(&config.resolve(folder))?.into_iter();
-                files
-                    .map(|(name, path)| (format!("{}.png", pairs::stem(&name)), Actual::File(path)))
-                    .collect()
-            }
-            (None, Some(subject)) => self
-                .moments(subject)?
+        let listed: Vec<Named<Picture>> = match &case.actual {
+            Some(folder) => pairs::pictures(&config.resolve(folder))?
                 .into_iter()
-                .map(|(name, settings)| (name, Actual::Drawn(settings)))
+                .map(|(name, path)| (format!("{}.png", pairs::stem(&name)), Picture::File(path)))
                 .collect(),
-            (None, None) => Vec::new(),
+            None => self.drawn()?,
         };
         ensure!(!listed.is_empty(), "it has no actual frames, so nothing was compared");
-        if let Some(count) =
-            case.actual.as_ref().map(|_| self.stated_count()).transpose()?.flatten()
+        // The reference's frames are counted when they are paired, where an offset is allowed for.
+        if case.actual.is_some()
+            && case.against() != Some(Against::Reference)
+            && let Some(count) = self.stated_count()?
         {
             ensure!(
                 listed.len() == count,
@@ -111,28 +137,20 @@ impl<'a> Frames<'a> {
         times.into_iter().map(at).collect()
     }
 
-    pub fn image(&self, actual: &Actual) -> Result<Image> {
-        match (actual, &self.subject) {
-            (Actual::File(path), _) => {
-                let image = warpkit_compare::load(path)?;
-                let (width, height) = image.size();
-                let other =
-                    self.case.size.filter(|size| (size.width(), size.height()) != (width, height));
-                other.map_or(Ok(image), |size| {
-                    anyhow::bail!("the size is {width}x{height}, expected the case's {size}")
-                })
-            }
-            (Actual::Drawn(settings), Some(subject)) => {
+    pub fn image(&self, picture: &Picture) -> Result<Image> {
+        match (picture, &self.subject) {
+            (Picture::File(path), _) => Ok(warpkit_compare::load(path)?),
+            (Picture::Drawn(settings), Some(subject)) => {
                 render::still(subject.effect(), settings, self.canvas)
             }
-            (Actual::Drawn(_), None) => unreachable!("only a subject lists drawn frames"),
+            (Picture::Drawn(_), None) => unreachable!("only a subject lists drawn frames"),
         }
     }
 
-    pub fn origin(&self, actual: &Actual) -> Origin {
+    pub fn origin(&self, actual: &Picture) -> Origin {
         let mut parameters: BTreeMap<String, String> = self.case.set.pairs().into_iter().collect();
         parameters.extend(self.case.asset.clone().map(|asset| ("asset".into(), asset)));
-        if let Actual::Drawn(settings) = actual {
+        if let Picture::Drawn(settings) = actual {
             parameters
                 .extend(settings.given().iter().map(|(&name, value)| (name.into(), value.clone())));
             parameters.insert("size".into(), self.canvas.size().to_string());
@@ -142,6 +160,8 @@ impl<'a> Frames<'a> {
             version: Origin::VERSION,
             parameters,
             data: self.subject.as_ref().map(|subject| subject.provenance().hash()),
+            drawing_revision: Origin::DRAWING_REVISION,
+            images: self.images.filter(|_| matches!(actual, Picture::Drawn(_))),
         }
     }
 }

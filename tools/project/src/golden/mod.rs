@@ -4,6 +4,7 @@ mod accept;
 mod check;
 mod cues;
 mod frames;
+mod judge;
 mod origin;
 mod selection;
 

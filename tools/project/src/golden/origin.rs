@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use warpkit_import::Detail;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Origin {
@@ -12,10 +13,23 @@ pub(super) struct Origin {
     pub parameters: BTreeMap<String, String>,
     /// The hash of the source records, if the case names an asset.
     pub data: Option<String>,
+    #[serde(default = "first_revision")]
+    pub drawing_revision: u32,
+    /// The choice of artwork, if warpkit drew the frame from dat records.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub images: Option<Detail>,
+}
+
+/// Goldens of the first revision do not state it.
+fn first_revision() -> u32 {
+    1
 }
 
 impl Origin {
     pub const VERSION: u32 = 1;
+    /// Raised whenever a corrected rule changes what is drawn. Each correction so far concerns dat
+    /// records, and docs/formats.md lists them.
+    pub const DRAWING_REVISION: u32 = 2;
 
     pub fn of_golden(path: &Path) -> Option<Self> {
         serde_json::from_str(&warpkit_export::png_note(&std::fs::read(path).ok()?)?).ok()
@@ -38,6 +52,27 @@ impl Origin {
                 true => "the data did not change since the golden was accepted".into(),
                 false => "the data changed since the golden was accepted".into(),
             });
-        data.into_iter().chain(changed).collect()
+        let drawing = self.explain_drawing(&accepted);
+        data.into_iter().chain(changed).chain(drawing).collect()
+    }
+
+    fn explain_drawing(&self, accepted: &Origin) -> Vec<String> {
+        let mut notes = Vec::new();
+        let (then, now) = (accepted.drawing_revision, self.drawing_revision);
+        let Some(images) = self.images else { return notes };
+        if then < now {
+            notes.push(format!(
+                "warpkit's drawing was corrected since the golden was accepted (revision {then}, now {now}). docs/formats.md#corrected-drawing-rules says what changed"
+            ));
+        } else if then > now {
+            notes.push(format!(
+                "a newer warpkit drew the golden, with revision {then} of the drawing rules; this one has revision {now}"
+            ));
+        }
+        if let Some(before) = accepted.images.filter(|&before| before != images) {
+            let [before, images] = [before, images].map(|choice| serde_json::json!(choice));
+            notes.push(format!("the source's `images` changed from {before} to {images}"));
+        }
+        notes
     }
 }
