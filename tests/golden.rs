@@ -200,3 +200,39 @@ fn the_demo_leaves_a_passing_project_and_a_labelled_difference() {
     sandbox.ok("demo -o here");
     assert_eq!(sandbox.read("here/warpkit.toml"), b"my own");
 }
+
+#[test]
+fn a_failure_says_when_the_artwork_changed() {
+    let sandbox = accepted(&[TUNNEL]);
+    configure(&sandbox, &["images = 'standard'\n", TUNNEL]);
+    let ran = sandbox.run("check").exits(1).says(&["from \"highres\" to \"standard\""]);
+    assert!(!ran.stdout.contains("corrected"), "{ran:?}");
+}
+
+#[test]
+fn an_old_golden_of_dat_records_is_told_of_the_corrected_rules() {
+    let sandbox = accepted(&[TUNNEL, WARP]);
+    for (name, bytes) in sandbox.files("goldens") {
+        let mut origin: serde_json::Value =
+            serde_json::from_str(&warpkit_export::png_note(&bytes).unwrap()).unwrap();
+        let keys = origin.as_object_mut().unwrap();
+        keys.retain(|key, _| ["version", "parameters", "data"].contains(&key.as_str()));
+        let other = warpkit_scene::Image::filled(64, 48, [1, 2, 3, 255]);
+        let old = warpkit_export::png_with_note(&other, &origin.to_string()).unwrap();
+        sandbox.write(&format!("goldens/{name}"), old);
+    }
+    let ran = sandbox.run("check tunnel").exits(1).says(&[
+        "warpkit's drawing was corrected since",
+        "docs/formats.md#corrected-drawing-rules",
+    ]);
+    assert!(!ran.stdout.contains("changed from"), "{ran:?}");
+    assert!(!sandbox.run("check warp").exits(1).stdout.contains("corrected"));
+}
+
+#[test]
+fn a_passing_case_gives_its_effects_notes() {
+    let sandbox = accepted(&[WARP, "set = { lifecycle = 'on' }\n"]);
+    let rendered = sandbox.ok("render game warp --size 8x6 --set lifecycle=on -o a.png");
+    let note = rendered.stderr.lines().last().unwrap();
+    sandbox.ok("check").says(&[note]);
+}

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
+use warpkit_compare::Rect;
 use warpkit_project::fit::{self, FitOptions, Vary};
 use warpkit_project::render::Size;
-use warpkit_project::{Output, Subject};
+use warpkit_project::{Asset, Detail, Options, Output, Subject};
 
 use super::Outcome;
 use crate::arguments::{RegionArgs, SetArgs, SourceArgs, WorldArgs};
@@ -13,16 +14,16 @@ use crate::console::{self, Console};
 /// Find the parameters that best explain a capture. Exits 1 if even the best match is poor
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  warpkit fit game portal capture.png --vary frame=1..119 --vary roll=0..360"
+    after_help = "A retail client shows the artwork of `--images standard`, unless it has its high-resolution archive.\n\nExample:\n  warpkit fit game portal capture.png --vary frame=1..119 --vary roll=0..360"
 )]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// portal, warp, or a model's id or name
     asset: String,
-    /// A screenshot. It may be scaled, compressed, and brighter or darker
+    /// A screenshot. It may be scaled or compressed, and have black bars, another brightness or another gamma
     capture: PathBuf,
-    /// A parameter to search. Both ends are included
+    /// A parameter to search. Both ends are included. The warp's colours `lo` and `hi` are found unless they are set
     #[arg(long, value_name = "K=LO..HI", required = true, num_args = 1..)]
     vary: Vec<Vary>,
     /// The folder for the pictures and the golden case
@@ -31,6 +32,9 @@ pub struct Args {
     /// The size that the client drew at, if the capture was stretched from it
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    /// Where the game's picture lies in the capture [default: all of it, less any black bars]
+    #[arg(long, value_name = "X,Y,W,H")]
+    viewport: Option<Rect>,
     /// The most frames to draw for the first, coarse grid
     #[arg(long, value_name = "N", default_value_t = FitOptions::default().budget)]
     budget: usize,
@@ -47,35 +51,71 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut options = FitOptions::default();
     (options.vary, options.size, options.budget, options.region) =
         (args.vary.clone(), args.size, args.budget, args.region.load()?);
-    let (fit, output) = args.source.with(|source| {
-        let subject =
-            Subject::open(source, &source.asset(&args.asset)?, &args.world.surroundings())?;
+    options.viewport = args.viewport;
+    let (fit, comment, output) = args.source.with(|source| {
+        let asset = source.asset(&args.asset)?;
+        let subject = Subject::open(source, &asset, &args.world.surroundings())?;
+        if matches!(asset, Asset::Portal | Asset::Record(_))
+            && source.options().images == Detail::Highres
+        {
+            source.note(
+                "a retail client shows the artwork of `--images standard`, unless it has its high-resolution archive. Give that option if the capture is from one",
+            );
+        }
         let fixed = args.set.for_effect(subject.effect())?;
 
         let fit = fit::fit(subject.effect(), &fixed, &capture, &options, &console::progress())?;
+        for note in subject.effect().notes(&fit.settings) {
+            source.note(note);
+        }
         let pictures = args.world.backdrop.iter().chain(&args.region.mask_image);
-        Ok((fit, Output::sparing(source).and_sparing(pictures.chain([&args.capture]))))
+        let output = Output::sparing(source).and_sparing(pictures.chain([&args.capture]));
+        Ok((fit, source_comment(source.options()), output))
     })?;
-    let case = fit.golden_case(
-        &args.asset,
-        &args.capture,
-        &args.world.surroundings(),
-        args.region.mask_image.as_deref(),
-    );
+    let case = comment
+        + &fit.golden_case(
+            &args.asset,
+            &args.capture,
+            &args.world.surroundings(),
+            args.region.mask_image.as_deref(),
+        );
     output.write_png(&args.output.join("side-by-side.png"), &fit.side_by_side)?;
     output.write_png(&args.output.join("runners-up.png"), &fit.contact_sheet)?;
     output.write(&args.output.join("case.toml"), case.as_bytes())?;
     let mut result = json!(fit);
     result["case"] = json!(case);
     console.print(&result, |out| {
-        writeln!(out, "best: {}  ({:.1} dB after a gain of {:.2})", fit.best.label(), fit.best.psnr_db, fit.best.gain)?;
+        let best = &fit.best;
+        let gamma = if best.gamma == 1.0 { String::new() } else { format!(" and a gamma of {:.2}", best.gamma) };
+        writeln!(out, "best: {}  ({:.1} dB after a gain of {:.2}{gamma})", best.label(), best.psnr_db, best.gain)?;
+        if let Some([x, y, width, height]) = fit.viewport.filter(|_| args.viewport.is_none()) {
+            writeln!(out, "The capture has black bars, so it was fitted with --viewport {x},{y},{width},{height}.")?;
+        }
         if fit.poor {
             let share = 100.0 * fit.best.explained;
-            writeln!(out, "The match is poor: it explains {share:.0}% of the capture. Vary more, mask the HUD, or raise --budget.")?;
+            writeln!(out, "The match is poor: it explains {share:.0}% of the capture. Vary more, mask the HUD, give --viewport, or raise --budget.")?;
         } else if let Some(second) = fit.runners_up.first().filter(|_| fit.ambiguous) {
             writeln!(out, "The match is ambiguous: {} gives {:.1} dB.", second.label(), second.psnr_db)?;
         }
         writeln!(out, "Pictures are in {}. As a golden case:\n\n{case}", args.output.display())
     })?;
     Ok(Outcome::fine_if(!fit.poor))
+}
+
+/// A case cannot state its source's options, so a comment names those that were given.
+fn source_comment(options: &Options) -> String {
+    // A JSON string is a TOML string too.
+    let keys = [
+        ("images", (options.images != Detail::default()).then(|| json!(options.images))),
+        ("time_of_day", options.time_of_day.as_ref().map(|name| json!(name))),
+        ("lod", (options.lod != 0).then(|| json!(options.lod))),
+        ("tags", options.tags_file.as_ref().map(|path| json!(path.to_string_lossy()))),
+    ];
+    let mut comment = String::new();
+    for (key, value) in keys {
+        if let Some(value) = value {
+            comment += &format!("# This case's [sources] table needs: {key} = {value}\n");
+        }
+    }
+    comment
 }

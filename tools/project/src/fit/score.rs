@@ -1,91 +1,105 @@
-//! How well a frame explains a capture, whatever the capture's brightness and contrast.
+//! How well a frame explains a capture, whatever the capture's brightness, contrast and gamma.
 
 use anyhow::{Result, ensure};
-use warpkit_compare::Region;
+use warpkit_compare::{Rect, Region};
 use warpkit_scene::Image;
 
+use super::levels::{Gains, Levels};
+use crate::capture::{self, Tone};
 use crate::render::Size;
+
+/// A more elaborate explanation is believed only if it leaves less than this share of the error.
+pub(super) const CLEARLY_BETTER: f64 = 0.8;
 
 /// A capture at one size.
 pub(super) struct Target {
     pub size: Size,
     pub image: Image,
     /// The indices of the pixels that count.
-    counted: Vec<usize>,
-}
-
-/// The straight line that best takes a frame to the capture.
-pub(super) struct Line {
-    pub gain: f64,
-    pub offsets: [f64; 3],
-    /// The share of the capture's variance that it leaves unexplained, from 0 to 1.
-    pub residual: f64,
+    pub counted: Vec<usize>,
+    /// The squared error that the best single colour would leave.
+    variation: f64,
 }
 
 impl Target {
-    pub fn new(capture: &Image, region: &Region, size: Size) -> Result<Self> {
-        let (area, counted) = region.counted(capture.size()).map_err(anyhow::Error::msg)?;
-        let mask = Image::from_fn(capture.width(), capture.height(), |x, y| {
-            let (x, y) = (x.wrapping_sub(area.x), y.wrapping_sub(area.y));
-            [if x < area.width && y < area.height && counted[(y * area.width + x) as usize] {
-                255
-            } else {
-                0
-            }; 4]
-        });
-        let mask = mask.resized(size.width(), size.height());
-        let counted: Vec<usize> =
-            (0..mask.pixels().len()).filter(|&index| mask.pixels()[index][0] == 255).collect();
+    pub fn new(capture: &Image, viewport: Rect, region: &Region, size: Size) -> Result<Self> {
+        let (image, region) = capture::align(capture, viewport, region, size)?;
+        let counts = region.counted(image.size()).map(|(_, counts)| counts).unwrap_or_default();
+        let counted: Vec<usize> = (0..counts.len()).filter(|&index| counts[index]).collect();
         ensure!(!counted.is_empty(), "the masks leave too little of the capture to fit");
-        Ok(Self { size, image: capture.resized(size.width(), size.height()), counted })
+        let mut target = Self { size, image, counted, variation: 0.0 };
+        target.variation = Levels::of(target.samples(&target.image)).variation();
+        Ok(target)
     }
 
-    /// One gain for all channels, and an offset for each.
-    pub fn line(&self, frame: &Image) -> Line {
-        let (mut ours, mut theirs) = ([0u64; 3], [0u64; 3]);
-        let (mut ours_squared, mut theirs_squared, mut products) = (0u64, 0u64, 0u64);
-        for &index in &self.counted {
-            for channel in 0..3 {
-                let [a, b] =
-                    [frame, &self.image].map(|image| u64::from(image.pixels()[index][channel]));
-                (ours[channel], theirs[channel]) = (ours[channel] + a, theirs[channel] + b);
-                (ours_squared, theirs_squared, products) =
-                    (ours_squared + a * a, theirs_squared + b * b, products + a * b);
+    /// The channel, our value and the capture's, wherever they count.
+    fn samples(&self, frame: &Image) -> impl Iterator<Item = (usize, u8, u8)> {
+        self.counted.iter().flat_map(|&index| {
+            let (ours, theirs) = (frame.pixels()[index], self.image.pixels()[index]);
+            [0, 1, 2].map(|channel| (channel, ours[channel], theirs[channel]))
+        })
+    }
+
+    /// The share of the capture's variance that a squared error amounts to, from 0 to 1. Nothing
+    /// explains a capture of one colour.
+    pub fn unexplained(&self, squared_error: f64) -> f64 {
+        if self.variation < 1.0 { 1.0 } else { (squared_error / self.variation).clamp(0.0, 1.0) }
+    }
+
+    /// What the best straight line from the frame to the capture leaves unexplained.
+    pub fn rough_residual(&self, frame: &Image, gains: Gains) -> f64 {
+        self.unexplained(Levels::of(self.samples(frame)).line(1.0, gains).squared_error)
+    }
+
+    /// As [`Target::rough_residual`], after the best gamma change too.
+    pub fn residual(&self, frame: &Image, gains: Gains) -> f64 {
+        let levels = Levels::of(self.samples(frame));
+        let [straight, curved] =
+            [1.0, levels.best_gamma(gains)].map(|gamma| levels.line(gamma, gains).squared_error);
+        self.unexplained(straight.min(curved))
+    }
+
+    /// The simplest tone that takes the frame to the capture, and the squared error that it leaves.
+    pub fn tone(&self, frame: &Image) -> (Tone, f64) {
+        let error = |tone: &Tone| self.squared_error(&tone.apply(frame.clone()));
+        let all = Levels::of(self.samples(frame));
+        // Values that were clipped to black or white would bend the line.
+        let unclipped =
+            Levels::of(self.samples(frame).filter(|&(_, _, theirs)| !matches!(theirs, 0 | 255)));
+        let mut best = (Tone::default(), error(&Tone::default()));
+        for (with_gamma, margin) in [(false, 1.0), (true, CLEARLY_BETTER)] {
+            let mut bar = best.1 * margin;
+            for levels in [&all, &unclipped] {
+                let gamma = if with_gamma { levels.best_gamma(Gains::Shared) } else { 1.0 };
+                let line = levels.line(gamma, Gains::Shared);
+                let tone = Tone {
+                    gain: rounded(line.gains[0], 1e4),
+                    offset: line.offsets.map(|offset| rounded(offset, 1e2)),
+                    gamma: rounded(gamma, 1e3),
+                };
+                let left = error(&tone);
+                if left < bar {
+                    (best, bar) = ((tone, left), left);
+                }
             }
         }
-        let count = self.counted.len() as f64;
-        let centred = |sum: u64, a: [u64; 3], b: [u64; 3]| {
-            sum as f64 - (0..3).map(|i| a[i] as f64 * b[i] as f64).sum::<f64>() / count
-        };
-        let covariance = centred(products, ours, theirs).max(0.0);
-        let gain = covariance / centred(ours_squared, ours, ours).max(1.0);
-        Line {
-            gain,
-            offsets: [0, 1, 2]
-                .map(|channel| (theirs[channel] as f64 - gain * ours[channel] as f64) / count),
-            residual: (1.0 - gain * covariance / centred(theirs_squared, theirs, theirs).max(1.0))
-                .max(0.0),
-        }
+        best
+    }
+
+    pub fn squared_error(&self, frame: &Image) -> f64 {
+        let errors = self.samples(frame).map(|(_, ours, theirs)| u64::from(ours.abs_diff(theirs)));
+        errors.map(|error| error * error).sum::<u64>() as f64
     }
 
     /// Capped at 100 dB, so that an exact match is still a number.
-    pub fn psnr_db(&self, frame: &Image) -> f64 {
-        let errors = self.counted.iter().flat_map(|&index| {
-            (0..3).map(move |i| frame.pixels()[index][i].abs_diff(self.image.pixels()[index][i]))
-        });
-        let squares: u64 = errors.map(|error| u64::from(error).pow(2)).sum();
-        (10.0 * libm::log10(255.0 * 255.0 * 3.0 * self.counted.len() as f64 / squares as f64))
-            .min(100.0)
+    pub fn psnr_db(&self, squared_error: f64) -> f64 {
+        let peak = 255.0 * 255.0 * 3.0 * self.counted.len() as f64;
+        (10.0 * libm::log10(peak / squared_error)).min(100.0)
     }
 }
 
-impl Line {
-    pub fn apply(&self, frame: &Image) -> Image {
-        Image::from_fn(frame.width(), frame.height(), |x, y| {
-            let channel = |index: usize| {
-                (f64::from(frame.pixel(x, y)[index]) * self.gain + self.offsets[index] + 0.5) as u8
-            };
-            [channel(0), channel(1), channel(2), 255]
-        })
-    }
+/// Values are rounded before they are measured, so that a case can state them exactly.
+pub(super) fn rounded(value: f64, steps_per_unit: f64) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    (value * steps_per_unit).round() / steps_per_unit + 0.0
 }

@@ -7,7 +7,9 @@ use warpkit_compare::Region;
 use warpkit_effects::{Effect, Settings};
 use warpkit_scene::Image;
 
+use super::levels::Gains;
 use super::score::Target;
+use crate::capture;
 use crate::render::{Canvas, Easel, Size};
 
 /// A frame counts as another picture once this much of it is unexplained.
@@ -49,6 +51,7 @@ pub(super) struct Search<'a> {
     pub effect: &'a dyn Effect,
     pub fixed: &'a Settings,
     pub axes: Vec<Axis>,
+    pub gains: Gains,
 }
 
 impl Search<'_> {
@@ -66,10 +69,10 @@ impl Search<'_> {
     }
 
     /// Values that the effect refuses, like a frame past the last, explain nothing.
-    fn point(&self, values: Vec<f64>, target: &Target, easel: &mut Easel) -> Point {
+    fn point(&self, values: Vec<f64>, easel: &mut Easel, score: impl Fn(&Image) -> f64) -> Point {
         let residual = self
             .settings(&values)
-            .and_then(|settings| Ok(target.line(easel.draw(self.effect, &settings)?).residual));
+            .and_then(|settings| Ok(score(easel.draw(self.effect, &settings)?)));
         Point { values, residual: residual.unwrap_or(f64::INFINITY) }
     }
 
@@ -80,14 +83,16 @@ impl Search<'_> {
             .iter()
             .map(|axis| if axis.whole { axis.low } else { axis.low + (axis.high - axis.low) / 3.0 })
             .collect();
-        let itself = Target::new(&self.draw(&start, size)?, &Region::default(), size)?;
+        let first = self.draw(&start, size)?;
+        let itself = Target::new(&first, capture::whole(&first), &Region::default(), size)?;
+        let score = |frame: &Image| itself.rough_residual(frame, Gains::Shared);
         let mut easel = Easel::new(Canvas::new(size, 1)?)?;
         for index in 0..self.axes.len() {
             let Axis { low, high, whole, .. } = self.axes[index];
             let mut changes = |count: &usize| {
                 let mut values = start.clone();
                 values[index] += (high - low) / *count as f64;
-                self.point(values, &itself, &mut easel).residual > NOTICEABLE
+                self.point(values, &mut easel, score).residual > NOTICEABLE
             };
             // From the finest step up, since a long one can land on a repeat of the picture.
             let wanted = if whole {
@@ -119,12 +124,10 @@ impl Search<'_> {
             self.axes.iter().map(along).collect()
         };
         let numbers: Vec<usize> = (0..total).collect();
+        let score = |frame: &Image| target.rough_residual(frame, self.gains);
         let runs = numbers.par_chunks(64).map(|run| {
             let mut easel = Easel::new(Canvas::new(target.size, 1)?)?;
-            Ok(run
-                .iter()
-                .map(|&number| self.point(values_of(number), target, &mut easel))
-                .collect())
+            Ok(run.iter().map(|&number| self.point(values_of(number), &mut easel, score)).collect())
         });
         Ok(runs.collect::<Result<Vec<Vec<Point>>>>()?.concat())
     }
@@ -136,9 +139,10 @@ impl Search<'_> {
         target: &Target,
         halvings: std::ops::RangeInclusive<u32>,
     ) -> Result<Vec<Point>> {
+        let score = |frame: &Image| target.residual(frame, self.gains);
         let walks = points.into_par_iter().with_max_len(1).map(|start| {
             let mut easel = Easel::new(Canvas::new(target.size, 1)?)?;
-            let mut best = self.point(start.values, target, &mut easel);
+            let mut best = self.point(start.values, &mut easel, score);
             let mut tried = vec![best.values.clone()];
             for halving in halvings.clone() {
                 for _ in 0..MAX_MOVES {
@@ -146,7 +150,7 @@ impl Search<'_> {
                     fresh.retain(|values| !tried.contains(values));
                     tried.extend(fresh.clone());
                     let around =
-                        fresh.into_iter().map(|values| self.point(values, target, &mut easel));
+                        fresh.into_iter().map(|values| self.point(values, &mut easel, score));
                     let Some(better) =
                         around.filter(|point| point.residual < best.residual).min_by(by_residual)
                     else {

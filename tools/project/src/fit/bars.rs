@@ -1,0 +1,48 @@
+//! Finds the black bars around a game's picture in a capture.
+
+use warpkit_compare::Rect;
+use warpkit_scene::Image;
+
+/// Video stores black as 16, so a bar may be a little brighter than true black.
+const BRIGHTEST_BLACK: f64 = 20.0;
+/// How far compression may move a bar's mean brightness.
+const NOISE: f64 = 4.0;
+/// Anything with a shorter side than this is not taken for the game's picture.
+const MIN_SIDE: u32 = 16;
+
+/// Where the game's picture may lie, if there are bars. A picture can have black edges of its own,
+/// so these are only guesses: everything inside the bars, and the same with bars of equal width.
+pub(super) fn likely_viewports(capture: &Image) -> Vec<Rect> {
+    let (width, height) = capture.size();
+    let (mut columns, mut rows) = (vec![0.0; width as usize], vec![0.0; height as usize]);
+    for (index, &[red, green, blue, _]) in capture.pixels().iter().enumerate() {
+        let brightness = warpkit_scene::luminance([red, green, blue].map(f64::from));
+        columns[index % width as usize] += brightness / f64::from(height);
+        rows[index / width as usize] += brightness / f64::from(width);
+    }
+    let ((left, right), (top, bottom)) = (bars(&columns), bars(&rows));
+    let (sides, ends) = (left.min(right), top.min(bottom));
+    let mut viewports = Vec::new();
+    for [left, right, top, bottom] in [[left, right, top, bottom], [sides, sides, ends, ends]] {
+        let (wide, tall) =
+            (width.saturating_sub(left + right), height.saturating_sub(top + bottom));
+        let viewport = Rect::from([left, top, wide, tall]);
+        if wide.min(tall) >= MIN_SIDE
+            && (wide, tall) != (width, height)
+            && !viewports.contains(&viewport)
+        {
+            viewports.push(viewport);
+        }
+    }
+    viewports
+}
+
+/// How many lines are black at the start and at the end, given each line's mean brightness.
+fn bars(lines: &[f64]) -> (u32, u32) {
+    let black = lines[0].min(lines[lines.len() - 1]);
+    let is_bar = |line: &&f64| black <= BRIGHTEST_BLACK && **line <= black + NOISE;
+    (
+        lines.iter().take_while(is_bar).count() as u32,
+        lines.iter().rev().take_while(is_bar).count() as u32,
+    )
+}
