@@ -27,7 +27,8 @@ fn toned(mut picture: RgbImage, gain: f64, gamma: f64) -> RgbImage {
 
 /// Puts the picture at 20,`top` on a screen that is 40 pixels wider.
 fn framed(picture: &RgbImage, top: u32, colour: [u8; 3]) -> RgbImage {
-    let mut screen = RgbImage::from_pixel(picture.width() + 40, picture.height() + top, Rgb(colour));
+    let mut screen =
+        RgbImage::from_pixel(picture.width() + 40, picture.height() + top, Rgb(colour));
     imageops::replace(&mut screen, picture, 20, top.into());
     screen
 }
@@ -103,7 +104,8 @@ fn the_warps_colours_are_found() {
     let render = "warp --size 96x72 --time 0.6 --set lo=0.4,0.05,0.6 --set hi=1,0.8,0.1";
     let sandbox = with_capture(render, |picture| picture);
     for vary in ["--vary time=0..1", "--set time=0.6 --vary lo=0..1 hi=0..1"] {
-        let fit = fit_and_check(&sandbox, &format!("warp shot.png {vary} --budget 200"), ("time", 0.05));
+        let fit =
+            fit_and_check(&sandbox, &format!("warp shot.png {vary} --budget 200"), ("time", 0.05));
         for channel in 0..3 {
             assert_near(&fit["set"]["lo"][channel], lo[channel], 0.01);
             assert_near(&fit["set"]["hi"][channel], hi[channel], 0.01);
@@ -115,5 +117,7 @@ fn the_warps_colours_are_found() {
 fn fit_names_the_retail_artwork_and_its_case_names_the_sources_options() {
     let sandbox = with_capture(&format!("{TUNNEL} --images standard"), |picture| picture);
     sandbox.run(&format!("fit game {FIT_TUNNEL}")).says(&["--images standard"]);
-    sandbox.ok(&format!("fit game {FIT_TUNNEL} --images standard")).says(&["images = \"standard\""]);
+    sandbox
+        .ok(&format!("fit game {FIT_TUNNEL} --images standard"))
+        .says(&["images = \"standard\""]);
 }

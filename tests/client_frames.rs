@@ -6,7 +6,10 @@ const CLIENT: &str = "asset = 'portal'\nsize = '48x36'\nframes = '0..12'\nactual
 const REFERENCE: &str = "against = 'reference'\ntolerance = { min_psnr_db = 50 }\n";
 
 pub fn configure(sandbox: &Sandbox, source: &str, case: &str) {
-    sandbox.write("warpkit.toml", format!("version = 1\n[sources.game]\npath = 'game'\n{source}\n{case}"));
+    sandbox.write(
+        "warpkit.toml",
+        format!("version = 1\n[sources.game]\npath = 'game'\n{source}\n{case}"),
+    );
 }
 
 fn with_case(keys: &[&str]) -> Sandbox {

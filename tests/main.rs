@@ -3,6 +3,8 @@
 mod bad_archives;
 mod bad_records;
 mod build;
+mod captures;
+mod client_frames;
 mod diff;
 mod dungeons;
 mod engines;
