@@ -40,9 +40,29 @@ pub(super) fn likely_viewports(capture: &Image) -> Vec<Rect> {
 /// How many lines are black at the start and at the end, given each line's mean brightness.
 fn bars(lines: &[f64]) -> (u32, u32) {
     let black = lines[0].min(lines[lines.len() - 1]);
-    let is_bar = |line: &&f64| black <= BRIGHTEST_BLACK && **line <= black + NOISE;
-    (
-        lines.iter().take_while(is_bar).count() as u32,
-        lines.iter().rev().take_while(is_bar).count() as u32,
-    )
+    if black > BRIGHTEST_BLACK {
+        return (0, 0);
+    }
+    let reversed: Vec<f64> = lines.iter().rev().copied().collect();
+    (bar_width(lines, black), bar_width(&reversed, black))
+}
+
+fn bar_width(lines: &[f64], black: f64) -> u32 {
+    let width = lines.iter().take_while(|&&line| line <= black + NOISE).count();
+    // JPEG leaks some of the picture into the bar's last line, which is still far darker than it.
+    let leaks = match lines[width..] {
+        [edge, inside, ..] => width > 0 && edge - black < (inside - black) / 4.0,
+        _ => false,
+    };
+    width as u32 + u32::from(leaks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_compression_brightened_still_belongs_to_the_bar() {
+        assert_eq!(bars(&[0.0, 1.0, 6.0, 90.0, 95.0, 60.0, 0.0]), (3, 1));
+    }
 }
