@@ -1,6 +1,7 @@
 //! The `warpkit` command. Each subcommand is a thin call into the libraries.
 
 mod arguments;
+mod blank;
 mod commands;
 mod console;
 mod summary;

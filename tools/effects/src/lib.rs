@@ -22,6 +22,7 @@ mod plot;
 mod portal;
 mod preview;
 mod stage;
+mod staging;
 mod warp;
 mod world;
 
@@ -31,10 +32,11 @@ use warpkit_scene::Image;
 pub use pad::Pad;
 pub(crate) use paper::Paper;
 pub use paper::contact_sheet;
-pub use parameters::{Kind, Parameter, Settings};
+pub use parameters::{Job, Kind, Parameter, Settings};
 pub use plot::plot;
 pub use portal::Portal;
 pub use preview::Preview;
+pub use staging::Staging;
 pub use warp::Warp;
 pub use world::World;
 

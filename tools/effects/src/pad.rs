@@ -20,8 +20,8 @@ impl Pad {
         TICK_RATE,
         LEAD,
         TAIL,
-        parameter("flash", Kind::Number(0.0, 60.0), "0.6", "seconds for the flash to fade"),
-        parameter("color", Kind::Triple(0.0, 1.0), "0.8,1,0.85", "the flash's"),
+        parameter("flash", Kind::Number(0.0, 60.0), "0.6", "seconds for the flash to fade").in_timeline(),
+        parameter("color", Kind::Triple(0.0, 1.0), "0.8,1,0.85", "the colour of the flash"),
         parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees"),
         WORLD_EYE,
         WORLD_HEADING,
@@ -85,7 +85,13 @@ impl Effect for Pad {
         tick_at(start + seconds + settings.number("tail"), fps) + 1
     }
 
-    fn notes(&self, _: &Settings) -> Vec<String> {
-        self.world.is_none().then(|| STAND_IN_NOTE.into()).into_iter().collect()
+    fn notes(&self, settings: &Settings) -> Vec<String> {
+        let placement = World::placement_rule(&self.world);
+        let backdrop = (placement.0, &["fov"][..], "on a backdrop, which always fills the view");
+        let mut notes = settings.notes_on_overridden(&[placement, backdrop]);
+        if self.world.is_none() {
+            notes.push(STAND_IN_NOTE.into());
+        }
+        notes
     }
 }

@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+use warpkit_raster::Draw;
+
 use crate::Error;
 
 /// What a parameter accepts. Ranges include both ends.
@@ -43,15 +45,53 @@ pub struct Parameter {
     /// As a user would write it. Empty if the effect works the value out.
     pub default: &'static str,
     pub help: &'static str,
+    /// The jobs whose result depends on it.
+    jobs: &'static [Job],
 }
 
+/// What is made from an effect's settings. Not every parameter matters to every job.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Job {
+    /// One picture.
+    Still,
+    /// Pictures at a steady rate.
+    Sequence,
+    /// A cue sheet.
+    Timeline,
+    /// An exported model.
+    Model,
+}
+
+impl Parameter {
+    /// It shapes the flow, so it also reaches the cue sheet and its copy in the model.
+    pub(crate) const fn in_timeline(self) -> Self {
+        Self { jobs: &[Job::Still, Job::Sequence, Job::Timeline, Job::Model], ..self }
+    }
+
+    /// It also shapes the exported model.
+    pub(crate) const fn in_model(self) -> Self {
+        self.only_in(&[Job::Still, Job::Sequence, Job::Model])
+    }
+
+    /// It overrides a value of the flow, in pictures and in the cue sheet's track.
+    pub(crate) const fn pin(self) -> Self {
+        self.only_in(&[Job::Still, Job::Sequence, Job::Timeline])
+    }
+
+    const fn only_in(self, jobs: &'static [Job]) -> Self {
+        Self { jobs, ..self }
+    }
+}
+
+/// A parameter that only drawing depends on.
 pub(crate) const fn parameter(
     name: &'static str,
     kind: Kind,
     default: &'static str,
     help: &'static str,
 ) -> Parameter {
-    Parameter { name, kind, default, help }
+    Parameter { name, kind, default, help, jobs: &[Job::Still, Job::Sequence] }
 }
 
 pub(crate) const TIME: Parameter =
@@ -61,15 +101,22 @@ pub(crate) const TICK_RATE: Parameter = parameter(
     Kind::Number(1.0, 1000.0),
     "40",
     "steps a second of the state machine; a sequence defaults to its --fps",
-);
+).in_timeline();
 
 pub(crate) const LEAD: Parameter =
-    parameter("lead", Kind::Number(0.0, 3600.0), "0", "seconds of the world before the teleport");
+    parameter("lead", Kind::Number(0.0, 3600.0), "0", "seconds of the world before the teleport").in_timeline();
 pub(crate) const TAIL: Parameter = parameter(
     "tail",
     Kind::Number(0.0, 3600.0),
     "0",
     "seconds of the world that a sequence adds at its end",
+).only_in(&[Job::Sequence]);
+
+pub(crate) const MIP_LEVELS: Parameter = parameter(
+    "mip_levels",
+    Kind::Whole(1.0, 16.0),
+    "",
+    "the most mip levels of a texture, the full-size one included; the retail client has 4, and by default there is no limit",
 );
 
 impl Kind {
@@ -154,6 +201,41 @@ impl Settings {
         &self.given
     }
 
+    /// A note for each parameter that was set, although this job does not depend on it.
+    pub fn notes_on_unused(&self, job: Job) -> Vec<String> {
+        let result = match job {
+            Job::Still => "a single picture",
+            Job::Sequence => "a sequence",
+            Job::Timeline => "a timeline",
+            Job::Model => "an exported model",
+        };
+        let unused = self.declared.iter().filter(|parameter| {
+            self.given.contains_key(parameter.name) && !parameter.jobs.contains(&job)
+        });
+        unused.map(|it| format!("the parameter `{}` has no effect on {result}", it.name)).collect()
+    }
+
+    /// These settings, with the parameters that this job does not depend on back at their defaults.
+    pub fn for_job(mut self, job: Job) -> Self {
+        for parameter in self.declared.iter().filter(|parameter| !parameter.jobs.contains(&job)) {
+            self.given.remove(parameter.name);
+        }
+        self
+    }
+
+    /// A note for each parameter that was set, where a rule says that it has no effect. A rule is
+    /// whether it applies, the parameters that it is about, and the reason.
+    pub(crate) fn notes_on_overridden(&self, rules: &[(bool, &[&str], &str)]) -> Vec<String> {
+        let mut notes = Vec::new();
+        for name in self.given.keys() {
+            let rule = rules.iter().find(|(applies, names, _)| *applies && names.contains(name));
+            if let Some((_, _, reason)) = rule {
+                notes.push(format!("the parameter `{name}` has no effect {reason}"));
+            }
+        }
+        notes
+    }
+
     /// The value that was set, else the default. `None` if there is neither.
     pub fn text(&self, name: &str) -> Option<&str> {
         let default = || {
@@ -179,6 +261,14 @@ impl Settings {
     /// The state machine's last tick at or before `time`.
     pub(crate) fn tick(&self) -> u64 {
         warpkit_flow::tick_at(self.number("time"), self.number("tick_rate"))
+    }
+
+    /// Applies `mip_levels` to a frame's draws.
+    pub(crate) fn limit_mips<'a>(&self, mut draws: Vec<Draw<'a>>) -> Vec<Draw<'a>> {
+        for draw in &mut draws {
+            draw.max_mip_levels = self.optional_number("mip_levels").map(|count| count as u32);
+        }
+        draws
     }
 
     pub(crate) fn switch(&self, name: &str) -> bool {

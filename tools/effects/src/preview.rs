@@ -4,7 +4,7 @@ use glam::{DMat4, DVec3};
 use warpkit_raster::Renderer;
 use warpkit_scene::{Clip, Image, Scene};
 
-use crate::parameters::{Kind, TICK_RATE, TIME, parameter};
+use crate::parameters::{Kind, MIP_LEVELS, TICK_RATE, TIME, parameter};
 use crate::stage::{CULL_WORDS, Light, Shot, Stage};
 use crate::{Effect, Error, Parameter, Settings, camera};
 
@@ -57,7 +57,8 @@ impl Preview {
         ),
         parameter("light", Kind::Switch, "on", "off shows the plain textures"),
         parameter("cull", CULL_WORDS, "cw", "the winding to drop"),
-        parameter("background", Kind::Triple(0.0, 1.0), "0.16,0.17,0.2", "its colour"),
+        parameter("background", Kind::Triple(0.0, 1.0), "0.16,0.17,0.2", "the colour behind the model"),
+        MIP_LEVELS,
     ];
 
     pub fn new(scene: Scene) -> Result<Self, Error> {
@@ -170,7 +171,19 @@ impl Effect for Preview {
             .triple("background")
             .unwrap_or_default()
             .map(|channel| (channel * 255.0 + 0.5) as u8);
-        Ok(renderer.render(&self.stage.draws(&shot), background, frame)?)
+        Ok(renderer.render(&settings.limit_mips(self.stage.draws(&shot)), background, frame)?)
+    }
+
+    fn notes(&self, settings: &Settings) -> Vec<String> {
+        let is_given = |name| settings.given().contains_key(name);
+        let mut notes = settings.notes_on_overridden(&[(is_given("eye"), &["yaw", "pitch", "zoom"], "while `eye` places the camera")]);
+        let moves = (is_given("clip") && !is_given("frame"))
+            || settings.number("turntable") > 0.0
+            || self.stage.scene.materials.iter().any(|material| material.scroll.is_some());
+        if settings.number("time") > 0.0 && !moves {
+            notes.push("the time has no effect, because nothing moves. Set `clip` or `turntable`".into());
+        }
+        notes
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {

@@ -75,6 +75,12 @@ impl World {
         Ok(Self(Content::Model { stage: Stage::new(scene)?.into(), centre, radius }))
     }
 
+    /// The rule for [`Settings::notes_on_overridden`] that only a model has places to stand in.
+    pub(crate) fn placement_rule(given: &Option<World>) -> (bool, &'static [&'static str], &'static str) {
+        let is_model = matches!(given, Some(World(Content::Model { .. })));
+        (!is_model, &["world_eye", "world_heading"], "without a dungeon or a model as the world")
+    }
+
     pub(crate) fn or_stand_in(given: &Option<World>) -> &World {
         static STAND_IN: LazyLock<World> = LazyLock::new(World::stand_in);
         given.as_ref().unwrap_or_else(|| &STAND_IN)

@@ -17,7 +17,7 @@ mod pcm;
 mod picture;
 mod wav;
 
-pub use gltf::{SeparateGltf, glb, separate_gltf};
+pub use gltf::{GltfOptions, SeparateGltf, glb, separate_gltf};
 pub use mix::{Voice, mix};
 pub use movie::{Movie, MovieFormat, MovieFrame};
 pub use pcm::{Pcm, is_mp3};

@@ -4,12 +4,13 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use warpkit_dat::records::Record;
 use warpkit_dat::{Id, Key, Kind};
-use warpkit_effects::{Effect, Portal, Warp};
-use warpkit_export::Pcm;
+use warpkit_effects::{Effect, Job, Portal, Settings, Staging, Warp};
+use warpkit_export::{GltfOptions, Pcm};
 use warpkit_import::{Asset, PodKind, Reader, Source};
 use warpkit_scene::{Image, Scene, Sound};
 
 use crate::item::Item;
+use crate::render::Size;
 
 /// The folder of the images that `.gltf` files share.
 const SHARED_IMAGES: &str = "images";
@@ -33,6 +34,28 @@ pub enum Format {
     Json,
     /// The stored bytes, inflated, as `.bin`.
     Raw,
+    /// Models in a form that every loader takes. An effect's also has its camera and light.
+    Portable,
+}
+
+impl Format {
+    /// Whether an asset has such a form, or brings along one that has.
+    fn suits(self, source: &Source, asset: &Asset) -> bool {
+        match (self, asset) {
+            (Format::Usual | Format::Json | Format::Raw, _) => true,
+            (Format::Gltf | Format::Portable, Asset::Record(key)) => is_model(key.kind()),
+            (Format::Gltf | Format::Portable, Asset::File(path)) => {
+                source.pod_file(path).is_ok_and(|file| file.kind == PodKind::Geometry)
+            }
+            (Format::Gltf | Format::Portable, _) => true,
+            (Format::Mp3 | Format::Pcm, Asset::Record(key)) => matches!(key.kind(), Kind::Wave | Kind::SoundTable),
+            (Format::Mp3 | Format::Pcm, _) => *asset == Asset::Portal,
+        }
+    }
+}
+
+fn is_model(kind: Kind) -> bool {
+    matches!(kind, Kind::GfxObj | Kind::Setup | Kind::EnvCell | Kind::LandBlockInfo)
 }
 
 /// How assets are converted.
@@ -55,7 +78,8 @@ impl Conversion {
         self.wants(Format::Raw) || self.wants(Format::Json)
     }
 
-    /// Refuses a choice that would have no effect on any of the assets.
+    /// Refuses parameters or clips that none of the assets takes, and leaves a note for any other
+    /// choice that has no effect.
     pub(crate) fn ensure_suits(&self, source: &Source, assets: &[Asset]) -> Result<()> {
         ensure!(
             !assets.contains(&Asset::Pad),
@@ -69,7 +93,39 @@ impl Conversion {
             self.clip_ids(source)?.is_none() || assets.iter().any(takes_clips),
             "{CLIPS_NEED_A_MODEL}"
         );
+        for &format in &self.formats {
+            let is_overruled = self.is_as_stored() && !matches!(format, Format::Raw | Format::Json);
+            if is_overruled || !assets.iter().any(|asset| format.suits(source, asset)) {
+                source.note(format!("the format {} has no effect: nothing that is written has that form", serde_json::json!(format)));
+            }
+        }
+        if self.is_as_stored() && (self.clips.is_some() || !self.set.is_empty()) {
+            source.note("parameters and clips have no effect on stored bytes or fields");
+        }
         Ok(())
+    }
+
+    fn gltf_options(&self) -> GltfOptions {
+        let mut options = GltfOptions::default();
+        options.portable = self.wants(Format::Portable);
+        options
+    }
+
+    /// An effect's settings, without those that only affect pictures.
+    fn settings(&self, source: &Source, effect: &dyn Effect) -> Result<Settings> {
+        let settings = effect.settings().with(&self.set)?;
+        settings.notes_on_unused(Job::Model).into_iter().for_each(|note| source.note(note));
+        Ok(settings.for_job(Job::Model))
+    }
+
+    /// An effect's model, with the numbers that a client needs to show it.
+    fn staged(&self, source: &Source, mut scene: Scene, staging: &Staging) -> Content {
+        staging.add_to_extras(&mut scene);
+        staging.note().into_iter().for_each(|note| source.note(note));
+        if self.wants(Format::Portable) {
+            staging.add_as_nodes(&mut scene);
+        }
+        Content::Model(scene.into())
     }
 
     fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {
@@ -118,7 +174,7 @@ impl Content {
         item: &Item,
         how: &Conversion,
     ) -> Result<Self> {
-        let settings = |effect: &dyn Effect| effect.settings().with(&how.set);
+        let size = Size::default().sides();
         Ok(match item.asset {
             Asset::Record(key) => Self::of_record(source, reader, key, item, how)?,
             Asset::File(ref path) => match source.pod_file(path)? {
@@ -133,14 +189,17 @@ impl Content {
             },
             Asset::Warp => {
                 let warp = Warp::new(reader.vortex()?, None);
-                Content::Model(warp.scene(&settings(&warp)?)?.into())
+                let settings = how.settings(source, &warp)?;
+                let staging = Warp::staging(&Warp::scenario(&settings), &settings, size)?;
+                how.staged(source, warp.scene(&settings)?, &staging)
             }
             Asset::Portal => {
                 let tunnel = reader.tunnel()?;
                 let portal = Portal::new(tunnel.scene, tunnel.frames, None)?;
-                let settings = settings(&portal)?;
-                portal.notes(&settings).into_iter().for_each(|note| source.note(note));
-                Content::Model(portal.scene(&settings).into())
+                let settings = how.settings(source, &portal)?;
+                portal.culling_note(&settings).into_iter().for_each(|note| source.note(note));
+                let staging = Portal::staging(&portal.own_scenario(&settings), &settings, size)?;
+                how.staged(source, portal.scene(&settings), &staging)
             }
             ref other => {
                 bail!("{other} uses no game data")
@@ -163,7 +222,7 @@ impl Content {
             _ if how.wants(Format::Json) || item.fields_only => {
                 Content::json(&reader.record(key, referrer)?)?
             }
-            Kind::GfxObj | Kind::Setup | Kind::EnvCell | Kind::LandBlockInfo => Content::Model(
+            kind if is_model(kind) => Content::Model(
                 reader.model(key, how.clip_ids(source)?.as_deref(), referrer)?.into(),
             ),
             Kind::RenderSurface | Kind::SurfaceTexture | Kind::RenderTexture => {
@@ -176,16 +235,31 @@ impl Content {
         })
     }
 
+    /// What the user should know about the file that this becomes.
+    fn note(&self, how: &Conversion) -> Option<String> {
+        match self {
+            Content::Model(scene) if how.gltf_options().has_channel_without_node(scene) => Some(format!(
+                "{} scrolls a texture through an animation channel that has no node, which some glTF loaders refuse. The format \"portable\" leaves that channel out",
+                scene.name
+            )),
+            Content::Sound(sound) if (how.wants(Format::Mp3) || how.wants(Format::Pcm)) && !warpkit_export::is_mp3(sound) => {
+                Some("the formats mp3 and pcm have no effect on waves that are not MP3 records".into())
+            }
+            _ => None,
+        }
+    }
+
     /// The main file comes last, so that what it names is there before it. `stem` is its path
     /// without an extension.
-    pub fn encode(self, stem: &str, how: &Conversion) -> Result<Vec<File>> {
+    pub fn encode(self, source: &Source, stem: &str, how: &Conversion) -> Result<Vec<File>> {
+        self.note(how).into_iter().for_each(|note| source.note(note));
         let mut files = Vec::new();
         let (extension, bytes) =
             match self {
                 Content::Model(scene) if how.wants(Format::Gltf) => {
                     let buffer = format!("{}.bin", stem.rsplit('/').next().unwrap_or(stem));
                     let images = "../".repeat(stem.matches('/').count()) + SHARED_IMAGES;
-                    let gltf = warpkit_export::separate_gltf(&scene, &buffer, &images)?;
+                    let gltf = how.gltf_options().separate_gltf(&scene, &buffer, &images)?;
                     files.extend(gltf.images.into_iter().map(|(name, bytes)| File {
                         path: format!("{SHARED_IMAGES}/{name}"),
                         bytes,
@@ -196,7 +270,7 @@ impl Content {
                     );
                     ("gltf", gltf.json)
                 }
-                Content::Model(scene) => ("glb", warpkit_export::glb(&scene)?),
+                Content::Model(scene) => ("glb", how.gltf_options().glb(&scene)?),
                 Content::Picture(image, None) => ("png", warpkit_export::png(&image)?),
                 Content::Picture(image, Some(chosen)) => (
                     "png",

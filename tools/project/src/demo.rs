@@ -10,7 +10,7 @@ use crate::golden::{self, AcceptOptions, Selection};
 use crate::render::{self, Canvas, Sequence, Size};
 use crate::timeline::{Scenario, write_audio};
 use crate::{
-    Choice, Config, Conversion, Output, Progress, Subject, Surroundings, diff, extract,
+    Choice, Config, Conversion, Format, Output, Progress, Subject, Surroundings, diff, extract,
     write_sample,
 };
 
@@ -83,7 +83,7 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
     extract::extract(
         &source,
         &Choice::of(["portal", "warp"]),
-        &Conversion::default(),
+        &Conversion { formats: vec![Format::Portable], ..Conversion::default() },
         &assets,
         progress,
     )?;

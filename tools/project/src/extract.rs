@@ -61,7 +61,7 @@ pub fn extract(
     let (output, claimed) = (Output::sparing(source), Mutex::new(HashSet::new()));
     let write = |(item, stem): &(Item, String)| {
         let files = Content::import(source, &mut source.reader(), item, how)
-            .and_then(|content| content.encode(stem, how));
+            .and_then(|content| content.encode(source, stem, how));
         // No copy could give such an asset, so it fails only for someone who asked for it by name.
         if let Err(error) = &files
             && is_absent_in_retail(error)

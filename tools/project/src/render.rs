@@ -46,6 +46,10 @@ impl Size {
         self.height
     }
 
+    pub(crate) fn sides(self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
     /// The same shape, made smaller if it is taller than `height`.
     pub(crate) fn at_most_tall(self, height: u32) -> Self {
         let height = height.min(self.height);

@@ -203,6 +203,11 @@ impl Effect for SceneFile {
         Settings::timeless()
     }
 
+    fn notes(&self, settings: &Settings) -> Vec<String> {
+        let is_later = settings.optional_number("time").is_some_and(|time| time > 0.0);
+        Vec::from_iter(is_later.then(|| "the time has no effect on a scene file".into()))
+    }
+
     /// At another size the vertical field of view is kept.
     fn draw(
         &self,

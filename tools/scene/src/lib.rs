@@ -25,6 +25,7 @@ mod image;
 mod material;
 mod mesh;
 mod sound;
+mod viewing;
 
 use glam::{DMat4, DQuat, DVec3};
 
@@ -33,6 +34,7 @@ pub use image::{Image, luminance};
 pub use material::{Blend, Material, Scroll, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
 pub use sound::{Sound, SoundCue};
+pub use viewing::{Camera, Light};
 
 /// A model, or a whole dungeon.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -47,6 +49,10 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// Where a person would stand, in a scene that is meant to be seen from inside.
     pub viewpoint: Option<[f32; 3]>,
+    /// Light that falls on every surface from all sides, from 0 to 1. It goes with the nodes' lights.
+    pub ambient: f32,
+    /// Facts of the whole scene that a runtime may want, passed on as they are.
+    pub extras: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Scene {
@@ -90,6 +96,10 @@ pub struct Node {
     pub name: String,
     pub parent: Option<usize>,
     pub mesh: Option<usize>,
+    /// A camera that looks along the node's -Z, with its +Y up.
+    pub camera: Option<Camera>,
+    /// A light at the node.
+    pub light: Option<Light>,
     pub transform: Transform,
     /// Facts of the source that a runtime may want, passed on as they are.
     pub extras: serde_json::Map<String, serde_json::Value>,

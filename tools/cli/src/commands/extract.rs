@@ -18,6 +18,8 @@ enum Form {
     Usual,
     /// Models as .gltf and .bin, with shared images
     Gltf,
+    /// Models that every glTF loader takes; an effect's also has its camera and light
+    Portable,
     /// MP3 records as .mp3
     Mp3,
     /// MP3 records decoded, as WAV
@@ -30,7 +32,7 @@ enum Form {
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  warpkit extract game portal -o assets
+  warpkit extract game portal --format portable -o assets
   warpkit extract game --type Setup --format gltf -o assets
   warpkit extract game cell:0xA9B4FFFE -o assets")]
 pub struct Args {
@@ -68,6 +70,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     how.formats.extend(args.format.iter().map(|form| match form {
         Form::Usual => Format::Usual,
         Form::Gltf => Format::Gltf,
+        Form::Portable => Format::Portable,
         Form::Mp3 => Format::Mp3,
         Form::Pcm => Format::Pcm,
         Form::Json => Format::Json,

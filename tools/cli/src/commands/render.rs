@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Pad, Portal, Preview, Settings, Warp};
+use warpkit_effects::{Effect, Job, Pad, Portal, Preview, Settings, Warp};
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::sheet::contact_sheets;
 use warpkit_project::timeline::write_audio;
@@ -11,6 +11,7 @@ use warpkit_project::{Choice, Output, SceneFile, Subject};
 
 use super::Outcome;
 use crate::arguments::{SetArgs, SourceArgs, WorldArgs, parameter_help};
+use crate::blank::BlankWatch;
 use crate::console::{self, Console, counted};
 
 const EXAMPLES: &str = "\
@@ -130,6 +131,7 @@ fn draw(
     output: &Output,
     console: &Console,
 ) -> Result<Outcome> {
+    let effect = &BlankWatch::new(effect);
     let (mut files, last) = if args.is_sequence() {
         draw_sequence(args, effect, canvas, output)?
     } else {
@@ -143,7 +145,11 @@ fn draw(
         (vec![args.output.clone()], settings)
     };
     files.extend(args.audio.clone());
-    let notes = effect.notes(&last);
+    let mut notes = effect.notes(&last);
+    notes.extend(last.notes_on_unused(if args.is_sequence() { Job::Sequence } else { Job::Still }));
+    if args.frames.is_some() && last.given().contains_key("tail") {
+        notes.push("the parameter `tail` has no effect beside --frames".into());
+    }
     console::tell_all("note", &notes);
     let files: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
     console.print(&json!({ "files": files, "size": canvas.size(), "notes": notes }), |out| {

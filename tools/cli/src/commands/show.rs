@@ -30,8 +30,8 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         let key = match source.asset_or_own(args.asset.as_deref())? {
             Asset::Record(key) => key,
             Asset::Portal => source.reader().tunnel_id()?.into(),
-            Asset::File(path) => return show_file(source, &path, console),
-            Asset::Warp => return show_file(source, "tsphere", console),
+            Asset::File(path) => return show_file(&args, source, &path, console),
+            Asset::Warp => return show_file(&args, source, "tsphere", console),
             other => anyhow::bail!("{other} uses no game data, so there is nothing to show"),
         };
         let mut shown = inspect::show(source, key)?;
@@ -41,7 +41,10 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     })
 }
 
-fn show_file(source: &Source, name: &str, console: &Console) -> Result<Outcome> {
+fn show_file(args: &Args, source: &Source, name: &str, console: &Console) -> Result<Outcome> {
+    if args.used_by {
+        source.note("--used-by has no effect on a Division file");
+    }
     let shown = inspect::show_file(source, source.pod_file(name)?)?;
     console.print(&shown, |out| {
         writeln!(out, "{} {}: {}", shown.kind.name(), shown.file, shown.form)?;

@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use warpkit_project::timeline::{Scenario, Timeline, TraceOptions, check_trace};
+use warpkit_project::render::Size;
+use warpkit_project::timeline::{CueSheet, Scenario, Timeline, TraceOptions, check_trace};
 use warpkit_project::{Asset, Options, Output, Source};
 
 use super::Outcome;
@@ -27,6 +28,9 @@ pub struct Args {
     /// Ticks a second [default: 40, or the scenario's]
     #[arg(long, value_name = "N", requires = "first")]
     fps: Option<f64>,
+    /// The picture that the track's view distances and near planes are for [default: 800x600]
+    #[arg(long, value_name = "WxH", requires = "first")]
+    size: Option<Size>,
     /// Also write the effect's or the scenario's timeline as .json, as a .jsonl trace, or as a .png plot
     #[arg(short, long, value_name = "OUT", requires = "first")]
     output: Vec<PathBuf>,
@@ -43,8 +47,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let expected = args.first.as_deref().map(|first| play(&args, first)).transpose()?;
     let Some(trace) = &args.check else {
-        let (_, timeline) = expected.context("name an effect or a scenario")?;
-        console.print(&timeline, |out| print_table(out, &timeline))?;
+        let (_, sheet) = expected.context("name an effect or a scenario")?;
+        console.print(&sheet, |out| print_table(out, &sheet.timeline))?;
         return Ok(Outcome::Fine);
     };
     ensure!(expected.is_some() || args.set.set.is_empty(), "--set needs an effect, like portal");
@@ -52,7 +56,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     options.tolerance = args.tolerance;
     let checked = check_trace(
         trace,
-        expected.as_ref().map(|(scenario, timeline)| (scenario, timeline)),
+        expected.as_ref().map(|(scenario, sheet)| (scenario, &sheet.timeline)),
         &options,
     )?;
     console::tell_all(
@@ -88,7 +92,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     Ok(Outcome::fine_if(checked.passed))
 }
 
-fn play(args: &Args, first: &Path) -> Result<(Scenario, Timeline)> {
+fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
     let source =
         args.second.as_ref().map(|_| Source::open(first, Options::default())).transpose()?;
     let subject = args.second.as_deref().unwrap_or(first);
@@ -105,9 +109,14 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, Timeline)> {
         }
     };
     args.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
-    let timeline = scenario.run(source.as_ref().map(Source::reader).as_mut());
+    let sheet = scenario.cue_sheet(source.as_ref().map(Source::reader).as_mut(), args.size);
     console::tell_all("note", source.iter().flat_map(Source::take_notes));
-    let timeline = timeline?;
+    let sheet = sheet?;
+    let timeline = &sheet.timeline;
+    console::tell_all("note", &sheet.notes);
+    if args.fps.is_some() && args.set.set.iter().any(|(name, _)| name == "tick_rate") {
+        console::tell("note", "the parameter `tick_rate` has no effect beside --fps");
+    }
     console::tell_all(
         "note",
         (!timeline.settled)
@@ -119,8 +128,8 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, Timeline)> {
         .unwrap_or_default()
         .and_sparing([subject])
         .and_sparing(&args.check);
-    args.output.iter().try_for_each(|path| scenario.write(&timeline, &output, path))?;
-    Ok((scenario, timeline))
+    args.output.iter().try_for_each(|path| scenario.write_sheet(&sheet, &output, path))?;
+    Ok((scenario, sheet))
 }
 
 fn print_table(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {

@@ -14,6 +14,7 @@ use warpkit_scene::{Blend, Image, Scene};
 
 use crate::parameters::{Kind, TICK_RATE, TIME, parameter};
 use crate::stage::{CULL_WORDS, Shot, Stage};
+use crate::staging::{Camera, Staging, TickValues, Ticks};
 use crate::world::{self, Outlook};
 use crate::{Effect, Error, Parameter, Settings, World, camera};
 
@@ -35,42 +36,42 @@ impl Warp {
             Kind::Number(-100.0, 100.0),
             "8.25",
             "the eye's height; 8.25 is on the axis, and 0 gives an off-centre tornado",
-        ),
+        ).in_model(),
         parameter(
             "spin",
             Kind::Number(-1000.0, 1000.0),
             "4",
             "radians a second; positive turns the picture anticlockwise",
-        ),
-        parameter("tilt", Kind::Number(-360.0, 360.0), "0", "degrees about X"),
+        ).in_timeline(),
+        parameter("tilt", Kind::Number(-360.0, 360.0), "0", "degrees about X").in_model(),
         parameter(
             "tess",
             Kind::Whole(0.0, 7.0),
             "3",
             "how many times each triangle is split in four",
-        ),
-        parameter("lo", Kind::Triple(0.0, 1.0), "0.15,0.12,0.35", "the ramp's dark end"),
-        parameter("hi", Kind::Triple(0.0, 1.0), "0.98,0.94,1", "the ramp's bright end"),
+        ).in_model(),
+        parameter("lo", Kind::Triple(0.0, 1.0), "0.15,0.12,0.35", "the ramp's dark end").in_model(),
+        parameter("hi", Kind::Triple(0.0, 1.0), "0.98,0.94,1", "the ramp's bright end").in_model(),
         parameter(
             "contrast",
             Kind::Number(0.0, 100.0),
             "1",
             "scales the image's luminance about 0.5",
-        ),
+        ).in_model(),
         parameter(
             "twist",
             Kind::Number(-100.0, 100.0),
             "0",
-            "adds this times V to U, which turns rings into a spiral",
-        ),
-        parameter("tile_u", Kind::Number(-100.0, 100.0), "1", "scales U"),
-        parameter("radfreq", Kind::Number(-100.0, 100.0), "1", "scales V"),
+            "adds this times V to U, which shears the texture round the axis",
+        ).in_model(),
+        parameter("tile_u", Kind::Number(-100.0, 100.0), "1", "scales U").in_model(),
+        parameter("radfreq", Kind::Number(-100.0, 100.0), "1", "scales V").in_model(),
         parameter(
             "blur",
             Kind::Number(0.0, 32.0),
             "0",
             "the radius in texels of a box blur before the ramp",
-        ),
+        ).in_model(),
         parameter("mip", Kind::Switch, "on", "trilinear filtering; off is bilinear"),
         parameter(
             "aniso",
@@ -79,31 +80,31 @@ impl Warp {
             "anisotropic filtering, which is not implemented",
         ),
         parameter("cull", CULL_WORDS, "cw", "the winding to drop"),
-        parameter("texmod", Kind::Switch, "off", "multiply by the material's diffuse colour"),
+        parameter("texmod", Kind::Switch, "off", "multiply by the material's diffuse colour").in_model(),
         parameter(
             "scale",
             Kind::Number(1.0, 10_000.0),
             "100",
             "the collapse starts at this, and the expansion ends at 1.5 times it",
-        ),
-        parameter("scroll", Kind::Switch, "on", "move the texture"),
-        parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees"),
-        parameter("near", Kind::Number(0.001, 10.0), "0.1", "the near plane"),
-        parameter("far", Kind::Number(100.0, 1e7), "10000", "the far plane"),
+        ).in_timeline(),
+        parameter("scroll", Kind::Switch, "on", "move the texture").in_model(),
+        parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees").in_timeline(),
+        parameter("near", Kind::Number(0.001, 10.0), "0.1", "the near plane").in_timeline(),
+        parameter("far", Kind::Number(100.0, 1e7), "10000", "the far plane").in_timeline(),
         parameter(
             "lifecycle",
             Kind::Switch,
             "off",
             "collapse, wait and expand, from a death at time 0; off is the wait without wobble",
         ),
-        parameter("respawn", Kind::Number(0.0, 3600.0), "3", "when the pilot respawns, in seconds"),
+        parameter("respawn", Kind::Number(0.0, 3600.0), "3", "when the pilot respawns, in seconds").in_timeline(),
         parameter(
             "mission_end",
             Kind::Number(0.0, 3600.0),
             "",
             "when the mission ends, in seconds",
-        ),
-        parameter("drop_zone", Kind::Switch, "on", "whether there is a drop zone to respawn in"),
+        ).in_timeline(),
+        parameter("drop_zone", Kind::Switch, "on", "whether there is a drop zone to respawn in").in_timeline(),
         parameter(
             "backdrop_distance",
             Kind::Number(0.1, 1e6),
@@ -156,6 +157,27 @@ impl Warp {
         scenario
     }
 
+    /// The camera and each tick of a scenario, as they are drawn with these settings in a picture
+    /// of this width and height.
+    pub fn staging(scenario: &WarpScenario, settings: &Settings, size: [u32; 2]) -> Result<Staging, Error> {
+        let mut ticks = Ticks::at_rate(scenario.tick_rate);
+        scenario.run_watched(|machine| {
+            let warp::View { state, scale, wobble, masked, .. } = machine.view(settings.number("scale"));
+            let spin = spin_angle(settings, ticks.next_time());
+            ticks.push(state, TickValues::Warp { scale, spin, wobble, mask: masked });
+        })?;
+        let camera = Camera {
+            eye: [0.0; 3],
+            forward: DVec3::NEG_Z.into(),
+            up: DVec3::Y.into(),
+            view_distance: camera::view_distance(settings.number("fov")),
+            near: settings.number("near"),
+            far: settings.number("far"),
+            zoom: None,
+        };
+        Ok(Staging { size, camera, light: None, ticks })
+    }
+
     fn stage(&self, settings: &Settings) -> Result<Arc<Stage>, Error> {
         let shape =
             vortex::SHAPING.map(|name| settings.text(name).unwrap_or_default().to_owned()).to_vec();
@@ -184,9 +206,14 @@ fn is_outside(settings: &Settings) -> bool {
     settings.text("view") == Some("outside")
 }
 
+/// In radians. It is wrapped, so that a long-running clock keeps its precision.
+fn spin_angle(settings: &Settings, seconds: f64) -> f64 {
+    (settings.number("spin") * seconds).rem_euclid(TAU)
+}
+
 fn view_from_model(settings: &Settings, view: Option<warp::View>) -> DMat4 {
     let (scale, [right, up]) = view.map_or((1.0, [0.0; 2]), |view| (view.scale, view.wobble));
-    let spin = (settings.number("spin") * settings.number("time")).rem_euclid(TAU);
+    let spin = spin_angle(settings, settings.number("time"));
     let own = DMat4::from_rotation_x(settings.number("tilt").to_radians())
         * DMat4::from_translation(DVec3::new(right, up, 0.0))
         * DMat4::from_scale(DVec3::splat(scale))
@@ -279,6 +306,14 @@ impl Effect for Warp {
             ),
             _ => None,
         };
-        note.into_iter().map(String::from).collect()
+        let (is_alive, is_outside) = (settings.switch("lifecycle"), is_outside(settings));
+        let mut notes = settings.notes_on_overridden(&[
+            (!is_alive, &["scale", "respawn", "mission_end", "drop_zone"], "without `lifecycle=on`"),
+            (!is_outside, &["opacity", "outside_distance", "outside_angle"], "without `view=outside`"),
+            (!is_alive && !is_outside, &["backdrop_distance"], "while the world is masked"),
+            World::placement_rule(&self.world),
+        ]);
+        notes.extend(note.map(String::from));
+        notes
     }
 }

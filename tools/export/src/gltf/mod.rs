@@ -5,6 +5,7 @@ mod bleed;
 mod buffer;
 mod materials;
 mod meshes;
+mod viewing;
 
 use std::collections::BTreeMap;
 
@@ -25,20 +26,46 @@ pub struct SeparateGltf {
     pub images: BTreeMap<String, Vec<u8>>,
 }
 
+/// How glTF is written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GltfOptions {
+    /// Leaves out the animation of scrolling textures. Its channels aim at materials and not at
+    /// nodes, which some loaders refuse. Each material's `extras` still has the rate.
+    pub portable: bool,
+}
+
+impl GltfOptions {
+    /// Whether the file would have an animation channel without a node.
+    pub fn has_channel_without_node(self, scene: &Scene) -> bool {
+        !self.portable && scene.materials.iter().any(|it| it.texture.and(it.scroll).is_some())
+    }
+
+    /// As [`glb`], with these options.
+    pub fn glb(self, scene: &Scene) -> Result<Vec<u8>, Error> {
+        let SeparateGltf { mut json, mut buffer, .. } = Document::write(scene, None, self)?;
+        json.resize(json.len().next_multiple_of(4), b' ');
+        buffer.resize(buffer.len().next_multiple_of(4), 0);
+        let mut file = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
+        for (name, chunk) in [(b"JSON", json), (b"BIN\0", buffer)] {
+            if !chunk.is_empty() {
+                file.extend([&(chunk.len() as u32).to_le_bytes(), name, &chunk[..]].concat());
+            }
+        }
+        let length = u32::try_from(file.len()).map_err(|_| Error::new("GLB", "it is over 4 GiB"))?;
+        file[8..12].copy_from_slice(&length.to_le_bytes());
+        Ok(file)
+    }
+
+    /// As [`separate_gltf`], with these options.
+    pub fn separate_gltf(self, scene: &Scene, buffer_file: &str, image_folder: &str) -> Result<SeparateGltf, Error> {
+        Document::write(scene, Some(Paths { buffer_file, image_folder }), self)
+    }
+}
+
 /// One self-contained file.
 pub fn glb(scene: &Scene) -> Result<Vec<u8>, Error> {
-    let SeparateGltf { mut json, mut buffer, .. } = Document::write(scene, None)?;
-    json.resize(json.len().next_multiple_of(4), b' ');
-    buffer.resize(buffer.len().next_multiple_of(4), 0);
-    let mut file = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
-    for (name, chunk) in [(b"JSON", json), (b"BIN\0", buffer)] {
-        if !chunk.is_empty() {
-            file.extend([&(chunk.len() as u32).to_le_bytes(), name, &chunk[..]].concat());
-        }
-    }
-    let length = u32::try_from(file.len()).map_err(|_| Error::new("GLB", "it is over 4 GiB"))?;
-    file[8..12].copy_from_slice(&length.to_le_bytes());
-    Ok(file)
+    GltfOptions::default().glb(scene)
 }
 
 /// `buffer_file` and `image_folder` are relative to the `.gltf`, with `/` between folders.
@@ -47,7 +74,7 @@ pub fn separate_gltf(
     buffer_file: &str,
     image_folder: &str,
 ) -> Result<SeparateGltf, Error> {
-    Document::write(scene, Some(Paths { buffer_file, image_folder }))
+    GltfOptions::default().separate_gltf(scene, buffer_file, image_folder)
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +95,7 @@ struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    fn write(scene: &'a Scene, paths: Option<Paths<'a>>) -> Result<SeparateGltf, Error> {
+    fn write(scene: &'a Scene, paths: Option<Paths<'a>>, options: GltfOptions) -> Result<SeparateGltf, Error> {
         let mut document = Document {
             scene,
             paths,
@@ -79,10 +106,11 @@ impl<'a> Document<'a> {
         };
         document.root.asset.generator = Some("warpkit".into());
         document.add_materials()?;
+        document.add_ambient_light();
         document.add_meshes();
         document.add_nodes();
         document.add_clips();
-        let scrolling = document.scroll_animation();
+        let scrolling = if options.portable { None } else { document.scroll_animation() };
         document.add_buffer();
         let json = match scrolling {
             // A tree of values would take several times the memory of a large model.
@@ -103,7 +131,11 @@ impl<'a> Document<'a> {
         for node in &self.scene.nodes {
             let (Transform { translation, rotation, scale }, rest) =
                 (node.transform, Transform::default());
+            let camera = node.camera.map(|camera| self.camera(camera));
+            let extensions = node.light.and_then(|light| self.light(light));
             let index = self.root.push(gltf_json::Node {
+                camera,
+                extensions,
                 name: Some(node.name.clone()),
                 mesh: node.mesh.map(index),
                 translation: (translation != rest.translation).then_some(translation),
@@ -125,7 +157,7 @@ impl<'a> Document<'a> {
             name,
             nodes: roots,
             extensions: None,
-            extras: None,
+            extras: extras(&self.scene.extras),
         }));
     }
 

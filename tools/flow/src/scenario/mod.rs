@@ -37,11 +37,14 @@ pub struct Cue {
     /// The amplitude that it plays at.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gain: Option<f64>,
+    /// The file that a build wrote for that sound, named as its manifest names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 impl Cue {
     pub fn new(tick: u64, time: f64, event: Event) -> Self {
-        Self { tick, time, audience: event.audience(), event, sound: None, gain: None }
+        Self { tick, time, audience: event.audience(), event, sound: None, gain: None, file: None }
     }
 }
 
@@ -93,12 +96,13 @@ struct Clock {
     duration: Option<f64>,
 }
 
-/// Runs to `last_tick` at the latest.
+/// Runs to `last_tick` at the latest. After each tick, `watch` sees the driver.
 fn run<D: Driver>(
     driver: &mut D,
     clock: Clock,
     inputs: &[Timed<D::Action>],
     last_tick: u64,
+    mut watch: impl FnMut(&D),
 ) -> Result<Timeline, Error> {
     let Clock { tick_rate, duration } = clock;
     if !(1.0..=1000.0).contains(&tick_rate) {
@@ -127,6 +131,7 @@ fn run<D: Driver>(
         timeline
             .events
             .extend(driver.tick(now, &due)?.into_iter().map(|event| Cue::new(tick, now, event)));
+        watch(driver);
         if timeline.events.len() > MAX_CUES {
             return Err(Error(format!("the timeline is past the limit of {MAX_CUES} cues")));
         }

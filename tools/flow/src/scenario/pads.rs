@@ -103,7 +103,7 @@ impl PadScenario {
             &mut pads,
             Clock { tick_rate: self.tick_rate, duration: self.duration },
             &inputs,
-            u64::MAX,
+            u64::MAX, |_| (),
         )
     }
 

@@ -131,6 +131,15 @@ impl PortalScenario {
 
     /// Stops after that tick, or at the end. Also gives what is then to be drawn.
     pub fn run_to(&self, tick: u64) -> Result<(Timeline, View), Error> {
+        self.play(tick, |_| ())
+    }
+
+    /// Runs to the end, and shows `watch` what is to be drawn after each tick, from tick 0.
+    pub fn run_watched(&self, mut watch: impl FnMut(View)) -> Result<Timeline, Error> {
+        Ok(self.play(u64::MAX, |player| watch(player.transit.view()))?.0)
+    }
+
+    fn play(&self, tick: u64, watch: impl FnMut(&Player)) -> Result<(Timeline, View), Error> {
         let Self {
             profile,
             gate,
@@ -164,7 +173,7 @@ impl PortalScenario {
             placing: false,
         };
         Ok((
-            run(&mut player, Clock { tick_rate, duration }, &self.inputs, tick)?,
+            run(&mut player, Clock { tick_rate, duration }, &self.inputs, tick, watch)?,
             player.transit.view(),
         ))
     }

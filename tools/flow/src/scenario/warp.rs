@@ -72,15 +72,16 @@ impl WarpScenario {
     /// Stops after that tick, or at the end. Also gives the machine as it then stands.
     pub fn run_to(&self, tick: u64) -> Result<(Timeline, Warp), Error> {
         let mut warp = Warp::default();
-        Ok((
-            run(
-                &mut warp,
-                Clock { tick_rate: self.tick_rate, duration: self.duration },
-                &self.inputs,
-                tick,
-            )?,
-            warp,
-        ))
+        Ok((run(&mut warp, self.clock(), &self.inputs, tick, |_| ())?, warp))
+    }
+
+    /// Runs to the end, and shows `watch` the machine after each tick, from tick 0.
+    pub fn run_watched(&self, watch: impl FnMut(&Warp)) -> Result<Timeline, Error> {
+        run(&mut Warp::default(), self.clock(), &self.inputs, u64::MAX, watch)
+    }
+
+    fn clock(&self) -> Clock {
+        Clock { tick_rate: self.tick_rate, duration: self.duration }
     }
 }
 

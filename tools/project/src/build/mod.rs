@@ -15,6 +15,7 @@
 //! ```
 
 mod manifest;
+mod waves;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -27,6 +28,7 @@ use warpkit_import::{Source, sha256};
 
 pub use manifest::{Manifest, Product};
 
+use self::waves::WaveFiles;
 use crate::config::{AssetEntry, Sources};
 use crate::content::{Content, File};
 use crate::item::Item;
@@ -89,11 +91,27 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
     });
     let jobs: Vec<_> = jobs.collect::<Result<_>>()?;
     let output = config.output().and_sparing(sources.inputs());
+    let notes = Mutex::default();
     let site = Site { folder: &folder, old: &old, output, claimed: Mutex::default() };
-    let made = batch::try_map(&jobs, progress, |&(entry, source)| {
-        site.make(config, entry, source)
+    let make = |&(entry, source): &Job, waves: &WaveFiles| {
+        site.make(entry, source, convert(config, entry, source, waves, &notes))
             .with_context(|| format!("{}: asset {:?}", config.path.display(), entry.name.0))
+    };
+    // Cue sheets name the waves that the other assets give, so they are made afterwards.
+    let no_waves = WaveFiles::default();
+    let mut made = batch::try_map(&jobs, progress, |job| match job.0.timeline() {
+        Some(_) => Ok(Ok(Vec::new())),
+        None => make(job, &no_waves),
     })?;
+    let mut waves = WaveFiles::default();
+    for (&(_, source), products) in jobs.iter().zip(&made) {
+        products.iter().flatten().for_each(|(product, _)| waves.add(source, product));
+    }
+    for (job, outcome) in jobs.iter().zip(&mut made) {
+        if job.0.timeline().is_some() {
+            *outcome = make(job, &waves)?;
+        }
+    }
 
     let mut built = Built {
         folder: folder.clone(),
@@ -101,6 +119,7 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
         inputs: sources.inputs(),
         ..Built::default()
     };
+    built.notes.extend(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
     built.variables = config.stored.sources.keys().map(|name| sources.variable(name)).collect();
     built.manifest.version = Manifest::VERSION;
     let mut staged = Vec::new();
@@ -154,16 +173,17 @@ struct Site<'a> {
     claimed: Mutex<BTreeMap<String, String>>,
 }
 
+type Job<'a> = (&'a AssetEntry, Option<&'a Source>);
 type Made = Vec<(Product, Option<Staged>)>;
 
 impl Site<'_> {
     fn make(
         &self,
-        config: &Config,
         entry: &AssetEntry,
         source: Option<&Source>,
+        files: Result<Vec<(File, Vec<String>)>>,
     ) -> Result<Result<Made, Failure>> {
-        let files = match Failure::catch(&entry.name.0, convert(config, entry, source))? {
+        let files = match Failure::catch(&entry.name.0, files)? {
             Ok(files) => files,
             Err(failure) => return Ok(Err(failure)),
         };
@@ -244,12 +264,20 @@ fn convert(
     config: &Config,
     entry: &AssetEntry,
     source: Option<&Source>,
+    waves: &WaveFiles,
+    notes: &Mutex<Vec<String>>,
 ) -> Result<Vec<(File, Vec<String>)>> {
     let (how, name) = (entry.conversion(), &entry.name.0);
     if let Some(timeline) = entry.timeline() {
-        let (timeline, provenance) = timeline.run(config, source)?;
+        let (mut sheet, provenance) = timeline.run_at(config, source, entry.size)?;
+        waves.name_in(source, &mut sheet);
+        if !how.formats.is_empty() || how.clips.is_some() {
+            sheet.notes.push("`format` and `clips` have no effect on a timeline".into());
+        }
+        let named = sheet.notes.iter().map(|note| format!("asset {name:?}: {note}"));
+        notes.lock().unwrap_or_else(PoisonError::into_inner).extend(named);
         return Ok(vec![(
-            File { path: format!("{name}.json"), bytes: text::json(&timeline)? },
+            File { path: format!("{name}.json"), bytes: text::json(&sheet)? },
             provenance.names(),
         )]);
     }
@@ -261,7 +289,7 @@ fn convert(
     for item in Item::all_of(source, &asset, &how) {
         let (item, mut reader) = (item?, source.reader());
         let stem = item.role.as_ref().map_or(name.clone(), |role| format!("{name}_{role}"));
-        let encoded = Content::import(source, &mut reader, &item, &how)?.encode(&stem, &how)?;
+        let encoded = Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)?;
         files.extend(encoded.into_iter().map(|file| (file, reader.provenance().names())));
     }
     Ok(files)

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 use warpkit_import::{Asset, Provenance, Source};
 
 use super::{Config, Set, Sources, UserPath};
-use crate::timeline::{Scenario, Timeline};
+use crate::render::Size;
+use crate::timeline::{CueSheet, Scenario};
 
 /// The keys of an `[[asset]]` or a `[[case]]` that name a timeline.
 pub(crate) struct TimelineEntry<'a> {
@@ -35,7 +36,11 @@ impl TimelineEntry<'_> {
             .transpose()
     }
 
-    pub fn run(&self, config: &Config, source: Option<&Source>) -> Result<(Timeline, Provenance)> {
+    pub fn run(&self, config: &Config, source: Option<&Source>) -> Result<(CueSheet, Provenance)> {
+        self.run_at(config, source, None)
+    }
+
+    pub fn run_at(&self, config: &Config, source: Option<&Source>, size: Option<Size>) -> Result<(CueSheet, Provenance)> {
         let mut scenario = match (self.scenario, self.asset.unwrap_or_default()) {
             (Some(path), _) => Scenario::load(&config.resolve(path))?,
             (None, name) => Scenario::of_effect(
@@ -45,7 +50,7 @@ impl TimelineEntry<'_> {
         };
         self.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
         let mut reader = source.map(Source::reader);
-        let timeline = scenario.run(reader.as_mut())?;
-        Ok((timeline, reader.map(|reader| reader.provenance().clone()).unwrap_or_default()))
+        let sheet = scenario.cue_sheet(reader.as_mut(), size)?;
+        Ok((sheet, reader.map(|reader| reader.provenance().clone()).unwrap_or_default()))
     }
 }

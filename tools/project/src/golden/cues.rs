@@ -1,66 +1,103 @@
-//! A timeline as a golden. It is JSON, so that a change can be read as a diff.
+//! A cue sheet as a golden. It is JSON, so that a change can be read as a diff.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde_json::{Value, json};
 use warpkit_compare::report::Frame;
 use warpkit_compare::{Judgement, Status};
 
-use crate::timeline::{Cue, Timeline};
+use crate::timeline::{CueSheet, Timeline};
 use crate::{Output, pairs, text};
 
 pub(super) const FILE_NAME: &str = "timeline.json";
 const DIFFERENCES_TOLD: usize = 3;
 
-pub(super) fn load(path: &Path) -> Result<Timeline> {
-    text::versioned_json(path, Timeline::VERSION)
-        .with_context(|| format!("{} is no timeline", path.display()))
+/// A cue sheet as a file holds it.
+pub(super) struct Stored {
+    timeline: Timeline,
+    json: Value,
+}
+
+pub(super) fn load(path: &Path) -> Result<Stored> {
+    let read = || -> Result<Stored> {
+        let json: Value = text::versioned_json(path, Timeline::VERSION)?;
+        Ok(Stored { timeline: serde_json::from_value(json.clone())?, json })
+    };
+    read().with_context(|| format!("{} is not a cue sheet", path.display()))
 }
 
 /// A failing one is kept in `kept`, with plots for the report's page.
-pub(super) fn judge(
-    actual: &Timeline,
-    golden: &Path,
-    kept: &Path,
-    output: &Output,
-) -> Result<Frame> {
+pub(super) fn judge(sheet: &CueSheet, golden: &Path, kept: &Path, output: &Output) -> Result<Frame> {
+    let actual = Stored { timeline: sheet.timeline.clone(), json: json!(sheet) };
     let expected = golden.exists().then(|| load(golden));
     let mut frame = Frame::new(
         FILE_NAME,
         match &expected {
             None => pairs::unpaired(true),
             Some(Err(error)) => Judgement::failed(Status::Error, format!("{error:#}")),
-            Some(Ok(expected)) => compare(expected, actual),
+            Some(Ok(expected)) => compare(expected, &actual),
         },
     );
     if !frame.judgement.passed() {
-        output.write(&kept.join(FILE_NAME), &text::json(actual)?)?;
+        output.write(&kept.join(FILE_NAME), &text::json(sheet)?)?;
         output.write_png(
             frame.actual.insert(kept.join("actual-plot.png")),
-            &warpkit_effects::plot(actual),
+            &warpkit_effects::plot(&actual.timeline),
         )?;
         if let Some(Ok(expected)) = expected {
             output.write_png(
                 frame.expected.insert(kept.join("expected-plot.png")),
-                &warpkit_effects::plot(&expected),
+                &warpkit_effects::plot(&expected.timeline),
             )?;
         }
     }
     Ok(frame)
 }
 
-pub(super) fn compare(expected: &Timeline, actual: &Timeline) -> Judgement {
-    let describe =
-        |cue: Option<&Cue>| cue.map_or("nothing".into(), |cue| serde_json::json!(cue).to_string());
-    let places = 0..expected.events.len().max(actual.events.len());
-    let differing = places
-        .map(|place| (place, actual.events.get(place), expected.events.get(place)))
-        .filter(|(_, found, due)| found != due);
+/// Every key that the golden has must be the same. A key that it lacks was added to cue sheets
+/// after it was accepted, and is passed over.
+pub(super) fn compare(expected: &Stored, actual: &Stored) -> Judgement {
+    let events = |sheet: &Stored| json!(sheet.timeline.events);
+    let mut problems = differing_items("cue", &events(expected), &events(actual));
+    for (key, due) in expected.json.as_object().into_iter().flatten() {
+        let found = &actual.json[key];
+        match key.as_str() {
+            "events" | "version" => {}
+            "ticks" => problems.extend(differing_items("tick", due, found)),
+            _ if !holds(due, found) => problems.push(format!("`{key}` is {found}, expected {due}")),
+            _ => {}
+        }
+    }
     let mut judgement = Judgement::default();
-    judgement.problems.extend(differing.take(DIFFERENCES_TOLD).map(|(place, found, due)| {
-        format!("cue {place} is {}, expected {}", describe(found), describe(due))
-    }));
-    judgement.status =
-        if judgement.problems.is_empty() { Status::Passed } else { Status::Different };
+    judgement.status = if problems.is_empty() { Status::Passed } else { Status::Different };
+    judgement.problems = problems;
     judgement
+}
+
+fn differing_items(noun: &str, expected: &Value, actual: &Value) -> Vec<String> {
+    let length = |list: &Value| list.as_array().map_or(0, Vec::len);
+    let describe = |item: &Value| if item.is_null() { "nothing".into() } else { item.to_string() };
+    // A cue without a sound is not the same as one with a sound, so cues must be equal.
+    let agree = |due: &Value, found: &Value| if noun == "cue" { due == found } else { holds(due, found) };
+    (0..length(expected).max(length(actual)))
+        .filter(|&place| !agree(&expected[place], &actual[place]))
+        .take(DIFFERENCES_TOLD)
+        .map(|place| {
+            let (found, due) = (describe(&actual[place]), describe(&expected[place]));
+            format!("{noun} {place} is {found}, expected {due}")
+        })
+        .collect()
+}
+
+/// Whether `found` has all that `due` has. A formatter may have written 40.0 as 40.
+fn holds(due: &Value, found: &Value) -> bool {
+    match (due, found) {
+        (Value::Object(keys), Value::Object(_)) => keys.iter().all(|(key, due)| holds(due, &found[key])),
+        (Value::Array(due), Value::Array(found)) => {
+            due.len() == found.len() && due.iter().zip(found).all(|(due, found)| holds(due, found))
+        }
+        (Value::Number(due), Value::Number(found)) => due.as_f64() == found.as_f64(),
+        _ => due == found,
+    }
 }

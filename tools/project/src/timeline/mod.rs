@@ -1,6 +1,7 @@
 //! Cue sheets of effects and of scenario files, and the check of a client's trace.
 
 mod audio;
+mod cue_sheet;
 mod trace;
 
 use std::path::Path;
@@ -11,9 +12,10 @@ use warpkit_effects::{Pad, Portal, Settings, Warp};
 use warpkit_flow::Event;
 use warpkit_flow::portal::{self, Profile};
 use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
-use warpkit_import::{Asset, Reader};
+use warpkit_import::{Asset, PortalSounds, Reader};
 
 pub use audio::write_audio;
+pub use cue_sheet::CueSheet;
 pub use trace::{Checked, Finding, TraceOptions, check_trace};
 pub use warpkit_flow::scenario::{Cue, Timeline};
 
@@ -34,6 +36,8 @@ pub struct Scenario {
     /// For messages.
     name: String,
     flow: Flow,
+    /// The values that were set for an effect's parameters. `None` for a scenario's file.
+    given: Option<Vec<(String, String)>>,
 }
 
 impl Scenario {
@@ -58,7 +62,7 @@ impl Scenario {
                 Kind::Pads => Flow::Pads(text::versioned_toml(text, SCENARIO_VERSION)?),
             })
         };
-        Ok(Self { name: name.into(), flow: parse().with_context(|| name.to_owned())? })
+        Ok(Self { name: name.into(), flow: parse().with_context(|| name.to_owned())?, given: None })
     }
 
     /// What `render` plays with these values for the effect's parameters.
@@ -72,7 +76,7 @@ impl Scenario {
                 bail!("{other} has no timeline: expected portal, warp, pad or a scenario's .toml")
             }
         };
-        Ok(Self { name: effect.to_string(), flow })
+        Ok(Self { name: effect.to_string(), flow, given: Some(set.to_vec()) })
     }
 
     pub fn set_tick_rate(&mut self, rate: f64) {
@@ -91,7 +95,8 @@ impl Scenario {
     pub fn run(&self, data: Option<&mut Reader>) -> Result<Timeline> {
         let timeline = match (&self.flow, data) {
             (Flow::Portal(scenario), Some(reader)) => {
-                return with_sounds(scenario.clone(), reader).with_context(|| self.name.clone());
+                let sounds = reader.portal_sounds().with_context(|| self.name.clone())?;
+                shaped_by(scenario, &sounds).run().map(|timeline| with_sounds(timeline, &sounds))
             }
             (Flow::Portal(scenario), None) => scenario.run(),
             (Flow::Warp(scenario), _) => scenario.run(),
@@ -116,11 +121,15 @@ impl Scenario {
     }
 }
 
-fn with_sounds(mut scenario: PortalScenario, reader: &mut Reader) -> Result<Timeline> {
-    let sounds = reader.portal_sounds()?;
+/// The scenario with the length and the sound hooks of a game's own animation.
+fn shaped_by(scenario: &PortalScenario, sounds: &PortalSounds) -> PortalScenario {
+    let mut scenario = scenario.clone();
     scenario.frame_count = sounds.frame_count;
     scenario.sound_frames = sounds.drones.iter().map(|(frame, _)| *frame).collect();
-    let mut timeline = scenario.run()?;
+    scenario
+}
+
+fn with_sounds(mut timeline: Timeline, sounds: &PortalSounds) -> Timeline {
     let voiced = timeline.events.into_iter().flat_map(|cue| {
         let played = match cue.event {
             Event::EnterSound => vec![&sounds.enter],
@@ -142,5 +151,5 @@ fn with_sounds(mut scenario: PortalScenario, reader: &mut Reader) -> Result<Time
         played.into_iter().map(voice).collect()
     });
     timeline.events = voiced.collect();
-    Ok(timeline)
+    timeline
 }

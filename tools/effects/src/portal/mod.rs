@@ -1,25 +1,20 @@
 //! Asheron's Call's portal space, with retail's camera and light.
 
+mod lens;
+
 use glam::{DMat4, DVec3};
-use warpkit_flow::portal::{Profile, View};
+use warpkit_flow::portal::{Entry, Profile, View};
 use warpkit_flow::scenario::PortalScenario;
 use warpkit_flow::tick_at;
 use warpkit_raster::{Draw, Renderer};
 use warpkit_scene::{Blend, Clip, Image, Scene};
 
-use crate::parameters::{Kind, LEAD, TAIL, TICK_RATE, TIME, parameter};
+use self::lens::{AMBIENT, EYE, FAR, LIGHT_INTENSITY, LIGHT_TRAVELS, Lens};
+use crate::parameters::{Kind, LEAD, MIP_LEVELS, TAIL, TICK_RATE, TIME, parameter};
 use crate::stage::{CULL_WORDS, Culling, Light, Shot, Stage};
 use crate::world::{Outlook, STAND_IN_NOTE, WORLD_EYE, WORLD_HEADING, veil};
 use crate::{Effect, Error, Paper, Parameter, Settings, World, camera};
 
-// In the scene's axes. The game's (x, y, z) is (-x, z, y) here.
-const EYE: DVec3 = DVec3::new(-0.24, 0.88, -2.7);
-const LIGHT_TRAVELS: DVec3 = DVec3::new(-0.3, 0.65, -1.9);
-const LIGHT_INTENSITY: f64 = 2.0;
-const AMBIENT: f64 = 0.3;
-const COLLAPSED_VIEW_DISTANCE: f64 = 0.001;
-const NEAR: f64 = 0.1;
-const FAR: f64 = 4000.0;
 const WORLD_DISTANCE: f64 = 1000.0;
 /// This long after the load, the flow has ended and its last text has gone.
 const SETTLED_SECONDS: f64 = 30.0;
@@ -44,39 +39,39 @@ impl Portal {
             Kind::Choice(&["portal", "login", "death", "logout"]),
             "portal",
             "why the player teleports",
-        ),
+        ).in_timeline(),
         parameter(
             "load",
             Kind::Number(0.0, 3600.0),
             "0.5",
             "seconds until the destination is ready",
-        ),
+        ).in_timeline(),
         parameter(
             "seed",
             Kind::Whole(0.0, u32::MAX as f64),
             "1",
             "the state of the roll's random generator",
-        ),
-        parameter("frame", Kind::Whole(0.0, 1e6), "", "pins the animation frame"),
-        parameter("roll", Kind::Number(-1e6, 1e6), "", "pins the roll, in degrees"),
+        ).in_timeline(),
+        parameter("frame", Kind::Whole(0.0, 1e6), "", "pins the animation frame").pin(),
+        parameter("roll", Kind::Number(-1e6, 1e6), "", "pins the roll, in degrees").pin(),
         parameter(
             "view_distance",
             Kind::Number(0.0001, 2000.0),
             "",
             "pins the view-plane distance, 1 / tan(vertical angle / 2)",
-        ),
+        ).pin(),
         parameter(
             "fov",
             Kind::Number(1.0, 179.0),
             "90",
             "the game's field of view setting; the vertical angle is this / (aspect - 0.1)",
-        ),
+        ).in_timeline(),
         parameter(
             "cull",
             CULL_WORDS,
             "auto",
             "the winding to drop; auto is cw, or none if that leaves over half the picture undrawn",
-        ),
+        ).in_model(),
         parameter(
             "diffuse",
             Kind::Switch,
@@ -88,20 +83,21 @@ impl Portal {
             Kind::Choice(&["retail", "openac", "overlay"]),
             "retail",
             "whose behaviour to follow",
-        ),
+        ).in_timeline(),
         parameter(
             "gate",
             Kind::Switch,
             "off",
             "advance the animation only once 1/30 s has built up",
-        ),
+        ).in_timeline(),
         parameter(
             "narrow_window",
             Kind::Switch,
             "off",
             "exit on frames 69 to 75, with no other change from retail",
-        ),
+        ).in_timeline(),
         parameter("text", Kind::Switch, "off", "draw the wait text"),
+        MIP_LEVELS,
         LEAD,
         TAIL,
         WORLD_EYE,
@@ -140,7 +136,8 @@ impl Portal {
         scenario
     }
 
-    fn own_scenario(&self, settings: &Settings) -> PortalScenario {
+    /// What the settings make happen, with this tunnel's animation.
+    pub fn own_scenario(&self, settings: &Settings) -> PortalScenario {
         let mut scenario = Self::scenario(settings);
         scenario.frame_count = self.frames.times.len() as u32;
         scenario
@@ -150,10 +147,26 @@ impl Portal {
         let mut scenario = self.own_scenario(settings);
         scenario.duration =
             Some(settings.number("lead") + settings.number("load") + SETTLED_SECONDS);
-        let (_, mut view) = scenario.run_to(settings.tick())?;
-        view.frame = settings.optional_number("frame").map(|frame| frame as u32).or(view.frame);
-        view.roll = settings.optional_number("roll").unwrap_or(view.roll);
-        Ok(view)
+        Ok(pinned(scenario.run_to(settings.tick())?.1, settings))
+    }
+
+    /// A remark on which sides of the tunnel are drawn, if that is in doubt.
+    pub fn culling_note(&self, settings: &Settings) -> Option<&'static str> {
+        match (settings.choice("cull"), self.mostly_undrawn) {
+            (_, [_, true]) => Some(
+                "the tunnel leaves over half of the picture undrawn, even with both sides drawn: the camera seems not to be inside it",
+            ),
+            (Culling::Auto, [true, _]) => Some(
+                "culling would leave over half of the picture undrawn, so both sides of the tunnel are drawn; `--set cull=cw` culls all the same",
+            ),
+            (Culling::Cw, [true, _]) => Some(
+                "culling leaves over half of the picture undrawn; `--set cull=none` draws both sides",
+            ),
+            (Culling::Ccw, [false, _]) => {
+                Some("this tunnel faces the camera, so cull=ccw drops its walls")
+            }
+            _ => None,
+        }
     }
 
     fn culling(&self, settings: &Settings) -> Culling {
@@ -164,15 +177,8 @@ impl Portal {
     }
 
     fn draws(&self, settings: &Settings, view: &View, aspect: f64) -> Result<Vec<Draw<'_>>, Error> {
-        let normal =
-            camera::view_distance((settings.number("fov") / (aspect - 0.1).max(0.0)).min(179.0));
-        let eased = f64::from((normal + (COLLAPSED_VIEW_DISTANCE - normal) * view.collapse) as f32);
-        let distance = settings.optional_number("view_distance").unwrap_or(eased);
-        let near = match settings.choice("profile") {
-            Profile::OpenAc if view.frame.is_some() => NEAR.max(distance / 4.0),
-            _ => NEAR.min(distance / 4.0),
-        };
-        let clip_from_view = camera::projection(distance, aspect, near, FAR);
+        let Lens { normal_distance: normal, view_distance, near } = Lens::new(settings, settings.choice("profile"), view, aspect);
+        let clip_from_view = camera::projection(view_distance, aspect, near, FAR);
         let mut draws = match view.frame {
             Some(frame) => {
                 self.stage.draws(&self.shot(settings, frame as usize, view.roll, clip_from_view)?)
@@ -187,7 +193,7 @@ impl Portal {
             }
         };
         draws.extend((view.darkness > 0.0).then(|| veil([0.0, 0.0, 0.0, view.darkness as f32])));
-        Ok(draws)
+        Ok(settings.limit_mips(draws))
     }
 
     fn shot(
@@ -230,6 +236,13 @@ impl Portal {
     }
 }
 
+/// The view with the frame and the roll that the settings pin.
+fn pinned(mut view: View, settings: &Settings) -> View {
+    view.frame = settings.optional_number("frame").map(|frame| frame as u32).or(view.frame);
+    view.roll = settings.optional_number("roll").unwrap_or(view.roll);
+    view
+}
+
 /// The client's own font and place for it are not reproduced.
 fn post_wait_text(frame: &mut Image) {
     let (width, height) = (frame.width() as f32, frame.height() as f32);
@@ -265,24 +278,26 @@ impl Effect for Portal {
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
-        let culling = match (settings.choice("cull"), self.mostly_undrawn) {
-            (_, [_, true]) => Some(
-                "the tunnel leaves over half of the picture undrawn, even with both sides drawn: the camera seems not to be inside it",
+        let mut notes: Vec<String> = self.culling_note(settings).into_iter().map(String::from).collect();
+        let is_given = |name| settings.given().contains_key(name);
+        let is_logout = settings.choice::<Entry>("entry") == Entry::Logout;
+        let shows_world = self.view(settings).is_ok_and(|view| view.frame.is_none());
+        let began_in_world = (is_logout || settings.number("lead") > 0.0) && !is_given("frame");
+        match &self.world {
+            None if shows_world => notes.push(STAND_IN_NOTE.into()),
+            Some(_) if !shows_world && !began_in_world => notes.push(
+                "the world has no effect: the tunnel hides it at this time. `--set lead=1` shows it first".into(),
             ),
-            (Culling::Auto, [true, _]) => Some(
-                "culling would leave over half of the picture undrawn, so both sides of the tunnel are drawn; `--set cull=cw` culls all the same",
-            ),
-            (Culling::Cw, [true, _]) => Some(
-                "culling leaves over half of the picture undrawn; `--set cull=none` draws both sides",
-            ),
-            (Culling::Ccw, [false, _]) => {
-                Some("this tunnel faces the camera, so cull=ccw drops its walls")
-            }
-            _ => None,
-        };
-        let stand_in = (self.world.is_none()
-            && self.view(settings).is_ok_and(|view| view.frame.is_none()))
-        .then_some(STAND_IN_NOTE);
-        culling.into_iter().chain(stand_in).map(String::from).collect()
+            _ => {}
+        }
+        let is_retail = settings.choice::<Profile>("profile") == Profile::Retail;
+        notes.extend(settings.notes_on_overridden(&[
+            (is_given("roll") && !settings.switch("text"), &["seed"], "while `roll` is pinned"),
+            (is_given("view_distance") && !shows_world, &["fov"], "while `view_distance` is pinned"),
+            (is_logout, &["load"], "on a logout, which has no destination to wait for"),
+            (!is_retail, &["narrow_window"], "outside the retail profile"),
+            World::placement_rule(&self.world),
+        ]));
+        notes
     }
 }
