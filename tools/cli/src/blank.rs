@@ -23,7 +23,12 @@ impl Effect for BlankWatch<'_> {
         self.effect.settings()
     }
 
-    fn draw(&self, settings: &Settings, renderer: &mut Renderer, frame: &mut Image) -> Result<(), Error> {
+    fn draw(
+        &self,
+        settings: &Settings,
+        renderer: &mut Renderer,
+        frame: &mut Image,
+    ) -> Result<(), Error> {
         self.effect.draw(settings, renderer, frame)?;
         if frame.pixels().windows(2).any(|pair| pair[0] != pair[1]) {
             self.has_shown_something.store(true, Ordering::Relaxed);

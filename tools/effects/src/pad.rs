@@ -20,7 +20,8 @@ impl Pad {
         TICK_RATE,
         LEAD,
         TAIL,
-        parameter("flash", Kind::Number(0.0, 60.0), "0.6", "seconds for the flash to fade").in_timeline(),
+        parameter("flash", Kind::Number(0.0, 60.0), "0.6", "seconds for the flash to fade")
+            .in_timeline(),
         parameter("color", Kind::Triple(0.0, 1.0), "0.8,1,0.85", "the colour of the flash"),
         parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees"),
         WORLD_EYE,

@@ -101,16 +101,19 @@ pub(crate) const TICK_RATE: Parameter = parameter(
     Kind::Number(1.0, 1000.0),
     "40",
     "steps a second of the state machine; a sequence defaults to its --fps",
-).in_timeline();
+)
+.in_timeline();
 
 pub(crate) const LEAD: Parameter =
-    parameter("lead", Kind::Number(0.0, 3600.0), "0", "seconds of the world before the teleport").in_timeline();
+    parameter("lead", Kind::Number(0.0, 3600.0), "0", "seconds of the world before the teleport")
+        .in_timeline();
 pub(crate) const TAIL: Parameter = parameter(
     "tail",
     Kind::Number(0.0, 3600.0),
     "0",
     "seconds of the world that a sequence adds at its end",
-).only_in(&[Job::Sequence]);
+)
+.only_in(&[Job::Sequence]);
 
 pub(crate) const MIP_LEVELS: Parameter = parameter(
     "mip_levels",

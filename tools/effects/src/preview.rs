@@ -57,7 +57,12 @@ impl Preview {
         ),
         parameter("light", Kind::Switch, "on", "off shows the plain textures"),
         parameter("cull", CULL_WORDS, "cw", "the winding to drop"),
-        parameter("background", Kind::Triple(0.0, 1.0), "0.16,0.17,0.2", "the colour behind the model"),
+        parameter(
+            "background",
+            Kind::Triple(0.0, 1.0),
+            "0.16,0.17,0.2",
+            "the colour behind the model",
+        ),
         MIP_LEVELS,
     ];
 
@@ -176,12 +181,18 @@ impl Effect for Preview {
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
         let is_given = |name| settings.given().contains_key(name);
-        let mut notes = settings.notes_on_overridden(&[(is_given("eye"), &["yaw", "pitch", "zoom"], "while `eye` places the camera")]);
+        let mut notes = settings.notes_on_overridden(&[(
+            is_given("eye"),
+            &["yaw", "pitch", "zoom"],
+            "while `eye` places the camera",
+        )]);
         let moves = (is_given("clip") && !is_given("frame"))
             || settings.number("turntable") > 0.0
             || self.stage.scene.materials.iter().any(|material| material.scroll.is_some());
         if settings.number("time") > 0.0 && !moves {
-            notes.push("the time has no effect, because nothing moves. Set `clip` or `turntable`".into());
+            notes.push(
+                "the time has no effect, because nothing moves. Set `clip` or `turntable`".into(),
+            );
         }
         notes
     }

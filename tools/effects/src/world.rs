@@ -76,7 +76,9 @@ impl World {
     }
 
     /// The rule for [`Settings::notes_on_overridden`] that only a model has places to stand in.
-    pub(crate) fn placement_rule(given: &Option<World>) -> (bool, &'static [&'static str], &'static str) {
+    pub(crate) fn placement_rule(
+        given: &Option<World>,
+    ) -> (bool, &'static [&'static str], &'static str) {
         let is_model = matches!(given, Some(World(Content::Model { .. })));
         (!is_model, &["world_eye", "world_heading"], "without a dungeon or a model as the world")
     }

@@ -48,7 +48,9 @@ impl Format {
                 source.pod_file(path).is_ok_and(|file| file.kind == PodKind::Geometry)
             }
             (Format::Gltf | Format::Portable, _) => true,
-            (Format::Mp3 | Format::Pcm, Asset::Record(key)) => matches!(key.kind(), Kind::Wave | Kind::SoundTable),
+            (Format::Mp3 | Format::Pcm, Asset::Record(key)) => {
+                matches!(key.kind(), Kind::Wave | Kind::SoundTable)
+            }
             (Format::Mp3 | Format::Pcm, _) => *asset == Asset::Portal,
         }
     }
@@ -96,7 +98,10 @@ impl Conversion {
         for &format in &self.formats {
             let is_overruled = self.is_as_stored() && !matches!(format, Format::Raw | Format::Json);
             if is_overruled || !assets.iter().any(|asset| format.suits(source, asset)) {
-                source.note(format!("the format {} has no effect: nothing that is written has that form", serde_json::json!(format)));
+                source.note(format!(
+                    "the format {} has no effect: nothing that is written has that form",
+                    serde_json::json!(format)
+                ));
             }
         }
         if self.is_as_stored() && (self.clips.is_some() || !self.set.is_empty()) {
@@ -238,12 +243,20 @@ impl Content {
     /// What the user should know about the file that this becomes.
     fn note(&self, how: &Conversion) -> Option<String> {
         match self {
-            Content::Model(scene) if how.gltf_options().has_channel_without_node(scene) => Some(format!(
-                "{} scrolls a texture through an animation channel that has no node, which some glTF loaders refuse. The format \"portable\" leaves that channel out",
-                scene.name
-            )),
-            Content::Sound(sound) if (how.wants(Format::Mp3) || how.wants(Format::Pcm)) && !warpkit_export::is_mp3(sound) => {
-                Some("the formats mp3 and pcm have no effect on waves that are not MP3 records".into())
+            Content::Model(scene) if how.gltf_options().has_channel_without_node(scene) => {
+                Some(format!(
+                    "{} scrolls a texture through an animation channel that has no node, which some glTF loaders refuse. The format \"portable\" leaves that channel out",
+                    scene.name
+                ))
+            }
+            Content::Sound(sound)
+                if (how.wants(Format::Mp3) || how.wants(Format::Pcm))
+                    && !warpkit_export::is_mp3(sound) =>
+            {
+                Some(
+                    "the formats mp3 and pcm have no effect on waves that are not MP3 records"
+                        .into(),
+                )
             }
             _ => None,
         }

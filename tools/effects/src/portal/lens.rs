@@ -43,7 +43,11 @@ impl Lens {
 impl Portal {
     /// The camera, the light and each tick of a scenario, as they are drawn with these settings in
     /// a picture of this width and height.
-    pub fn staging(scenario: &PortalScenario, settings: &Settings, size: [u32; 2]) -> Result<Staging, Error> {
+    pub fn staging(
+        scenario: &PortalScenario,
+        settings: &Settings,
+        size: [u32; 2],
+    ) -> Result<Staging, Error> {
         let aspect = f64::from(size[0]) / f64::from(size[1]);
         let lens = |view: &View| Lens::new(settings, scenario.profile, view, aspect);
         let mut ticks = Ticks::at_rate(scenario.tick_rate);

@@ -39,19 +39,22 @@ impl Portal {
             Kind::Choice(&["portal", "login", "death", "logout"]),
             "portal",
             "why the player teleports",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter(
             "load",
             Kind::Number(0.0, 3600.0),
             "0.5",
             "seconds until the destination is ready",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter(
             "seed",
             Kind::Whole(0.0, u32::MAX as f64),
             "1",
             "the state of the roll's random generator",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter("frame", Kind::Whole(0.0, 1e6), "", "pins the animation frame").pin(),
         parameter("roll", Kind::Number(-1e6, 1e6), "", "pins the roll, in degrees").pin(),
         parameter(
@@ -59,19 +62,22 @@ impl Portal {
             Kind::Number(0.0001, 2000.0),
             "",
             "pins the view-plane distance, 1 / tan(vertical angle / 2)",
-        ).pin(),
+        )
+        .pin(),
         parameter(
             "fov",
             Kind::Number(1.0, 179.0),
             "90",
             "the game's field of view setting; the vertical angle is this / (aspect - 0.1)",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter(
             "cull",
             CULL_WORDS,
             "auto",
             "the winding to drop; auto is cw, or none if that leaves over half the picture undrawn",
-        ).in_model(),
+        )
+        .in_model(),
         parameter(
             "diffuse",
             Kind::Switch,
@@ -83,19 +89,22 @@ impl Portal {
             Kind::Choice(&["retail", "openac", "overlay"]),
             "retail",
             "whose behaviour to follow",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter(
             "gate",
             Kind::Switch,
             "off",
             "advance the animation only once 1/30 s has built up",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter(
             "narrow_window",
             Kind::Switch,
             "off",
             "exit on frames 69 to 75, with no other change from retail",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter("text", Kind::Switch, "off", "draw the wait text"),
         MIP_LEVELS,
         LEAD,
@@ -177,7 +186,8 @@ impl Portal {
     }
 
     fn draws(&self, settings: &Settings, view: &View, aspect: f64) -> Result<Vec<Draw<'_>>, Error> {
-        let Lens { normal_distance: normal, view_distance, near } = Lens::new(settings, settings.choice("profile"), view, aspect);
+        let Lens { normal_distance: normal, view_distance, near } =
+            Lens::new(settings, settings.choice("profile"), view, aspect);
         let clip_from_view = camera::projection(view_distance, aspect, near, FAR);
         let mut draws = match view.frame {
             Some(frame) => {
@@ -278,7 +288,8 @@ impl Effect for Portal {
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
-        let mut notes: Vec<String> = self.culling_note(settings).into_iter().map(String::from).collect();
+        let mut notes: Vec<String> =
+            self.culling_note(settings).into_iter().map(String::from).collect();
         let is_given = |name| settings.given().contains_key(name);
         let is_logout = settings.choice::<Entry>("entry") == Entry::Logout;
         let shows_world = self.view(settings).is_ok_and(|view| view.frame.is_none());
@@ -293,7 +304,11 @@ impl Effect for Portal {
         let is_retail = settings.choice::<Profile>("profile") == Profile::Retail;
         notes.extend(settings.notes_on_overridden(&[
             (is_given("roll") && !settings.switch("text"), &["seed"], "while `roll` is pinned"),
-            (is_given("view_distance") && !shows_world, &["fov"], "while `view_distance` is pinned"),
+            (
+                is_given("view_distance") && !shows_world,
+                &["fov"],
+                "while `view_distance` is pinned",
+            ),
             (is_logout, &["load"], "on a logout, which has no destination to wait for"),
             (!is_retail, &["narrow_window"], "outside the retail profile"),
             World::placement_rule(&self.world),

@@ -36,20 +36,23 @@ impl Warp {
             Kind::Number(-100.0, 100.0),
             "8.25",
             "the eye's height; 8.25 is on the axis, and 0 gives an off-centre tornado",
-        ).in_model(),
+        )
+        .in_model(),
         parameter(
             "spin",
             Kind::Number(-1000.0, 1000.0),
             "4",
             "radians a second; positive turns the picture anticlockwise",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter("tilt", Kind::Number(-360.0, 360.0), "0", "degrees about X").in_model(),
         parameter(
             "tess",
             Kind::Whole(0.0, 7.0),
             "3",
             "how many times each triangle is split in four",
-        ).in_model(),
+        )
+        .in_model(),
         parameter("lo", Kind::Triple(0.0, 1.0), "0.15,0.12,0.35", "the ramp's dark end").in_model(),
         parameter("hi", Kind::Triple(0.0, 1.0), "0.98,0.94,1", "the ramp's bright end").in_model(),
         parameter(
@@ -57,13 +60,15 @@ impl Warp {
             Kind::Number(0.0, 100.0),
             "1",
             "scales the image's luminance about 0.5",
-        ).in_model(),
+        )
+        .in_model(),
         parameter(
             "twist",
             Kind::Number(-100.0, 100.0),
             "0",
             "adds this times V to U, which shears the texture round the axis",
-        ).in_model(),
+        )
+        .in_model(),
         parameter("tile_u", Kind::Number(-100.0, 100.0), "1", "scales U").in_model(),
         parameter("radfreq", Kind::Number(-100.0, 100.0), "1", "scales V").in_model(),
         parameter(
@@ -71,7 +76,8 @@ impl Warp {
             Kind::Number(0.0, 32.0),
             "0",
             "the radius in texels of a box blur before the ramp",
-        ).in_model(),
+        )
+        .in_model(),
         parameter("mip", Kind::Switch, "on", "trilinear filtering; off is bilinear"),
         parameter(
             "aniso",
@@ -80,15 +86,18 @@ impl Warp {
             "anisotropic filtering, which is not implemented",
         ),
         parameter("cull", CULL_WORDS, "cw", "the winding to drop"),
-        parameter("texmod", Kind::Switch, "off", "multiply by the material's diffuse colour").in_model(),
+        parameter("texmod", Kind::Switch, "off", "multiply by the material's diffuse colour")
+            .in_model(),
         parameter(
             "scale",
             Kind::Number(1.0, 10_000.0),
             "100",
             "the collapse starts at this, and the expansion ends at 1.5 times it",
-        ).in_timeline(),
+        )
+        .in_timeline(),
         parameter("scroll", Kind::Switch, "on", "move the texture").in_model(),
-        parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees").in_timeline(),
+        parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees")
+            .in_timeline(),
         parameter("near", Kind::Number(0.001, 10.0), "0.1", "the near plane").in_timeline(),
         parameter("far", Kind::Number(100.0, 1e7), "10000", "the far plane").in_timeline(),
         parameter(
@@ -97,14 +106,17 @@ impl Warp {
             "off",
             "collapse, wait and expand, from a death at time 0; off is the wait without wobble",
         ),
-        parameter("respawn", Kind::Number(0.0, 3600.0), "3", "when the pilot respawns, in seconds").in_timeline(),
+        parameter("respawn", Kind::Number(0.0, 3600.0), "3", "when the pilot respawns, in seconds")
+            .in_timeline(),
         parameter(
             "mission_end",
             Kind::Number(0.0, 3600.0),
             "",
             "when the mission ends, in seconds",
-        ).in_timeline(),
-        parameter("drop_zone", Kind::Switch, "on", "whether there is a drop zone to respawn in").in_timeline(),
+        )
+        .in_timeline(),
+        parameter("drop_zone", Kind::Switch, "on", "whether there is a drop zone to respawn in")
+            .in_timeline(),
         parameter(
             "backdrop_distance",
             Kind::Number(0.1, 1e6),
@@ -159,10 +171,15 @@ impl Warp {
 
     /// The camera and each tick of a scenario, as they are drawn with these settings in a picture
     /// of this width and height.
-    pub fn staging(scenario: &WarpScenario, settings: &Settings, size: [u32; 2]) -> Result<Staging, Error> {
+    pub fn staging(
+        scenario: &WarpScenario,
+        settings: &Settings,
+        size: [u32; 2],
+    ) -> Result<Staging, Error> {
         let mut ticks = Ticks::at_rate(scenario.tick_rate);
         scenario.run_watched(|machine| {
-            let warp::View { state, scale, wobble, masked, .. } = machine.view(settings.number("scale"));
+            let warp::View { state, scale, wobble, masked, .. } =
+                machine.view(settings.number("scale"));
             let spin = spin_angle(settings, ticks.next_time());
             ticks.push(state, TickValues::Warp { scale, spin, wobble, mask: masked });
         })?;
@@ -308,8 +325,16 @@ impl Effect for Warp {
         };
         let (is_alive, is_outside) = (settings.switch("lifecycle"), is_outside(settings));
         let mut notes = settings.notes_on_overridden(&[
-            (!is_alive, &["scale", "respawn", "mission_end", "drop_zone"], "without `lifecycle=on`"),
-            (!is_outside, &["opacity", "outside_distance", "outside_angle"], "without `view=outside`"),
+            (
+                !is_alive,
+                &["scale", "respawn", "mission_end", "drop_zone"],
+                "without `lifecycle=on`",
+            ),
+            (
+                !is_outside,
+                &["opacity", "outside_distance", "outside_angle"],
+                "without `view=outside`",
+            ),
             (!is_alive && !is_outside, &["backdrop_distance"], "while the world is masked"),
             World::placement_rule(&self.world),
         ]);

@@ -52,13 +52,19 @@ impl GltfOptions {
                 file.extend([&(chunk.len() as u32).to_le_bytes(), name, &chunk[..]].concat());
             }
         }
-        let length = u32::try_from(file.len()).map_err(|_| Error::new("GLB", "it is over 4 GiB"))?;
+        let length =
+            u32::try_from(file.len()).map_err(|_| Error::new("GLB", "it is over 4 GiB"))?;
         file[8..12].copy_from_slice(&length.to_le_bytes());
         Ok(file)
     }
 
     /// As [`separate_gltf`], with these options.
-    pub fn separate_gltf(self, scene: &Scene, buffer_file: &str, image_folder: &str) -> Result<SeparateGltf, Error> {
+    pub fn separate_gltf(
+        self,
+        scene: &Scene,
+        buffer_file: &str,
+        image_folder: &str,
+    ) -> Result<SeparateGltf, Error> {
         Document::write(scene, Some(Paths { buffer_file, image_folder }), self)
     }
 }
@@ -95,7 +101,11 @@ struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    fn write(scene: &'a Scene, paths: Option<Paths<'a>>, options: GltfOptions) -> Result<SeparateGltf, Error> {
+    fn write(
+        scene: &'a Scene,
+        paths: Option<Paths<'a>>,
+        options: GltfOptions,
+    ) -> Result<SeparateGltf, Error> {
         let mut document = Document {
             scene,
             paths,

@@ -1,10 +1,10 @@
 //! Cameras and lights.
 
+use gltf_json::Index;
 use gltf_json::camera::{Perspective, Type};
 use gltf_json::extensions::scene::{Node, khr_lights_punctual as punctual};
 use gltf_json::material::EmissiveFactor;
 use gltf_json::validation::Checked::Valid;
-use gltf_json::Index;
 use warpkit_scene::{Camera, Light};
 
 use super::{Document, index, linear};
@@ -60,7 +60,8 @@ impl Document<'_> {
                 let glow = (material.luminosity + self.scene.ambient).min(1.0);
                 let [color @ .., _] = linear(material.color.map(|channel| channel * glow));
                 written.emissive_factor = EmissiveFactor(color);
-                written.emissive_texture = written.pbr_metallic_roughness.base_color_texture.clone();
+                written.emissive_texture =
+                    written.pbr_metallic_roughness.base_color_texture.clone();
             }
         }
     }

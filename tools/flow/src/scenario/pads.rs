@@ -103,7 +103,8 @@ impl PadScenario {
             &mut pads,
             Clock { tick_rate: self.tick_rate, duration: self.duration },
             &inputs,
-            u64::MAX, |_| (),
+            u64::MAX,
+            |_| (),
         )
     }
 

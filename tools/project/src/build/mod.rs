@@ -289,7 +289,8 @@ fn convert(
     for item in Item::all_of(source, &asset, &how) {
         let (item, mut reader) = (item?, source.reader());
         let stem = item.role.as_ref().map_or(name.clone(), |role| format!("{name}_{role}"));
-        let encoded = Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)?;
+        let encoded =
+            Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)?;
         files.extend(encoded.into_iter().map(|file| (file, reader.provenance().names())));
     }
     Ok(files)

@@ -40,7 +40,12 @@ impl TimelineEntry<'_> {
         self.run_at(config, source, None)
     }
 
-    pub fn run_at(&self, config: &Config, source: Option<&Source>, size: Option<Size>) -> Result<(CueSheet, Provenance)> {
+    pub fn run_at(
+        &self,
+        config: &Config,
+        source: Option<&Source>,
+        size: Option<Size>,
+    ) -> Result<(CueSheet, Provenance)> {
         let mut scenario = match (self.scenario, self.asset.unwrap_or_default()) {
             (Some(path), _) => Scenario::load(&config.resolve(path))?,
             (None, name) => Scenario::of_effect(

@@ -28,7 +28,12 @@ pub(super) fn load(path: &Path) -> Result<Stored> {
 }
 
 /// A failing one is kept in `kept`, with plots for the report's page.
-pub(super) fn judge(sheet: &CueSheet, golden: &Path, kept: &Path, output: &Output) -> Result<Frame> {
+pub(super) fn judge(
+    sheet: &CueSheet,
+    golden: &Path,
+    kept: &Path,
+    output: &Output,
+) -> Result<Frame> {
     let actual = Stored { timeline: sheet.timeline.clone(), json: json!(sheet) };
     let expected = golden.exists().then(|| load(golden));
     let mut frame = Frame::new(
@@ -79,7 +84,8 @@ fn differing_items(noun: &str, expected: &Value, actual: &Value) -> Vec<String> 
     let length = |list: &Value| list.as_array().map_or(0, Vec::len);
     let describe = |item: &Value| if item.is_null() { "nothing".into() } else { item.to_string() };
     // A cue without a sound is not the same as one with a sound, so cues must be equal.
-    let agree = |due: &Value, found: &Value| if noun == "cue" { due == found } else { holds(due, found) };
+    let agree =
+        |due: &Value, found: &Value| if noun == "cue" { due == found } else { holds(due, found) };
     (0..length(expected).max(length(actual)))
         .filter(|&place| !agree(&expected[place], &actual[place]))
         .take(DIFFERENCES_TOLD)
@@ -93,7 +99,9 @@ fn differing_items(noun: &str, expected: &Value, actual: &Value) -> Vec<String> 
 /// Whether `found` has all that `due` has. A formatter may have written 40.0 as 40.
 fn holds(due: &Value, found: &Value) -> bool {
     match (due, found) {
-        (Value::Object(keys), Value::Object(_)) => keys.iter().all(|(key, due)| holds(due, &found[key])),
+        (Value::Object(keys), Value::Object(_)) => {
+            keys.iter().all(|(key, due)| holds(due, &found[key]))
+        }
         (Value::Array(due), Value::Array(found)) => {
             due.len() == found.len() && due.iter().zip(found).all(|(due, found)| holds(due, found))
         }
