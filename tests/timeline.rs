@@ -1,6 +1,7 @@
 //! Cue sheets, and the check of a client's trace.
 
 use serde_json::{Value, json};
+use warpkit_dat::records::Animation;
 
 use crate::harness::{Sandbox, repository};
 
@@ -76,15 +77,100 @@ fn a_fault_is_reported_with_its_rule_line_and_time() {
 }
 
 #[test]
-fn timing_is_held_only_given_the_scenario() {
+fn a_load_is_held_to_a_time_only_if_one_is_given() {
     let sandbox = Sandbox::empty();
     sandbox.ok("timeline portal --set load=1 -o trace.jsonl");
     sandbox.ok("timeline --check trace.jsonl");
+    sandbox.ok("timeline portal --check trace.jsonl");
     sandbox
-        .run("timeline portal --check trace.jsonl")
+        .run("timeline portal --set load=0.5 --check trace.jsonl")
         .exits(1)
         .says(&["tunnel_continue is 0.500 s late"]);
-    sandbox.ok("timeline portal --check trace.jsonl --tolerance 0.5");
+    sandbox.ok("timeline portal --set load=0.5 --check trace.jsonl --tolerance 0.5");
+}
+
+/// One teleport as a client might log it, with no header and few kinds of event.
+fn teleport(start: f64, load: f64, hold: f64, fade: f64) -> String {
+    let placed = start + load;
+    let (revealed, over) = (placed + hold + fade, placed + hold + 2.0 * fade);
+    let events = [
+        json!({"time": start, "event": "enter_sound"}),
+        json!({"time": start, "event": "state", "state": "tunnel"}),
+        json!({"time": placed, "event": "placement", "outcome": "committed"}),
+        json!({"time": placed, "event": "acknowledged"}),
+        json!({"time": placed, "event": "state", "state": "tunnel_continue"}),
+        json!({"time": placed + hold, "event": "state", "state": "tunnel_fade_out"}),
+        json!({"time": revealed, "event": "state", "state": "world_fade_in"}),
+        json!({"time": revealed, "event": "exit_sound"}),
+        json!({"time": over, "event": "state", "state": "off"}),
+        json!({"time": over, "event": "login_complete"}),
+    ];
+    events.map(|event| format!("{event}\n")).concat()
+}
+
+#[test]
+fn real_play_is_timed_from_its_own_events() {
+    let sandbox = Sandbox::empty();
+    let slow = teleport(12.0, 2.3, 2.38, 1.01);
+    let twice = slow.clone() + &teleport(40.0, 3.0, 4.66, 1.02);
+    for command in ["timeline --check trace.jsonl", "timeline --check trace.jsonl portal"] {
+        for correct in [&slow, &twice] {
+            sandbox.write("trace.jsonl", correct);
+            let ran =
+                sandbox.ok(&format!("{command} --json")).says(&["note: not checked: the drone"]);
+            assert!(ran.json()["unchecked"][0].as_str().unwrap().contains("drone"));
+        }
+        for (faulty, told) in [
+            (teleport(0.0, 0.5, 0.0, 1.0), "tunnel_continue lasts 0.000 s"),
+            (teleport(0.0, 2.3, 2.38, 0.05), "world_fade_in lasts 0.050 s"),
+            (teleport(0.0, 0.5, 3.0, 1.0), "[exit_window]"),
+        ] {
+            sandbox.write("trace.jsonl", faulty);
+            sandbox.run(command).exits(1).says(&[told]);
+        }
+    }
+    sandbox.write("trace.jsonl", teleport(0.0, 2.3, 2.38, 1.4));
+    sandbox.run("timeline --check trace.jsonl").exits(1);
+    sandbox.ok("timeline --check trace.jsonl --tolerance 0.4");
+    sandbox.ok("timeline --check trace.jsonl portal --fps 2");
+}
+
+#[test]
+fn the_profile_comes_from_the_trace_unless_it_is_set() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok("timeline portal --set profile=overlay --set load=1 -o trace.jsonl");
+    assert_eq!(
+        sandbox.ok("timeline portal --check trace.jsonl --json").json()["unchecked"],
+        json!([])
+    );
+    sandbox.run("timeline portal --set profile=retail --check trace.jsonl").exits(1);
+}
+
+#[test]
+fn a_trace_without_its_scenarios_events_fails() {
+    let sandbox = with_examples();
+    let only_input = json!({"time": 0.5, "event": "stepped_on", "pad": "red", "actor": "ann"});
+    for line in [only_input, json!({"time": 0, "event": "wait_text"})] {
+        sandbox.write("trace.jsonl", line.to_string());
+        for subject in ["examples/pads.toml", "examples/corrections.toml", "portal", "warp", "pad"]
+        {
+            let command = format!("timeline --check trace.jsonl {subject}");
+            sandbox.run(&command).exits(1).says(&["missing_cue"]);
+        }
+    }
+    sandbox.ok("timeline warp --set respawn=5 -o trace.jsonl");
+    sandbox.ok("timeline --check trace.jsonl warp");
+    sandbox.run("timeline --check trace.jsonl portal").exits(1).says(&["missing_cue"]);
+}
+
+#[test]
+fn another_animation_is_not_held_to_retails_window() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.edit_record(0x0300_05AC, |animation: &mut Animation| animation.poses.truncate(50));
+    sandbox.ok("timeline game portal -o trace.jsonl");
+    for command in ["timeline --check trace.jsonl", "timeline game portal --check trace.jsonl"] {
+        sandbox.ok(command).says(&["not checked: the exit window"]);
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod show;
 mod slice;
 mod tags;
 mod timeline;
+mod trace;
 mod verify;
 
 use anyhow::Result;

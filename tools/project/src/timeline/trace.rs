@@ -1,5 +1,7 @@
 //! Traces: one JSON object a line. docs/timelines.md has the format.
 
+mod times;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -24,6 +26,8 @@ struct Header {
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
     tick_rate: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retail_animation: Option<bool>,
 }
 
 pub(super) fn text_of(timeline: &Timeline, profile: Option<Profile>) -> Result<String> {
@@ -31,6 +35,7 @@ pub(super) fn text_of(timeline: &Timeline, profile: Option<Profile>) -> Result<S
         version: VERSION,
         profile,
         tick_rate: Some(timeline.tick_rate),
+        retail_animation: (!times::fits_retail_animation(timeline, profile)).then_some(false),
     });
     [header]
         .into_iter()
@@ -126,9 +131,42 @@ pub struct Checked {
     pub unfinished: bool,
     /// The names of events that were passed over.
     pub unknown_events: Vec<String>,
+    /// What the trace gave no means to check, each with the reason.
+    pub unchecked: Vec<String>,
 }
 
-/// Holds a trace to the rules and, given a scenario with its timeline, to those times.
+/// The rules of portal space that rest on events which this trace does not have.
+fn idle_rules(cues: &[Cue]) -> Vec<String> {
+    let has = |wanted: fn(&Event) -> bool| cues.iter().any(|cue| wanted(&cue.event));
+    let mut idle = Vec::new();
+    if has(|event| *event == Event::EnterSound) && !has(|event| *event == Event::Locked) {
+        idle.push("when the lock is lifted, since the trace has no `locked`".into());
+    }
+    if has(|event| matches!(event, Event::Placement { .. })) {
+        if !has(|event| *event == Event::Ready) {
+            idle.push("that a placement waits for the load, since the trace has no `ready`".into());
+        }
+        if !has(|event| {
+            use Event::*;
+            matches!(
+                event,
+                PosePublished { .. }
+                    | AutoRunCancelled
+                    | MovementSent
+                    | LeashArmed
+                    | VelocityZeroed
+            )
+        }) {
+            idle.push("the order of the steps after a commit, since the trace has none".into());
+        }
+    }
+    idle
+}
+
+/// Holds a trace to the rules, and its states to their lengths.
+///
+/// Given a scenario with its timeline, every cue is held to its time there. An effect whose
+/// parameters leave open when things happen takes that from the trace.
 pub fn check_trace(
     path: &Path,
     expected: Option<(&Scenario, &Timeline)>,
@@ -150,11 +188,8 @@ pub fn check_trace(
         .tolerance
         .max(header.tick_rate.map_or(allowance.seconds, |rate| 1.0 / rate.max(1.0)));
     let mut breaches = check::rules(&cues, allowance);
-    breaches.extend(
-        expected
-            .into_iter()
-            .flat_map(|(_, timeline)| check::timing(&cues, &timeline.events, options.tolerance)),
-    );
+    let mut timed = times::check(&header, &cues, expected, options.tolerance);
+    breaches.append(&mut timed.breaches);
     breaches.sort_by_key(|breach| breach.cue);
     let finding = |breach: check::Breach| Finding {
         rule: breach.rule,
@@ -174,5 +209,6 @@ pub fn check_trace(
         events: cues.len(),
         findings,
         unknown_events: unknown.into_iter().collect(),
+        unchecked: [timed.unchecked, idle_rules(&cues)].concat(),
     })
 }
