@@ -116,8 +116,7 @@ fn real_play_is_timed_from_its_own_events() {
     for command in ["timeline --check trace.jsonl", "timeline --check trace.jsonl portal"] {
         for correct in [&slow, &twice] {
             sandbox.write("trace.jsonl", correct);
-            let ran =
-                sandbox.ok(&format!("{command} --json")).says(&["note: not checked: the drone"]);
+            let ran = sandbox.ok(&format!("{command} --json"));
             assert!(ran.json()["unchecked"][0].as_str().unwrap().contains("drone"));
         }
         for (faulty, told) in [
@@ -169,7 +168,8 @@ fn another_animation_is_not_held_to_retails_window() {
     sandbox.edit_record(0x0300_05AC, |animation: &mut Animation| animation.poses.truncate(50));
     sandbox.ok("timeline game portal -o trace.jsonl");
     for command in ["timeline --check trace.jsonl", "timeline game portal --check trace.jsonl"] {
-        sandbox.ok(command).says(&["not checked: the exit window"]);
+        let checked = sandbox.ok(&format!("{command} --json")).json();
+        assert!(checked["unchecked"][0].as_str().unwrap().contains("exit window"));
     }
 }
 
