@@ -39,6 +39,29 @@ pub struct SourceArgs {
 impl SourceArgs {
     /// Runs `job` on the source, then passes on its notes, whether or not the job worked.
     pub fn with<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
+        self.run(&[], job)
+    }
+
+    /// As [`SourceArgs::with`], for a job that goes through the whole pod tree by itself.
+    pub fn with_whole_tree<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
+        self.run(&["time_of_day", "tags"], job)
+    }
+
+    /// Notes the options that only a game's files take, for a command that was given another file.
+    pub fn note_if_chosen(&self, file: &str) {
+        if matches!(self.images, Images::Standard)
+            || self.time_of_day.is_some()
+            || self.lod != 0
+            || self.tags.is_some()
+        {
+            console::tell(
+                "note",
+                format_args!("--images, --time-of-day, --lod and --tags have no effect on {file}"),
+            );
+        }
+    }
+
+    fn run<T>(&self, used_on_pods: &[&str], job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
         let mut options = Options::default();
         options.images = match self.images {
             Images::Highres => Detail::Highres,
@@ -51,6 +74,12 @@ impl SourceArgs {
         let source = Source::open(&self.path, options)?;
         let result = job(&source);
         console::tell_all("note", source.take_notes());
+        for (option, note) in source.unused_options() {
+            let is_used = used_on_pods.contains(&option) && !source.pods().files().is_empty();
+            if result.is_ok() && !is_used {
+                console::tell("note", note);
+            }
+        }
         result
     }
 }

@@ -13,6 +13,7 @@
 //! # Ok::<(), warpkit_import::Error>(())
 //! ```
 
+mod consulted;
 mod dat;
 mod error;
 mod notes;

@@ -25,6 +25,7 @@ impl<'a> Reader<'a> {
     /// A record's bytes, inflated.
     pub fn bytes(&mut self, key: Key, referrer: Referrer) -> Result<Vec<u8>, Error> {
         let bytes = self.source.dats().bytes(key, referrer)?;
+        self.source.consulted.read_record(key);
         self.provenance.add(key.to_string(), &bytes);
         Ok(bytes)
     }

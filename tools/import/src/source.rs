@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use warpkit_dat::{Key, Signature};
 
+use crate::consulted::Consulted;
 use crate::notes::Notes;
 use crate::{Dats, Error, PodFile, PodTree, Reader};
 
@@ -82,6 +83,7 @@ impl fmt::Display for Asset {
 pub struct Source {
     path: PathBuf,
     pub(crate) options: Options,
+    pub(crate) consulted: Consulted,
     dats: Dats,
     pods: PodTree,
     notes: Mutex<Notes>,
@@ -111,6 +113,7 @@ impl Source {
         Ok(Self {
             path,
             options,
+            consulted: Consulted::default(),
             dats,
             pods,
             notes: Mutex::new(Notes { single: notes, ..Notes::default() }),
@@ -123,6 +126,12 @@ impl Source {
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The options that were chosen and have made no difference to anything read so far. Each comes
+    /// as its field's name in [`Options`], with a note for the user.
+    pub fn unused_options(&self) -> Vec<(&'static str, &'static str)> {
+        self.consulted.unused(&self.options)
     }
 
     /// The archives. There may be none.

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let info = args.source.with(|source| Ok(inspect::info(source)))?;
+    let info = args.source.with_whole_tree(|source| Ok(inspect::info(source)))?;
     console.print(&info, |out| {
         for archive in &info.archives {
             let (kind, records) =

@@ -97,6 +97,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
                 && args.world.surroundings() == Default::default(),
             "a scene file is drawn whole, so name no asset, world, clips or audio"
         );
+        args.source.note_if_chosen("a scene file");
         let scene = SceneFile::load(&args.source.path)?;
         let canvas = Canvas::new(args.size.unwrap_or(scene.size()), args.samples)?;
         return draw(&args, &scene, canvas, &Output::default().and_sparing(scene.files()), console);

@@ -29,8 +29,9 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut demands = Demands::default();
     (demands.strict, demands.retail) = (args.strict, args.retail);
-    let report =
-        args.source.with(|source| verify::verify(source, demands, &console::progress()))?;
+    let report = args
+        .source
+        .with_whole_tree(|source| verify::verify(source, demands, &console::progress()))?;
     console.print(&report, |out| print(out, &report))?;
     Ok(Outcome::fine_if(report.passed))
 }

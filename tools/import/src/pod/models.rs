@@ -40,6 +40,7 @@ impl<'a> Reader<'a> {
 
     pub fn pod_bytes(&mut self, file: &PodFile) -> Result<Vec<u8>, Error> {
         let bytes = file.bytes()?;
+        self.source.consulted.read_file(file);
         self.provenance.add(file.relative.to_lowercase(), &bytes);
         Ok(bytes)
     }
@@ -55,6 +56,9 @@ impl<'a> Reader<'a> {
         let file = candidates.find(|file| file.kind == PodKind::Geometry).ok_or_else(|| {
             self.not_found("the warp needs VIDEO/GEO/TSPHERE.BGF, which is absent. Name a pod's folder, or that file".into())
         })?;
+        if self.source.options.time_of_day.is_some() {
+            self.source.note("the time of day has no effect on the warp's colours, which come from its parameters `lo` and `hi`");
+        }
         self.build(file, false)
     }
 

@@ -269,7 +269,7 @@ fn convert(
 ) -> Result<Vec<(File, Vec<String>)>> {
     let (how, name) = (entry.conversion(), &entry.name.0);
     if let Some(timeline) = entry.timeline() {
-        let (mut sheet, provenance) = timeline.run_at(config, source, entry.size)?;
+        let (mut sheet, provenance) = timeline.run(config, source)?;
         waves.name_in(source, &mut sheet);
         if !how.formats.is_empty() || how.clips.is_some() {
             sheet.notes.push("`format` and `clips` have no effect on a timeline".into());

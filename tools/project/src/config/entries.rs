@@ -48,6 +48,7 @@ impl AssetEntry {
             scenario: scenario.as_ref(),
             set,
             fps: *fps,
+            size: self.size,
         })
     }
 
@@ -105,6 +106,7 @@ impl CaseEntry {
             scenario: scenario.as_ref(),
             set,
             fps: *fps,
+            size: self.size,
         })
     }
 

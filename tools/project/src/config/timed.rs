@@ -14,6 +14,7 @@ pub(crate) struct TimelineEntry<'a> {
     pub scenario: Option<&'a UserPath>,
     pub set: &'a Set,
     pub fps: Option<f64>,
+    pub size: Option<Size>,
 }
 
 impl TimelineEntry<'_> {
@@ -37,15 +38,6 @@ impl TimelineEntry<'_> {
     }
 
     pub fn run(&self, config: &Config, source: Option<&Source>) -> Result<(CueSheet, Provenance)> {
-        self.run_at(config, source, None)
-    }
-
-    pub fn run_at(
-        &self,
-        config: &Config,
-        source: Option<&Source>,
-        size: Option<Size>,
-    ) -> Result<(CueSheet, Provenance)> {
         let mut scenario = match (self.scenario, self.asset.unwrap_or_default()) {
             (Some(path), _) => Scenario::load(&config.resolve(path))?,
             (None, name) => Scenario::of_effect(
@@ -55,7 +47,7 @@ impl TimelineEntry<'_> {
         };
         self.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
         let mut reader = source.map(Source::reader);
-        let sheet = scenario.cue_sheet(reader.as_mut(), size)?;
+        let sheet = scenario.cue_sheet(reader.as_mut(), self.size)?;
         Ok((sheet, reader.map(|reader| reader.provenance().clone()).unwrap_or_default()))
     }
 }
