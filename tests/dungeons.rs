@@ -127,13 +127,16 @@ fn an_object_that_cannot_be_made_leaves_a_note_and_no_trace() {
     let whole = sandbox.read(DUNGEON);
     add_setup(&sandbox, Id(0x0200_0BAD), Id(0x0100_0BAD));
     sandbox.edit_archive(|records| drop(records.insert(Id(0x0100_0C00), vec![1, 2, 3])));
-    for model in [0x0200_0BAD, 0x0100_0C00, 0x0800_0001].map(Id) {
+    for model in [0x0200_0BAD, 0x0100_0C00, 0x0800_0001, 0].map(Id) {
         place_first(&sandbox, Placed { model, ..Placed::default() });
     }
     let mut lost = Placed { model: Id(GOLEM), ..Placed::default() };
     lost.frame.origin[0] = f32::NAN;
     place_first(&sandbox, lost);
-    sandbox.ok(EXTRACT).says(&["left out", "0x02000BAD", "0x01000C00", "0x08000001", "finite"]);
+    sandbox
+        .ok(EXTRACT)
+        .says(&["left out", "0x02000BAD", "0x01000C00", "0x08000001", "finite"])
+        .says(&["names no model"]);
     assert!(sandbox.read(DUNGEON) == whole);
 }
 

@@ -16,6 +16,7 @@ use crate::{Error, Reader, Referrer};
 
 pub(super) const FIRST_ROOM: u16 = 0x0100;
 const EYE_HEIGHT: f64 = 1.7;
+const LEFT_OUT: &str = "what is left out of dungeons";
 
 impl Reader<'_> {
     /// The rooms that an id's landblock counts, then its LandBlockInfo. Other stored rooms are
@@ -115,7 +116,7 @@ impl Dungeon<'_, '_> {
                 self.meshes.retain(|_, mesh| mesh.is_none_or(|mesh| mesh < before.meshes));
                 let dungeon = &self.builder.scene.name;
                 let note = format!("{what} is left out of cell:0x{dungeon}: {error}");
-                self.builder.reader.source.note_about("what is left out of dungeons", note);
+                self.builder.reader.source.note_about(LEFT_OUT, note);
                 Ok(false)
             }
         }
@@ -176,6 +177,11 @@ impl Dungeon<'_, '_> {
     /// The client skips an object that it cannot make, and draws the rest of the room.
     fn add_object(&mut self, holder: Key, object: &Placed, is_shell: bool) -> Result<(), Error> {
         let (id, what) = (object.model, format!("the object {}", object.model));
+        if id.some().is_none() {
+            let note = format!("an object of {holder} is left out, because it names no model");
+            self.builder.reader.source.note_about(LEFT_OUT, note);
+            return Ok(());
+        }
         if self.bad_models.contains(&id) {
             return Ok(());
         }
