@@ -118,6 +118,7 @@ fn real_play_is_timed_from_its_own_events() {
             sandbox.write("trace.jsonl", correct);
             let ran = sandbox.ok(&format!("{command} --json"));
             assert!(ran.json()["unchecked"][0].as_str().unwrap().contains("drone"));
+            sandbox.ok(command).says(&["note: not checked: the drone"]);
         }
         for (faulty, told) in [
             (teleport(0.0, 0.5, 0.0, 1.0), "tunnel_continue lasts 0.000 s"),

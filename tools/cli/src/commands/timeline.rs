@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use warpkit_project::render::Size;
-use warpkit_project::timeline::{CueSheet, Scenario, Timeline, TraceOptions, check_trace};
+use warpkit_project::timeline::{CueSheet, Scenario, Timeline, TraceOptions};
 use warpkit_project::{Asset, Options, Output, Source};
 
 use super::Outcome;
 use crate::arguments::SetArgs;
-use crate::console::{self, Console, counted};
+use crate::console::{self, Console};
 
 /// Print a teleport's cue sheet, or check the events that a client logged
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Args {
     /// Also write the effect's or the scenario's timeline as .json, as a .jsonl trace, or as a .png plot
     #[arg(short, long, value_name = "OUT", requires = "first")]
     output: Vec<PathBuf>,
-    /// Hold a client's trace to the rules and, if an effect or a scenario is named, to its times
+    /// Check the order and the durations of a client's events. A scenario, or an effect with its start or its load set, also fixes their times
     #[arg(long, value_name = "TRACE.jsonl")]
     check: Option<PathBuf>,
     /// Seconds by which a cue of the trace may stray
@@ -52,44 +52,8 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         return Ok(Outcome::Fine);
     };
     ensure!(expected.is_some() || args.set.set.is_empty(), "--set needs an effect, like portal");
-    let mut options = TraceOptions::default();
-    options.tolerance = args.tolerance;
-    let checked = check_trace(
-        trace,
-        expected.as_ref().map(|(scenario, sheet)| (scenario, &sheet.timeline)),
-        &options,
-    )?;
-    console::tell_all(
-        "note",
-        checked
-            .unknown_events
-            .iter()
-            .map(|name| format!("the event {name:?} is unknown, and was passed over")),
-    );
-    console::tell_all(
-        "note",
-        checked.unfinished.then_some("the trace ends in the middle of a flow"),
-    );
-    console.print(&checked, |out| {
-        for finding in &checked.findings {
-            writeln!(
-                out,
-                "{}:{}: at {:.3} s: {} [{}]",
-                trace.display(),
-                finding.line,
-                finding.time,
-                finding.message,
-                finding.rule
-            )?;
-        }
-        writeln!(
-            out,
-            "{}, {}",
-            counted(checked.events, "event"),
-            counted(checked.findings.len(), "broken rule")
-        )
-    })?;
-    Ok(Outcome::fine_if(checked.passed))
+    let expected = expected.as_ref().map(|(scenario, sheet)| (scenario, &sheet.timeline));
+    super::trace::check(trace, expected, args.tolerance, console)
 }
 
 fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
