@@ -11,6 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Judgement, Rules};
 
+/// The note in every picture that [`Report::write_page`] puts beside the page. It is how a later
+/// run knows that it may replace or remove the file.
+pub const PICTURE_NOTE: &str = r#"{"warpkit":"report picture"}"#;
+
 /// Serialised, this is `report.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -22,6 +26,12 @@ pub struct Report {
     pub problems: Vec<String>,
     /// What to run next, if something failed.
     pub next_command: Option<String>,
+    /// Remarks on the whole run, which do not fail it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Goldens that belong to no case, relative to the goldens' folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub orphans: Vec<String>,
 }
 
 impl Report {
@@ -29,7 +39,7 @@ impl Report {
 
     pub fn new(cases: Vec<Case>, problems: Vec<String>) -> Self {
         let passed = problems.is_empty() && cases.iter().all(Case::passed);
-        Self { version: Self::VERSION, passed, cases, problems, next_command: None }
+        Self { version: Self::VERSION, passed, cases, problems, ..Self::default() }
     }
 }
 
@@ -100,6 +110,12 @@ pub struct Frame {
     pub name: String,
     #[serde(flatten)]
     pub judgement: Judgement,
+    /// The SHA-256 of the golden as the run found it, so that a newer golden is recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub golden_sha256: Option<String>,
+    /// The SHA-256 of the actual picture, so that a changed one is recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
     /// Where the pictures are while the report is being written. A passing frame of our own has no
     /// actual file.
     #[serde(skip)]
