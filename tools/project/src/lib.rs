@@ -29,6 +29,7 @@ pub mod fit;
 pub mod golden;
 pub mod inspect;
 mod item;
+mod names;
 mod output;
 mod pairs;
 pub mod render;

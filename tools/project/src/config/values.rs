@@ -14,29 +14,10 @@ impl TryFrom<String> for Name {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let barred = |letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter);
-        if name.is_empty()
-            || name.contains(barred)
-            || name.starts_with('.')
-            || name.ends_with(['.', ' '])
-        {
-            return Err(format!(
-                "{name:?} cannot be a file's name: leave out /\\:*?\"<>| and a dot at either end"
-            ));
+        match crate::names::fault(&name) {
+            Some(fault) => Err(format!("{name:?} cannot be a file's name: {fault}")),
+            None => Ok(Self(name)),
         }
-        let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-        if matches!(
-            stem.as_bytes(),
-            b"CON"
-                | b"PRN"
-                | b"AUX"
-                | b"NUL"
-                | [b'C', b'O', b'M', b'1'..=b'9']
-                | [b'L', b'P', b'T', b'1'..=b'9']
-        ) {
-            return Err(format!("{name:?} cannot be a file's name: on Windows it is a device"));
-        }
-        Ok(Self(name))
     }
 }
 
