@@ -21,6 +21,8 @@ mod pod;
 mod provenance;
 mod reader;
 mod source;
+#[doc(hidden)]
+pub mod walk;
 
 pub use dat::{Dats, PortalIds, PortalSounds, Tunnel};
 pub use error::{Error, Referrer, Verdict};

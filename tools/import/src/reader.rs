@@ -3,23 +3,30 @@
 use warpkit_dat::records::{Record, RecordType};
 use warpkit_dat::{Fault, Key};
 
-use crate::{Error, Provenance, Referrer, Source};
+use crate::{Detail, Error, Provenance, Referrer, Source};
 
 /// Imports from a [`Source`].
 #[derive(Debug)]
 pub struct Reader<'a> {
     pub(crate) source: &'a Source,
     pub(crate) provenance: Provenance,
+    pub(crate) images_taken: Detail,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(source: &'a Source) -> Self {
-        Self { source, provenance: Provenance::default() }
+        Self { source, provenance: Provenance::default(), images_taken: source.options.images }
     }
 
     /// Everything that has been read so far.
     pub fn provenance(&self) -> &Provenance {
         &self.provenance
+    }
+
+    /// Which images were really taken. It is [`Detail::Standard`] if the options ask for that, or if
+    /// a texture that was read so far had to fall back to its plainer image.
+    pub fn images_taken(&self) -> Detail {
+        self.images_taken
     }
 
     /// A record's bytes, inflated.

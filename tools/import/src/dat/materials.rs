@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use warpkit_dat::records::{Palette, RenderSurface, Surface, SurfaceTexture};
-use warpkit_dat::{Id, Key, Kind};
+use warpkit_dat::{ArchiveKind, Id, Key, Kind};
 use warpkit_scene::{Blend, Image, Material, Texture, Wrap};
 
 use super::models::Builder;
@@ -152,10 +152,29 @@ impl Reader<'_> {
         }
         for &image in images.iter() {
             if self.source.dats().contains(image.into(), texture.into())? {
+                if image != images[0] && self.source.options.images == Detail::Highres {
+                    self.note_plainer_image(texture, images[0], image);
+                }
                 return self.get(image, texture);
             }
         }
         self.get(plainest, texture)
+    }
+
+    fn note_plainer_image(&mut self, texture: Id, wanted: Id, taken: Id) {
+        self.images_taken = Detail::Standard;
+        if self.source.dats().archive(ArchiveKind::Highres).is_some() {
+            let note = format!(
+                "the detailed image {wanted} of the texture {texture} is absent, so the plainer \
+                 image {taken} was taken"
+            );
+            self.source.note_about("plainer images", note);
+        } else {
+            self.source.note(
+                "the source has no client_highres.dat, so the plainer images were taken. If that \
+                 is what you want, choose the `standard` images",
+            );
+        }
     }
 
     /// Decodes an image: as it is, or as a Surface shows it.
