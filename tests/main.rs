@@ -19,6 +19,7 @@ mod manual;
 mod mistakes;
 mod notes;
 mod people;
+mod picture_files;
 mod portal;
 mod reference;
 mod release;

@@ -36,7 +36,12 @@ impl Archive {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref().to_owned();
         let io = |cause| Error::Io { path: path.clone(), cause };
+        // Opening a pipe would wait for ever.
+        if !path.metadata().map_err(io)?.is_file() {
+            return Err(io(std::io::Error::other("it is not a regular file")));
+        }
         let bytes = map(&File::open(&path).map_err(io)?).map_err(io)?;
+        warpkit_text::refuse_lfs_pointer(&bytes).map_err(io)?;
         match Signature::of(&bytes) {
             Some(Signature::Current) => {}
             Some(Signature::Before2005) => return Err(Error::Before2005 { path }),

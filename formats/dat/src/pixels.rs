@@ -1,8 +1,6 @@
 //! A RenderSurface's pixel formats, decoded to straight RGBA.
 
-use zune_jpeg::zune_core::bytestream::ZCursor;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
+use warpkit_jpeg::Jpeg;
 
 use crate::Fault;
 use crate::records::{Color, RenderSurface};
@@ -182,24 +180,10 @@ impl RenderSurface {
 
     fn jpeg(&self) -> Result<Pixels, Fault> {
         let broken = |cause| Fault::corrupt(DATA_OFFSET, format!("its JPEG is broken ({cause})"));
-        let options = DecoderOptions::default()
-            // The decoder's vector paths round differently from its plain one.
-            .set_use_unsafe(false)
-            // Otherwise it fills in the rest of a cut image, and reports success.
-            .set_strict_mode(true)
-            // Our own limit applies below, where it is not mistaken for damage.
-            .set_max_width(usize::MAX)
-            .set_max_height(usize::MAX)
-            .jpeg_set_out_colorspace(ColorSpace::RGBA);
-        let mut decoder =
-            zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(&self.data.0), options);
-        decoder.decode_headers().map_err(broken)?;
-        let (width, height) = decoder.dimensions().map_or((0, 0), |(w, h)| (w as u32, h as u32));
+        let jpeg = Jpeg::open(&self.data.0).map_err(broken)?;
+        let (width, height) = jpeg.size();
         check_size(width, height)?;
-        let rgba = decoder.decode().map_err(broken)?;
-        if rgba.len() != width as usize * height as usize * 4 {
-            return Err(Fault::unsupported(DATA_OFFSET, "its JPEG has an unusual colour space"));
-        }
+        let rgba = jpeg.pixels().map_err(broken)?.into_flattened();
         Ok(Pixels { width, height, rgba })
     }
 }

@@ -51,6 +51,15 @@ pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&
         .map(|(_, known)| known)
 }
 
+/// Fails if the bytes are the short text that Git LFS leaves in place of a file it has not fetched.
+pub fn refuse_lfs_pointer(bytes: &[u8]) -> std::io::Result<()> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        let problem = "it is a Git LFS pointer. Run `git lfs pull`";
+        return Err(std::io::Error::new(std::io::ErrorKind::InvalidData, problem));
+    }
+    Ok(())
+}
+
 fn detect(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
     // Without a mark, the first letter tells: all our formats start in ASCII.
     match (Encoding::for_bom(bytes), bytes) {

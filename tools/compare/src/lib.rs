@@ -20,7 +20,7 @@ pub mod report;
 mod rules;
 
 pub use difference::{Difference, difference_picture};
-pub use load::{Error, decode, decode_reusing, load};
+pub use load::{Error, decode, decode_reusing, decode_whole, load, load_whole};
 pub use metrics::{FlipMap, Ssim};
 pub use region::{Rect, Region};
 pub use rules::{Judgement, Measures, Rules, Status, Tolerance};

@@ -1,9 +1,15 @@
 //! Reads pictures as screenshots come.
 
+mod bmp;
+mod png;
+mod tga;
+
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use warpkit_jpeg::Jpeg;
 use warpkit_scene::Image;
 
 /// The most pixels of a picture that is read: 8K and a little more.
@@ -17,12 +23,36 @@ pub struct Error {
     problem: String,
 }
 
-/// Reads a PNG, BMP, TGA or JPEG, whatever the file is called. No alpha means opaque, and 16-bit
-/// channels are rounded to 8.
+impl Error {
+    fn new(path: &Path, problem: impl ToString) -> Self {
+        Self { path: path.into(), problem: problem.to_string() }
+    }
+}
+
+/// What is wrong with a file, before its name is added.
+type Problem = Box<dyn std::error::Error>;
+
+/// A picture with 8 bits for each channel.
+struct Decoded {
+    size: (u32, u32),
+    pixels: Vec<[u8; 4]>,
+    /// What the file holds that the pixels do not, and what to do about it.
+    loss: Option<String>,
+}
+
+/// Reads a PNG, BMP, TGA or JPEG, whatever the file is called. No alpha means opaque, and a file
+/// that is not complete is refused.
+///
+/// Deeper channels are rounded to 8 bits, and an animation gives its first frame. To compare
+/// pictures, use [`load_whole`].
 pub fn load(path: &Path) -> Result<Image, Error> {
-    let bytes = std::fs::read(path)
-        .map_err(|cause| Error { path: path.into(), problem: cause.to_string() })?;
-    decode(path, &bytes)
+    decode(path, &read(path)?)
+}
+
+/// As [`load`], but it refuses a file that holds more than the image would: several frames, or
+/// values that 8 bits cannot express. Two files that give the same image are the same picture.
+pub fn load_whole(path: &Path) -> Result<Image, Error> {
+    decode_whole(path, &read(path)?, None)
 }
 
 /// As [`load`], for bytes already read. `path` is for messages.
@@ -32,51 +62,108 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<Image, Error> {
 
 /// As [`decode`], into the memory of an image that is done with. Fresh pages cost a fifth of the time.
 pub fn decode_reusing(path: &Path, bytes: &[u8], spare: Option<Image>) -> Result<Image, Error> {
-    let fail = |problem: String| Error { path: path.into(), problem };
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err(fail("it is a Git LFS pointer. Run `git lfs pull`".into()));
-    }
-    // TGA alone has no signature.
-    let signed = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let broken = |cause: image::ImageError| match signed {
-        Some(_) => fail(cause.to_string()),
-        None => fail("expected a PNG, BMP, JPEG or TGA file".into()),
-    };
-    let reader = ImageReader::with_format(Cursor::new(bytes), signed.unwrap_or(ImageFormat::Tga));
-    let decoder = reader.into_decoder().map_err(broken)?;
-    let (width, height) = decoder.dimensions();
-    if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-        return Err(fail(format!(
-            "{width}x{height} is outside the picture size limit of 1 to {MAX_PIXELS} pixels"
-        )));
-    }
-    let mut buffer = spare.map(Image::into_pixels).unwrap_or_default();
-    buffer.resize(width as usize * height as usize, [0; 4]);
-    let pixels = pixels(decoder, buffer).map_err(broken)?;
-    Image::from_pixels(width, height, pixels)
-        .ok_or_else(|| fail("it has fewer pixels than it states".into()))
+    by_format(bytes, spare).and_then(Decoded::into_image).map_err(|it| Error::new(path, it))
 }
 
-/// The usual forms are decoded in place, since a second buffer costs a quarter of the time.
-fn pixels(decoder: impl ImageDecoder, mut pixels: Vec<[u8; 4]>) -> ImageResult<Vec<[u8; 4]>> {
-    let channels = match decoder.color_type() {
-        ColorType::Rgb8 => 3,
-        ColorType::Rgba8 => 4,
-        _ => {
-            return Ok(DynamicImage::from_decoder(decoder)?
-                .into_rgba8()
-                .as_raw()
-                .as_chunks()
-                .0
-                .to_vec());
-        }
-    };
-    let count = pixels.len();
-    decoder.read_image(&mut pixels.as_flattened_mut()[(4 - channels) * count..])?;
-    if channels == 3 {
-        spread_rgb(&mut pixels);
+/// As [`decode_reusing`], with the demands of [`load_whole`].
+pub fn decode_whole(path: &Path, bytes: &[u8], spare: Option<Image>) -> Result<Image, Error> {
+    let whole = by_format(bytes, spare).and_then(|decoded| match decoded.loss {
+        Some(loss) => Err(loss.into()),
+        None => decoded.into_image(),
+    });
+    whole.map_err(|problem| Error::new(path, problem))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    std::fs::read(path).map_err(|cause| Error::new(path, cause))
+}
+
+fn by_format(bytes: &[u8], spare: Option<Image>) -> Result<Decoded, Problem> {
+    warpkit_text::refuse_lfs_pointer(bytes)?;
+    let buffer = spare.map(Image::into_pixels).unwrap_or_default();
+    match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => png::decode(bytes, buffer),
+        Ok(ImageFormat::Bmp) => bmp::decode(bytes, buffer),
+        Ok(ImageFormat::Jpeg) => jpeg(bytes),
+        // TGA alone has no signature.
+        _ => tga::decode(bytes, buffer),
     }
-    Ok(pixels)
+}
+
+fn jpeg(bytes: &[u8]) -> Result<Decoded, Problem> {
+    let jpeg = Jpeg::open(bytes)?;
+    let (size, orientation) = (jpeg.size(), jpeg.exif().and_then(Orientation::from_exif_chunk));
+    pixel_count(size)?;
+    Ok(Decoded { size, pixels: jpeg.pixels()?, loss: None }.turned(orientation))
+}
+
+impl Decoded {
+    /// Decodes a BMP or a TGA. The usual forms are decoded in place, since a second buffer costs a
+    /// quarter of the time.
+    fn of(bytes: &[u8], format: ImageFormat, mut pixels: Vec<[u8; 4]>) -> Result<Self, Problem> {
+        let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+        let size = decoder.dimensions();
+        let count = pixel_count(size)?;
+        pixels.resize(count, [0; 4]);
+        match decoder.color_type() {
+            ColorType::Rgba8 => decoder.read_image(pixels.as_flattened_mut())?,
+            ColorType::Rgb8 => {
+                decoder.read_image(&mut pixels.as_flattened_mut()[count..])?;
+                spread_rgb(&mut pixels);
+            }
+            _ => pixels = DynamicImage::from_decoder(decoder)?.into_rgba8().as_chunks().0.to_vec(),
+        }
+        Ok(Self { size, pixels, loss: None })
+    }
+
+    /// The picture as its EXIF data says that it is to be shown.
+    fn turned(self, orientation: Option<Orientation>) -> Self {
+        let Some(orientation) = orientation.filter(|&it| it != Orientation::NoTransforms) else {
+            return self;
+        };
+        let stored = RgbaImage::from_raw(self.size.0, self.size.1, self.pixels.into_flattened());
+        let mut image = DynamicImage::from(stored.expect("four bytes a pixel"));
+        image.apply_orientation(orientation);
+        let image = image.into_rgba8();
+        Self { size: image.dimensions(), pixels: image.as_chunks().0.to_vec(), loss: self.loss }
+    }
+
+    /// Where a header leaves it open whether the fourth byte is alpha, zeros throughout are padding.
+    fn make_opaque_if_alpha_is_unused(&mut self) {
+        if self.pixels.iter().all(|pixel| pixel[3] == 0) {
+            for pixel in &mut self.pixels {
+                pixel[3] = 255;
+            }
+        }
+    }
+
+    fn into_image(self) -> Result<Image, Problem> {
+        Image::from_pixels(self.size.0, self.size.1, self.pixels)
+            .ok_or_else(|| "it has fewer pixels than it states".into())
+    }
+}
+
+fn pixel_count((width, height): (u32, u32)) -> Result<usize, Problem> {
+    match u64::from(width) * u64::from(height) {
+        count @ 1..=MAX_PIXELS => Ok(count as usize),
+        _ => Err(format!(
+            "{width}x{height} is outside the picture size limit of 1 to {MAX_PIXELS} pixels"
+        )
+        .into()),
+    }
+}
+
+fn too_deep(bits: u32) -> String {
+    format!(
+        "its channels have {bits} bits, and pictures are compared with 8, which could hide a \
+         difference. Save it with 8 bits for each channel"
+    )
+}
+
+/// A little-endian number of a header, or 0 past the end of the file.
+fn number_at(bytes: &[u8], offset: usize, length: usize) -> u32 {
+    let field = bytes.get(offset..offset + length).unwrap_or_default();
+    field.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte))
 }
 
 /// Makes opaque pixels of the RGB triples that fill the last three quarters of `pixels`.
