@@ -57,7 +57,11 @@ fn the_manuals_commands_and_files_work() {
         count += blocks(&page, "sh").map(|block| run_examples(&sandbox, block)).sum::<usize>();
         for config in blocks(&page, "toml") {
             sandbox.write("warpkit.toml", config);
-            ["build", "accept", "check"].into_iter().for_each(|command| drop(sandbox.ok(command)));
+            sandbox.ok("build");
+            if config.contains("[[case]]") {
+                sandbox.ok("accept");
+                sandbox.ok("check");
+            }
         }
         for trace in blocks(&page, "json") {
             sandbox.write("shown.jsonl", trace);

@@ -1,12 +1,15 @@
 //! Arguments that several commands share.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use clap_lex::OsStrExt;
 use warpkit_compare::{Rect, Region};
 use warpkit_effects::{Effect, Parameter, Settings};
 use warpkit_import::{Detail, Options, Source};
+use warpkit_project::golden::Selection;
 use warpkit_project::{Config, Conversion, Surroundings};
 
 use crate::console;
@@ -178,18 +181,40 @@ pub struct ConfigArgs {
     pub config: PathBuf,
     /// Take a source from another place. NAME= can be left out if there is one source
     #[arg(long, value_name = "NAME=PATH")]
-    source: Vec<String>,
+    source: Vec<OsString>,
 }
 
 impl ConfigArgs {
     pub fn load(&self) -> Result<Config> {
         let mut config = Config::load(&self.config)?;
         for source in &self.source {
-            let (name, path) = source
-                .split_once('=')
-                .map_or((None, source.as_str()), |(name, path)| (Some(name), path));
-            config.override_source(name, path)?;
+            // A path may have an equals sign of its own.
+            let is_name = |name: &str| config.has_source(name) || !Path::new(source).exists();
+            match source.split_once("=").and_then(|(name, path)| Some((name.to_str()?, path))) {
+                Some((name, path)) if is_name(name) => config.override_source(Some(name), path)?,
+                _ => config.override_source(None, source)?,
+            }
         }
         Ok(config)
+    }
+}
+
+#[derive(Args)]
+pub struct SelectionArgs {
+    /// Only these: CASE or CASE/FRAME, where * stands for any text
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Only the i-th of n shares of the cases
+    #[arg(long, value_name = "i/n")]
+    shard: Option<String>,
+}
+
+impl SelectionArgs {
+    /// The shard is read here and not by clap, so that a bad one withdraws an earlier report.
+    pub fn parse(&self) -> Result<Selection> {
+        let mut selection = Selection::default();
+        selection.names = self.names.clone();
+        selection.shard = self.shard.as_ref().map(|text| text.parse().with_context(|| format!("found --shard {text}"))).transpose()?;
+        Ok(selection)
     }
 }

@@ -5,10 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use warpkit_compare::report::{Case, Frame, Report};
-use warpkit_compare::{Judgement, Rules, Status, decode_reusing, load};
+use warpkit_compare::{Judgement, Rules, Status, decode_whole, load_whole};
 use warpkit_scene::Image;
 
+use crate::listing;
+use crate::output::is_same_file;
 use crate::pairs::{self, Pair};
+pub use crate::report_folder::{withdraw_report, write_report};
 use crate::{Output, Progress, batch};
 
 /// Judges two pictures, and writes a picture of their difference if asked.
@@ -19,7 +22,7 @@ pub fn images(
     picture: Option<&Path>,
     output: &Output,
 ) -> Result<Report> {
-    let (expected_image, actual_image) = rayon::join(|| load(expected), || load(actual));
+    let (expected_image, actual_image) = rayon::join(|| load_whole(expected), || load_whole(actual));
     let (expected_image, actual_image) = (expected_image?, actual_image?);
     if let Some(path) = picture {
         output
@@ -30,7 +33,7 @@ pub fn images(
     let name = actual.file_name().unwrap_or_default().to_string_lossy();
     let mut frame = Frame::new(name, rules.judge(&expected_image, &actual_image));
     (frame.expected, frame.actual) = (Some(expected.into()), Some(actual.into()));
-    Ok(report(Case::default(), actual, rules, vec![frame]))
+    Ok(report(Case::default(), [expected, actual], rules, vec![frame]))
 }
 
 /// Judges two folders. `pictures` is a folder for the difference of each pair that fails.
@@ -62,10 +65,11 @@ pub fn shifted_folders(
         expected.display(),
         actual.display()
     );
-    let pairs = pairs::by_name_or_order(pairs::pictures(expected)?, pairs::pictures(actual)?);
+    let mut case = Case::default();
+    let pairs = pairs::by_name_or_order(listing::pictures(expected, &mut case.notes)?, listing::pictures(actual, &mut case.notes)?);
+    case.notes.dedup();
     let inputs = pairs.iter().flat_map(|pair| pair.expected().into_iter().chain(&pair.actual));
     let output = output.clone().and_sparing(inputs.filter(|_| pictures.is_some()));
-    let mut case = Case::default();
     case.offset = (offset != 0).then_some(offset);
     let pairs = pairs::shift(pairs, offset, &mut case.notes)?;
     let spares = Mutex::default();
@@ -73,7 +77,7 @@ pub fn shifted_folders(
         let judgement = match pair.expected().zip(actual.as_ref()) {
             Some((expected, actual)) => {
                 let picture =
-                    pictures.map(|folder| folder.join(format!("{}.png", pairs::stem(name))));
+                    pictures.map(|folder| folder.join(format!("{}.png", listing::stem(name))));
                 judge_files(expected, actual, rules, picture.as_deref(), &output, &spares)?
             }
             None => pairs::unpaired(actual.is_some()),
@@ -82,7 +86,7 @@ pub fn shifted_folders(
         (frame.expected, frame.actual) = (pair.expected().cloned(), actual.clone());
         Ok(frame)
     })?;
-    Ok(report(case, actual, rules, frames))
+    Ok(report(case, [expected, actual], rules, frames))
 }
 
 /// A picture that cannot be read fails its pair, and not the run.
@@ -97,7 +101,7 @@ fn judge_files(
     let spares = || spares.lock().unwrap_or_else(PoisonError::into_inner);
     let decode = |path, bytes: &[u8]| {
         let spare = spares().pop();
-        decode_reusing(path, bytes, spare)
+        decode_whole(path, bytes, spare)
     };
     let read = || -> Result<_> {
         let (expected_bytes, actual_bytes) = (std::fs::read(expected)?, std::fs::read(actual)?);
@@ -118,8 +122,11 @@ fn judge_files(
     Ok(judgement)
 }
 
-fn report(mut case: Case, actual: &Path, rules: &Rules, frames: Vec<Frame>) -> Report {
+fn report(mut case: Case, [expected, actual]: [&Path; 2], rules: &Rules, frames: Vec<Frame>) -> Report {
     case.name = actual.display().to_string();
+    if is_same_file(expected, actual) {
+        case.notes.push(format!("both sides are {}, so it was compared with itself", actual.display()));
+    }
     case.problems.extend(
         frames.is_empty().then(|| "neither folder holds a picture, so nothing was compared".into()),
     );
@@ -128,17 +135,3 @@ fn report(mut case: Case, actual: &Path, rules: &Rules, frames: Vec<Frame>) -> R
     Report::new(vec![case], Vec::new())
 }
 
-pub(crate) const REPORT_FILES: [&str; 4] =
-    ["report.json", "junit.xml", "summary.md", "report.html"];
-
-/// Writes `report.html`, `report.json`, `junit.xml` and `summary.md`.
-pub fn write_report(report: &Report, folder: &Path, output: &Output) -> Result<()> {
-    let frames = report.cases.iter().flat_map(|case| &case.frames);
-    let pictures = frames.flat_map(|frame| frame.expected.iter().chain(&frame.actual));
-    let output = output.clone().and_sparing(pictures);
-    let [json, junit, markdown, html] = REPORT_FILES.map(|name| folder.join(name));
-    output.write(&json, &serde_json::to_vec_pretty(report)?)?;
-    output.write(&junit, report.junit().as_bytes())?;
-    output.write(&markdown, report.markdown().as_bytes())?;
-    output.stream(&html, |file| Ok(report.write_html(file)?))
-}

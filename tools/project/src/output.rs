@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
 use warpkit_import::Source;
 
-const PARTIAL_SUFFIX: &str = ".warpkit-partial";
+pub(crate) const PARTIAL_SUFFIX: &str = ".warpkit-partial";
 
 /// Writes files. After a kill or a full disk, each is the old one or the new one. That takes no
 /// fsync, which would only guard against a power cut.
@@ -52,10 +53,7 @@ impl Output {
         fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
     ) -> Result<Staged> {
         self.check(path)?;
-        let mut name = std::ffi::OsString::from(".");
-        name.extend([path.file_name().unwrap_or_default(), PARTIAL_SUFFIX.as_ref()]);
-        // The name is fixed, so that running again clears away what a killed run left.
-        let staged = Staged { partial: path.with_file_name(name), path: path.into() };
+        let staged = Staged { partial: partial_path(path), path: path.into() };
         let write = || -> Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
             let _ = fs::remove_file(&staged.partial);
@@ -67,24 +65,9 @@ impl Output {
         Ok(staged)
     }
 
-    /// Also removes the file's folder, if that leaves it empty.
     pub(crate) fn remove(&self, path: &Path) -> Result<()> {
         self.check(path)?;
-        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
-        let _ = path.parent().map(fs::remove_dir);
-        Ok(())
-    }
-
-    /// Removes a folder with all that is in it, unless some of that is an input.
-    pub(crate) fn clear(&self, folder: &Path) -> Result<()> {
-        let real = resolved(folder);
-        if let Some(input) = self.inputs.iter().find(|input| input.starts_with(&real)) {
-            bail!("{} is an input, and would be removed. Choose another output", input.display());
-        }
-        match fs::remove_dir_all(folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            other => other.with_context(|| format!("cannot clear {}", folder.display())),
-        }
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
     }
 
     /// As [`Output::check`]. Also fails if the file's extension would name another format.
@@ -115,6 +98,35 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// Where a file is written before it takes its place. The name is fixed, so that running again
+/// clears away what a killed run left.
+pub(crate) fn partial_path(path: &Path) -> PathBuf {
+    let own = path.file_name().unwrap_or_default();
+    let mut name = std::ffi::OsString::from(".");
+    if own.len() + PARTIAL_SUFFIX.len() < 255 {
+        name.push(own);
+    } else {
+        name.push(warpkit_import::sha256(own.as_encoded_bytes()));
+    }
+    name.push(PARTIAL_SUFFIX);
+    path.with_file_name(name)
+}
+
+/// A folder that is removed when it is dropped.
+pub(crate) fn scratch_folder() -> Result<TempDir> {
+    tempfile::tempdir().with_context(|| {
+        format!(
+            "cannot make a folder in the temporary folder, {}. The variable TMPDIR (TMP on Windows) moves it",
+            std::env::temp_dir().display()
+        )
+    })
+}
+
+/// Whether two paths lead to one file or folder, through links of any kind.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// A whole file that is not yet in its place. Dropped, it is removed.
@@ -148,7 +160,7 @@ impl Drop for Staged {
 /// `new/../game`, although a write would land in `game`.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
     let real = |path: PathBuf| fs::canonicalize(&path).unwrap_or(path);
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
     let step = |so_far: PathBuf, part| match part {
         Component::ParentDir => so_far.parent().unwrap_or(&so_far).into(),
         Component::Normal(name) => real(so_far.join(name)),

@@ -1,86 +1,20 @@
-//! Frames in folders: finding them, pairing them up, and judging the pairs.
+//! Pairs expected frames with actual ones.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use warpkit_compare::report::Frame;
 use warpkit_compare::{Judgement, Rules, Status};
 
-const PICTURE_EXTENSIONS: [&str; 5] = ["png", "bmp", "tga", "jpg", "jpeg"];
-pub(crate) const MAX_FOLDER_DEPTH: usize = 8;
+use crate::listing::{Named, natural, stem};
+
 /// A shift shows in the first failures. Trying them all would multiply the cost of a bad run.
 const SHIFT_PROBES: usize = 3;
 /// The shifts that are looked for, nearest first.
 const SHIFTS: [i32; 6] = [1, -1, 2, -2, 3, -3];
 /// A note names no more frames than this.
 const NAMES_SHOWN: usize = 6;
-
-/// Something with a name relative to its folder.
-pub(crate) type Named<T> = (String, T);
-
-/// The pictures under a folder, in natural order, or the one that a file is.
-pub(crate) fn pictures(path: &Path) -> Result<Vec<Named<PathBuf>>> {
-    if path.is_file() {
-        return Ok(vec![(
-            path.file_name().unwrap_or_default().to_string_lossy().into(),
-            path.into(),
-        )]);
-    }
-    let mut found = files(path, MAX_FOLDER_DEPTH)?;
-    found.retain(|(_, path)| is_picture(path));
-    Ok(found)
-}
-
-pub(crate) fn is_picture(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|own| PICTURE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
-}
-
-/// Hidden files are left out.
-pub(crate) fn files(folder: &Path, depth: usize) -> Result<Vec<Named<PathBuf>>> {
-    let mut found = Vec::new();
-    for entry in
-        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
-    {
-        let path = entry?.path();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        match (name.starts_with('.'), path.is_dir()) {
-            (false, false) => found.push((name, path)),
-            (false, true) if depth > 0 => {
-                found.extend(
-                    files(&path, depth - 1)?
-                        .into_iter()
-                        .map(|(inner, path)| (format!("{name}/{inner}"), path)),
-                );
-            }
-            _ => {}
-        }
-    }
-    found.sort_by(|a, b| natural(&a.0, &b.0));
-    Ok(found)
-}
-
-/// `frame_9` before `frame_10`, whatever their leading zeros.
-fn natural(a: &str, b: &str) -> std::cmp::Ordering {
-    let key = |name: &str| -> Vec<(usize, String)> {
-        let runs = name
-            .as_bytes()
-            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-            .map(String::from_utf8_lossy);
-        let keyed = runs.map(|run| match run.starts_with(|letter: char| letter.is_ascii_digit()) {
-            true => (run.trim_start_matches('0').len(), run.trim_start_matches('0').into()),
-            false => (usize::MAX, run.to_lowercase()),
-        });
-        keyed.collect()
-    };
-    key(a).cmp(&key(b)).then(a.cmp(b))
-}
-
-pub(crate) fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
 
 pub(crate) struct Pair<T> {
     pub name: String,

@@ -159,6 +159,11 @@ pub fn parse_frames(text: &str) -> Result<Range<u64>> {
     })
 }
 
+pub(crate) fn ensure_frame_rate(fps: f64) -> Result<()> {
+    ensure!((1.0..=1000.0).contains(&fps), "{fps} frames a second are outside the limit of 1 to 1000");
+    Ok(())
+}
+
 /// Frames at a steady rate. Frame N is the still at N / fps seconds.
 #[derive(Debug, Clone)]
 pub struct Sequence {
@@ -176,10 +181,7 @@ impl Sequence {
         frames: Option<Range<u64>>,
     ) -> Result<Self> {
         let fps = fps.or(settings.optional_number("tick_rate")).unwrap_or_default();
-        ensure!(
-            (1.0..=1000.0).contains(&fps),
-            "{fps} frames a second are outside the limit of 1 to 1000"
-        );
+        ensure_frame_rate(fps)?;
         ensure!(
             !settings.given().contains_key("time"),
             "a sequence takes its time from the frame number: choose frames, not a time"

@@ -3,50 +3,48 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use warpkit_dat::{Archive, ArchiveKind};
+use anyhow::Result;
+use warpkit_dat::ArchiveKind;
 
-use crate::output::{holds, resolved};
+use crate::output::Staged;
+use crate::ownership::{Folder, Proof};
 use crate::{Output, Progress};
 
-/// Writes the procedural stand-in for the games' files. It never replaces a game's own.
+/// Writes the procedural stand-in for the games' files. It replaces nothing but an earlier sample.
 pub fn write_sample(folder: &Path) -> Result<Vec<PathBuf>> {
-    write_files(folder, &warpkit_sample::files())
-}
-
-fn write_files(folder: &Path, files: &[warpkit_sample::File]) -> Result<Vec<PathBuf>> {
-    let paths: Vec<PathBuf> = files.iter().map(|file| folder.join(file.path)).collect();
-    for (file, path) in files.iter().zip(&paths) {
-        if !holds(&resolved(path), &file.bytes) {
-            ensure_replaceable(path)?;
-        }
-    }
-    for (file, path) in files.iter().zip(&paths) {
-        Output::default().write(path, &file.bytes)?;
-    }
-    Ok(paths)
+    let (folder, files) = (Folder::new(folder, Output::default()), warpkit_sample::files());
+    stage(&folder, &files)?.into_iter().try_for_each(Staged::commit)?;
+    Ok(files.iter().map(|file| folder.path(file.path)).collect())
 }
 
 /// As [`write_sample`], with a portal archive of retail's size: 80,000 records and 900 MB.
 pub fn write_retail_sample(folder: &Path, progress: Progress) -> Result<Vec<PathBuf>> {
-    let (name, mut others) = (ArchiveKind::Portal.file_name(), warpkit_sample::files());
+    let (folder, name) = (Folder::new(folder, Output::default()), ArchiveKind::Portal.file_name());
+    let mut others = warpkit_sample::files();
     others.retain(|file| file.path != name);
-    let portal = folder.join(name);
-    ensure_replaceable(&portal)?;
-    let paths = write_files(folder, &others)?;
-    Output::default().stream(&portal, |file| {
+    folder.claim(name, Proof::Sample)?;
+    let mut staged = stage(&folder, &others)?;
+    staged.push(folder.stage_stream(name, Proof::Sample, |file| {
         Ok(warpkit_sample::write_retail_portal(file, NonZeroUsize::MIN, progress)?)
-    })?;
-    Ok([vec![portal], paths].concat())
+    })?);
+    staged.into_iter().try_for_each(Staged::commit)?;
+    let names = [name].into_iter().chain(others.iter().map(|file| file.path));
+    Ok(names.map(|name| folder.path(name)).collect())
 }
 
-/// Our archives have the game's file names, so a slip in a path could cost a user the real ones.
-pub(crate) fn ensure_replaceable(path: &Path) -> Result<()> {
-    let real = resolved(path);
-    ensure!(
-        !real.exists() || Archive::open(&real).is_ok_and(|archive| archive.is_written_by_warpkit()),
-        "{} is already there and may be a game's own file, so nothing was written. Choose another folder, or remove it",
-        path.display()
-    );
-    Ok(())
+fn stage(folder: &Folder, files: &[warpkit_sample::File]) -> Result<Vec<Staged>> {
+    files.iter().filter_map(|file| folder.stage(file.path, Proof::Sample, &file.bytes).transpose()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_file_of_the_sample_can_be_proven_to_be_ours() {
+        let folder = tempfile::tempdir().unwrap();
+        for path in write_sample(folder.path()).unwrap() {
+            assert!(Proof::Sample.holds_for(&path), "add the hash of {path:?} to released.txt");
+        }
+    }
 }

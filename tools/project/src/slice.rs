@@ -1,20 +1,21 @@
 //! Small archives with only the chosen assets and all that they need.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use warpkit_dat::records::Record;
-use warpkit_dat::{Archive, ArchiveKind, ArchiveWriter, Entry, Id, Key, Kind};
-use warpkit_import::{Asset, Detail, PodFile, Referrer, Source};
+use warpkit_dat::{ArchiveKind, ArchiveWriter, Entry, Id, Key, Kind};
+use warpkit_import::{Asset, Detail, Options, PodFile, Referrer, Source};
 
 use crate::content::{Content, Conversion};
 use crate::item::{Item, is_absent_in_retail};
-use crate::output::{Staged, holds, resolved};
-use crate::sample::ensure_replaceable;
-use crate::{Choice, Failure, Output};
+use crate::output::Staged;
+use crate::ownership::{Folder, Ledger, Proof};
+use crate::{Choice, Failure, Output, listing, names};
+
+const ARCHIVES: [ArchiveKind; 4] = [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Local, ArchiveKind::Cell];
 
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -41,54 +42,76 @@ pub fn slice(source: &Source, choice: &Choice, folder: &Path) -> Result<Sliced> 
     assets.iter().try_for_each(|asset| needs.add_asset(asset))?;
     needs.add_enum_maps();
 
-    let (output, mut sliced, mut staged) = (Output::sparing(source), Sliced::default(), Vec::new());
-    let mut unused = Vec::new();
-    let archives = if needs.records.is_empty() { &[] } else { source.dats().archives() };
-    for archive in archives {
-        let path = folder.join(archive.kind().file_name());
-        output.check(&path)?;
-        ensure_replaceable(&path)?;
-        let Some(entries) = needs.records.get_mut(&archive.kind()) else {
-            unused.extend(path.exists().then_some(path));
-            continue;
-        };
-        entries.extend(archive.find(Id::ITERATION)?.map(|entry| (entry.id, entry)));
-        sliced.records += entries.len();
-        staged.push(stage_archive(&output, &path, archive, entries)?);
-        sliced.files.push(path);
+    let folder = Folder::new(folder, Output::sparing(source));
+    let mut sliced = Sliced { failures: needs.failures, ..Sliced::default() };
+    let staged = stage_archives(source, &folder, needs.records, &mut sliced)?;
+    if !needs.files.is_empty() {
+        // A Division file is a plain copy, so only a ledger can show that a slice made it.
+        let mut ledger = Ledger::open(&folder, "slice")?;
+        for file in needs.files {
+            let name = file.relative.split('/').map(names::portable).collect::<Vec<_>>().join("/");
+            Output::sparing(source).check(&folder.path(&name))?;
+            ledger.stage(&name, &file.bytes()?)?;
+            sliced.files.push(folder.path(name));
+        }
+        ledger.commit()?;
     }
-    for file in needs.files {
-        let (path, bytes) = (folder.join(&file.relative), file.bytes()?);
-        let real = resolved(&path);
-        ensure!(
-            !real.exists() || holds(&real, &bytes),
-            "{} is already there and differs, so nothing was written. Choose another folder, or remove it",
-            path.display()
-        );
-        staged.push(output.stage(&path, |out| Ok(out.write_all(&bytes)?))?);
-        sliced.files.push(path);
+    if !staged.is_empty() {
+        staged.into_iter().try_for_each(Staged::commit)?;
+        // An archive of an earlier slice would be read as a part of this one.
+        for name in ARCHIVES.map(ArchiveKind::file_name) {
+            if !sliced.files.contains(&folder.path(name)) {
+                folder.remove(name, Proof::Slice)?;
+            }
+        }
     }
-    staged.into_iter().try_for_each(Staged::commit)?;
-    // What an earlier slice left would be read as a part of this one.
-    unused.iter().try_for_each(|path| output.remove(path))?;
+    note_leftovers(source, &folder, &sliced.files);
     sliced.bytes =
         sliced.files.iter().map(|path| path.metadata().map_or(0, |file| file.len())).sum();
-    Ok(Sliced { failures: needs.failures, ..sliced })
+    Ok(sliced)
 }
 
-fn stage_archive(
-    output: &Output,
-    path: &Path,
-    archive: &Archive,
-    entries: &BTreeMap<Id, Entry>,
-) -> Result<Staged> {
-    output.stage(path, |file| {
-        let mut writer = ArchiveWriter::with_header(file, archive.header().clone())?;
-        for entry in entries.values() {
-            writer.add_as(*entry, &archive.read(entry)?)?;
-        }
-        Ok(writer.finish().map(drop)?)
-    })
+fn stage_archives(
+    source: &Source,
+    folder: &Folder,
+    records: BTreeMap<ArchiveKind, BTreeMap<Id, Entry>>,
+    sliced: &mut Sliced,
+) -> Result<Vec<Staged>> {
+    if records.is_empty() {
+        return Ok(Vec::new());
+    }
+    ARCHIVES.iter().try_for_each(|kind| folder.claim(kind.file_name(), Proof::Slice))?;
+    let portal = folder.path(ArchiveKind::Portal.file_name());
+    ensure!(
+        !Proof::Sample.holds_for(&portal),
+        "{} is already there, and it is the sample data and not a slice. Choose another folder, or remove it",
+        portal.display()
+    );
+    let mut staged = Vec::new();
+    for (kind, mut entries) in records {
+        let Some(archive) = source.dats().archive(kind) else { continue };
+        entries.extend(archive.find(Id::ITERATION)?.map(|entry| (entry.id, entry)));
+        sliced.records += entries.len();
+        sliced.files.push(folder.path(kind.file_name()));
+        staged.push(folder.stage_stream(kind.file_name(), Proof::Slice, |file| {
+            let mut writer = ArchiveWriter::with_header(file, archive.header().clone())?;
+            for entry in entries.values() {
+                writer.add_as(*entry, &archive.read(entry)?)?;
+            }
+            Ok(writer.finish().map(drop)?)
+        })?);
+    }
+    Ok(staged)
+}
+
+/// Other game data in the folder will be read along with the slice.
+fn note_leftovers(source: &Source, folder: &Folder, written: &[PathBuf]) {
+    let Ok(all) = Source::open(folder.root(), Options::default()) else { return };
+    let others = all.files().into_iter().filter(|file| !written.iter().any(|own| own == file));
+    let others: Vec<String> = others.map(|file| file.display().to_string()).collect();
+    if !others.is_empty() {
+        source.note(format!("the folder also holds game data that is not part of this slice: {}", listing::some_of(&others)));
+    }
 }
 
 struct Needs<'a> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use warpkit_project::golden::{self, AcceptOptions};
 
 use super::Outcome;
-use crate::arguments::ConfigArgs;
+use crate::arguments::{ConfigArgs, SelectionArgs};
 use crate::console::{self, Console, counted};
 
 /// Take failing and new frames as the goldens. Passing goldens and captures are left alone
@@ -13,23 +13,23 @@ use crate::console::{self, Console, counted};
     after_help = "Examples:\n  warpkit accept -c warpkit-demo/warpkit.toml\n  warpkit accept -c warpkit-demo warp --from warpkit-demo/warpkit-report"
 )]
 pub struct Args {
-    /// Only these: CASE or CASE/FRAME, where * stands for any text
-    #[arg(value_name = "NAME")]
-    names: Vec<String>,
+    #[command(flatten)]
+    selection: SelectionArgs,
     #[command(flatten)]
     config: ConfigArgs,
     /// Take the frames from a report's folder, such as one from CI. No game data is needed
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
-    /// Remove goldens that no case has a frame for
+    /// Remove this config's goldens that no case has a frame for. Other files stay
     #[arg(long)]
     prune: bool,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut options = AcceptOptions::default();
-    (options.selection.names, options.from, options.prune) = (args.names, args.from, args.prune);
+    (options.selection, options.from, options.prune) = (args.selection.parse()?, args.from, args.prune);
     let accepted = golden::accept(&args.config.load()?, &options, &console::progress())?;
+    console::tell_all("note", &accepted.notes);
     console.print(&accepted, |out| {
         accepted
             .written

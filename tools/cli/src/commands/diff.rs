@@ -27,7 +27,7 @@ Every limit that is given must hold.
 
 Examples:
   warpkit diff expected.png actual.png --metrics all -o difference.png
-  warpkit diff warpkit-demo/goldens warpkit-demo/goldens --max-abs-error 2 --report report")]
+  warpkit diff warpkit-demo/goldens warpkit-demo/deliberate/goldens --max-abs-error 2 --report report")]
 pub struct Args {
     /// A PNG, BMP, TGA or JPEG, or a folder of them
     expected: PathBuf,
@@ -85,6 +85,13 @@ impl Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    match &args.report {
+        Some(folder) => super::check::with_fresh_report(folder, || compare(&args, console)),
+        None => compare(&args, console),
+    }
+}
+
+fn compare(args: &Args, console: &Console) -> Result<Outcome> {
     let (rules, folders, picture) =
         (args.rules()?, args.expected.is_dir() || args.actual.is_dir(), args.output.as_deref());
     let output = Output::default().and_sparing(&args.region.mask_image);
@@ -107,6 +114,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     if folders {
         console.print(&report, |out| summary::print(out, &report))?;
     } else {
+        console::tell_all("note", &report.cases[0].notes);
         let judgement = &report.cases[0].frames[0].judgement;
         let mut result =
             json!({ "passed": report.passed, "differing_pixels": null, "max_abs_error": null });

@@ -1,6 +1,6 @@
-//! What a build wrote, and the depfile that tells make or ninja when to run it again.
+//! What a build wrote.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,13 @@ pub struct Product {
     /// Which image was taken where a texture has two.
     pub images: Detail,
     pub sha256: String,
+    /// The config that names it, as a path from the manifest's folder. Several configs can build
+    /// in one folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
+    /// The file was there with these bytes before any build wrote it, so no build removes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
 }
 
 impl Manifest {
@@ -45,28 +52,16 @@ impl Manifest {
             for Product { file, .. } in &manifest.assets {
                 ensure!(
                     RelativeName::try_from(file.clone()).is_ok(),
-                    "{file:?} is no file inside its folder"
+                    "{file:?} names no file inside its folder"
                 );
             }
             Ok(manifest)
         };
         load().with_context(|| {
             format!(
-                "{} is no manifest of a build. Remove it, or build in another folder",
+                "{} is not the manifest of a build. Remove it, or build in another folder",
                 path.display()
             )
         })
     }
-}
-
-/// One rule, in the syntax that make and ninja share.
-pub(super) fn depfile(target: &Path, inputs: &[PathBuf]) -> String {
-    let escaped = |path: &Path| {
-        let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        text.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")
-    };
-    let listed: String = inputs.iter().map(|input| format!(" \\\n  {}", escaped(input))).collect();
-    // With an empty rule for each, make goes on when an input has been removed.
-    let empty_rules: String = inputs.iter().map(|input| format!("{}:\n", escaped(input))).collect();
-    format!("{}:{listed}\n{empty_rules}", escaped(target))
 }

@@ -14,25 +14,26 @@
 //! # Ok::<(), warpkit_project::Error>(())
 //! ```
 
+mod depfile;
+mod destination;
 mod manifest;
 mod waves;
 
-use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use warpkit_import::{Source, sha256};
+use warpkit_import::{Detail, Source, sha256};
 
 pub use manifest::{Manifest, Product};
 
+use self::destination::Destination;
 use self::waves::WaveFiles;
-use crate::config::{AssetEntry, Sources};
+use crate::config::{AssetEntry, Sources, TimelineEntry, ensure_known, is_fault_of_data};
 use crate::content::{Content, File};
 use crate::item::Item;
 use crate::output::{Staged, resolved};
+use crate::ownership::{Folder, Proof};
 use crate::{Config, Failure, Output, Progress, batch, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -78,220 +79,173 @@ impl Built {
 pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Result<Built> {
     let (entries, sources) = (&config.stored.assets, Sources::new(config));
     let folder = options.folder.clone().unwrap_or_else(|| config.output_folder());
-    let manifest_path = folder.join(Manifest::FILE_NAME);
-    let old = Manifest::load(&manifest_path)?;
+    let jobs = entries.iter().map(|entry| Job::open(config, entry, &sources)).collect::<Result<Vec<_>>>()?;
+    let output = config.output().and_sparing(sources.inputs());
+    let destination = Destination::open(config, &folder, output.clone())?;
     ensure!(
-        !entries.is_empty() || !old.assets.is_empty(),
+        !entries.is_empty() || !destination.old.assets.is_empty(),
         "{} names no asset. Add an `[[asset]]` with a `name` and an `asset`",
         config.path.display()
     );
-    let jobs = entries.iter().map(|entry| match entry.timeline() {
-        Some(timeline) => Ok((entry, timeline.open(config, &sources)?)),
-        None => Ok((entry, Some(sources.get(entry.source.as_deref())?))),
-    });
-    let jobs: Vec<_> = jobs.collect::<Result<_>>()?;
-    let output = config.output().and_sparing(sources.inputs());
-    let notes = Mutex::default();
-    let site = Site { folder: &folder, old: &old, output, claimed: Mutex::default() };
-    let make = |&(entry, source): &Job, waves: &WaveFiles| {
-        site.make(entry, source, convert(config, entry, source, waves, &notes))
-            .with_context(|| format!("{}: asset {:?}", config.path.display(), entry.name.0))
-    };
-    // Cue sheets name the waves that the other assets give, so they are made afterwards.
-    let no_waves = WaveFiles::default();
-    let mut made = batch::try_map(&jobs, progress, |job| match job.0.timeline() {
-        Some(_) => Ok(Ok(Vec::new())),
-        None => make(job, &no_waves),
-    })?;
-    let mut waves = WaveFiles::default();
-    for (&(_, source), products) in jobs.iter().zip(&made) {
-        products.iter().flatten().for_each(|(product, _)| waves.add(source, product));
-    }
-    for (job, outcome) in jobs.iter().zip(&mut made) {
-        if job.0.timeline().is_some() {
-            *outcome = make(job, &waves)?;
-        }
-    }
+    let made = make_all(&jobs, &destination, progress)?;
 
-    let mut built = Built {
-        folder: folder.clone(),
-        notes: sources.take_notes(),
-        inputs: sources.inputs(),
-        ..Built::default()
-    };
-    built.notes.extend(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
+    let mut built = Built { folder, notes: sources.take_notes(), inputs: sources.inputs(), ..Built::default() };
     built.variables = config.stored.sources.keys().map(|name| sources.variable(name)).collect();
-    built.manifest.version = Manifest::VERSION;
+    built.manifest = Manifest { version: Manifest::VERSION, assets: destination.others.clone() };
     let mut staged = Vec::new();
-    for outcome in made {
-        match outcome {
-            Ok(products) => {
-                for (product, change) in products {
-                    staged.extend(change.map(|change| (product.file.clone(), change)));
-                    built.manifest.assets.push(product);
-                }
-            }
-            Err(failure) => built.failures.push(failure),
+    for Made { products, failure, notes } in made {
+        built.failures.extend(failure);
+        built.notes.extend(notes);
+        for (product, change) in products {
+            staged.extend(change.map(|change| (product.file.clone(), change)));
+            built.manifest.assets.push(product);
         }
     }
     if !built.failures.is_empty() {
-        return Ok(Built { manifest: old.clone(), ..built });
+        return Ok(Built { manifest: destination.old, ..built });
     }
-    if let Some(depfile) = &options.depfile {
-        let files = built.manifest.assets.iter().map(|product| product.file.as_str());
-        let real = resolved(depfile);
-        ensure!(
-            files.chain([Manifest::FILE_NAME]).all(|file| resolved(&folder.join(file)) != real),
-            "{} is one of the build's files. Choose another depfile",
-            depfile.display()
-        );
-    }
+    // Whichever config builds last, the manifest comes out the same.
+    built.manifest.assets.sort_by(|a, b| a.config.cmp(&b.config));
     staged.sort_by(|a, b| a.0.cmp(&b.0));
-    let manifest = site.stage_if_changed(&manifest_path, &text::json(&built.manifest)?)?;
-    let rule = manifest::depfile(&manifest_path, &built.inputs);
-    let depfile = options
-        .depfile
-        .as_ref()
-        .map(|path| site.stage_if_changed(path, rule.as_bytes()))
-        .transpose()?;
+    let depfile = options.depfile.as_deref().map(|path| stage_depfile(path, &built, output)).transpose()?;
+    let manifest = destination.folder.stage(Manifest::FILE_NAME, Proof::Parsed, &text::json(&built.manifest)?)?;
     for (file, change) in staged {
         change.commit()?;
         built.written.push(file);
     }
     // The manifest goes last, so that a run that is killed before it still knows what is stale.
-    site.remove_stale(&mut built)?;
+    destination.remove_stale(&mut built)?;
     depfile.flatten().into_iter().chain(manifest).try_for_each(Staged::commit)?;
+    if options.depfile.is_some() {
+        depfile::mark_up_to_date(&built.folder.join(Manifest::FILE_NAME), &built.inputs)?;
+    }
     Ok(built)
 }
 
-/// The folder that is being built in.
-struct Site<'a> {
-    folder: &'a Path,
-    old: &'a Manifest,
-    output: Output,
-    /// Each new file's hash, by its path in lower case.
-    claimed: Mutex<BTreeMap<String, String>>,
+fn stage_depfile(path: &Path, built: &Built, output: Output) -> Result<Option<Staged>> {
+    let (real, files) = (resolved(path), built.manifest.assets.iter().map(|product| product.file.as_str()));
+    ensure!(
+        files.chain([Manifest::FILE_NAME]).all(|file| resolved(&built.folder.join(file)) != real),
+        "{} is one of the build's files. Choose another depfile",
+        path.display()
+    );
+    let (folder, name) = path.parent().zip(path.file_name()).context("the depfile needs a file's name")?;
+    let rule = depfile::rule(&built.folder.join(Manifest::FILE_NAME), &built.inputs)?;
+    Folder::new(folder, output).stage(name, Proof::Depfile, &rule)
 }
 
-type Job<'a> = (&'a AssetEntry, Option<&'a Source>);
-type Made = Vec<(Product, Option<Staged>)>;
+/// What one asset came to.
+#[derive(Default)]
+struct Made {
+    products: Vec<(Product, Option<Staged>)>,
+    failure: Option<Failure>,
+    notes: Vec<String>,
+}
 
-impl Site<'_> {
-    fn make(
-        &self,
-        entry: &AssetEntry,
-        source: Option<&Source>,
-        files: Result<Vec<(File, Vec<String>)>>,
-    ) -> Result<Result<Made, Failure>> {
-        let files = match Failure::catch(&entry.name.0, files)? {
-            Ok(files) => files,
-            Err(failure) => return Ok(Err(failure)),
+/// Cue sheets name the waves that the other assets give, so they are made afterwards.
+fn make_all(jobs: &[Job], destination: &Destination, progress: Progress) -> Result<Vec<Made>> {
+    let mut waves = WaveFiles::default();
+    let mut made = batch::try_map(jobs, progress, |job| match job.entry.timeline() {
+        Some(_) => Ok(Made::default()),
+        None => job.make(destination, &waves),
+    })?;
+    for (job, made) in jobs.iter().zip(&made) {
+        made.products.iter().for_each(|(product, _)| waves.add(job.source, product));
+    }
+    for (job, made) in jobs.iter().zip(&mut made) {
+        if job.entry.timeline().is_some() {
+            *made = job.make(destination, &waves)?;
+        }
+    }
+    Ok(made)
+}
+
+/// An asset of the config, with its source opened.
+struct Job<'a> {
+    config: &'a Config,
+    entry: &'a AssetEntry,
+    source: Option<&'a Source>,
+}
+
+/// A file, with what it was made from.
+struct Converted {
+    file: File,
+    sources: Vec<String>,
+    images: Detail,
+}
+
+impl<'a> Job<'a> {
+    fn open(config: &'a Config, entry: &'a AssetEntry, sources: &'a Sources) -> Result<Self> {
+        let source = match entry.timeline() {
+            Some(timeline) => timeline.open(config, sources)?,
+            None => Some(sources.get(entry.source.as_deref())?),
         };
-        let place = |(File { path, bytes }, sources): (File, Vec<String>)| {
-            let product = Product {
-                name: entry.name.0.clone(),
-                file: path,
-                sources,
-                images: source.map(|source| source.options().images).unwrap_or_default(),
-                sha256: sha256(&bytes),
+        Ok(Self { config, entry, source })
+    }
+
+    fn make(&self, destination: &Destination, waves: &WaveFiles) -> Result<Made> {
+        let (name, mut made) = (&self.entry.name.0, Made::default());
+        let mut stage_all = || {
+            let converted = match self.entry.timeline() {
+                Some(timeline) => self.cue_sheet(&timeline, waves, &mut made.notes),
+                None => self.ensure_request_is_valid().map(|()| self.convert())?,
             };
-            let change = self.stage(&product, &bytes)?;
-            Ok((product, change))
-        };
-        files.into_iter().map(place).collect::<Result<_>>().map(Ok)
-    }
-
-    fn stage(
-        &self,
-        Product { file, sha256, .. }: &Product,
-        bytes: &[u8],
-    ) -> Result<Option<Staged>> {
-        ensure!(
-            !file.eq_ignore_ascii_case(Manifest::FILE_NAME),
-            "{file} is the build's own. Choose another name"
-        );
-        let earlier = self
-            .claimed
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(file.to_lowercase(), sha256.clone());
-        match earlier {
-            Some(other) if other == *sha256 => return Ok(None),
-            Some(_) => bail!("another asset also gives a {file}, with other content. Rename one"),
-            None => {}
-        }
-        let path = self.folder.join(file);
-        let change = self.stage_if_changed(&path, bytes)?;
-        ensure!(
-            change.is_none()
-                || !path.exists()
-                || self.old.assets.iter().any(|old| old.file.eq_ignore_ascii_case(file)),
-            "{} is there, and no build wrote it. Remove it, or choose another name",
-            path.display()
-        );
-        Ok(change)
-    }
-
-    fn stage_if_changed(&self, path: &Path, bytes: &[u8]) -> Result<Option<Staged>> {
-        let changed = !crate::output::holds(path, bytes);
-        changed.then(|| self.output.stage(path, |file| Ok(file.write_all(bytes)?))).transpose()
-    }
-
-    fn remove_stale(&self, built: &mut Built) -> Result<()> {
-        let claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
-        for old in
-            self.old.assets.iter().filter(|old| !claimed.contains_key(&old.file.to_lowercase()))
-        {
-            let path = self.folder.join(&old.file);
-            match std::fs::read(&path) {
-                Ok(bytes) if sha256(&bytes) == old.sha256 => {
-                    self.output.remove(&path)?;
-                    built.removed.push(old.file.clone());
-                }
-                Ok(_) => built.notes.push(format!(
-                    "{} is stale, but was changed since it was built, so it stays",
-                    path.display()
-                )),
-                Err(_) => {}
+            if self.entry.timeline().is_some() && converted.as_ref().is_err_and(|error| !is_fault_of_data(error)) {
+                return converted.map(drop);
             }
-        }
-        Ok(())
+            match Failure::catch(name, converted)? {
+                Err(failure) => made.failure = Some(failure),
+                Ok(files) => {
+                    for Converted { file, sources, images } in files {
+                        let (config, sha256) = (Some(destination.maker.clone()), sha256(&file.bytes));
+                        let mut product = Product { name: name.clone(), file: file.path, sources, images, sha256, config, adopted: false };
+                        let change = destination.stage(&mut product, &file.bytes)?;
+                        made.products.push((product, change));
+                    }
+                }
+            }
+            Ok(())
+        };
+        stage_all().with_context(|| format!("{}: asset {name:?}", self.config.path.display()))?;
+        Ok(made)
     }
-}
 
-/// Each file, with the names of what it was made from.
-fn convert(
-    config: &Config,
-    entry: &AssetEntry,
-    source: Option<&Source>,
-    waves: &WaveFiles,
-    notes: &Mutex<Vec<String>>,
-) -> Result<Vec<(File, Vec<String>)>> {
-    let (how, name) = (entry.conversion(), &entry.name.0);
-    if let Some(timeline) = entry.timeline() {
-        let (mut sheet, provenance) = timeline.run(config, source)?;
-        waves.name_in(source, &mut sheet);
+    fn source_and_asset(&self) -> Result<(&Source, &String)> {
+        self.source.zip(self.entry.asset.as_ref()).context("it needs a source and an `asset`")
+    }
+
+    /// A mistake in the config stops the build, where bad data fails one asset.
+    fn ensure_request_is_valid(&self) -> Result<()> {
+        let ((source, name), how) = (self.source_and_asset()?, self.entry.conversion());
+        ensure_known(source, [name].into_iter().chain(how.clips.iter().flatten()))?;
+        source.asset(name).map_or(Ok(()), |asset| how.ensure_suits(source, &[asset]))
+    }
+
+    fn cue_sheet(&self, timeline: &TimelineEntry, waves: &WaveFiles, notes: &mut Vec<String>) -> Result<Vec<Converted>> {
+        let (name, how) = (&self.entry.name.0, self.entry.conversion());
+        let (mut sheet, provenance) = timeline.run(self.config, self.source)?;
+        waves.name_in(self.source, &mut sheet);
         if !how.formats.is_empty() || how.clips.is_some() {
             sheet.notes.push("`format` and `clips` have no effect on a timeline".into());
         }
-        let named = sheet.notes.iter().map(|note| format!("asset {name:?}: {note}"));
-        notes.lock().unwrap_or_else(PoisonError::into_inner).extend(named);
-        return Ok(vec![(
-            File { path: format!("{name}.json"), bytes: text::json(&sheet)? },
-            provenance.names(),
-        )]);
+        notes.extend(sheet.notes.iter().map(|note| format!("asset {name:?}: {note}")));
+        Ok(vec![Converted {
+            file: File { path: format!("{name}.json"), bytes: text::json(&sheet)? },
+            sources: provenance.names(),
+            images: self.source.map(|source| source.options().images).unwrap_or_default(),
+        }])
     }
-    let (source, asset) =
-        source.zip(entry.asset.as_deref()).context("it needs a source and an `asset`")?;
-    let asset = source.asset(asset)?;
-    how.ensure_suits(source, std::slice::from_ref(&asset))?;
-    let mut files = Vec::new();
-    for item in Item::all_of(source, &asset, &how) {
-        let (item, mut reader) = (item?, source.reader());
-        let stem = item.role.as_ref().map_or(name.clone(), |role| format!("{name}_{role}"));
-        let encoded =
-            Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)?;
-        files.extend(encoded.into_iter().map(|file| (file, reader.provenance().names())));
+
+    fn convert(&self) -> Result<Vec<Converted>> {
+        let ((source, asset), how, name) = (self.source_and_asset()?, self.entry.conversion(), &self.entry.name.0);
+        let mut files = Vec::new();
+        for item in Item::all_of(source, &source.asset(asset)?, &how) {
+            let (item, mut reader) = (item?, source.reader());
+            let stem = item.role.as_ref().map_or(name.clone(), |role| format!("{name}_{}", crate::names::portable(role)));
+            for file in Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)? {
+                files.push(Converted { file, sources: reader.provenance().names(), images: reader.images_taken() });
+            }
+        }
+        Ok(files)
     }
-    Ok(files)
 }

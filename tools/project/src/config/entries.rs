@@ -8,7 +8,7 @@ use warpkit_compare::{Rect, Tolerance};
 use super::values::{Alpha, Standard};
 use super::{Name, RelativeName, Set, TimelineEntry, UserPath};
 use crate::capture::Tone;
-use crate::render::{Canvas, Size, parse_frames};
+use crate::render::{Canvas, Size, ensure_frame_rate, parse_frames};
 use crate::{Conversion, Format};
 
 /// Something for `build` to write.
@@ -135,8 +135,20 @@ impl CaseEntry {
         );
         ensure!(self.asset.is_some() || self.set == Set::default(), "`set` needs an `asset`");
         self.frames.as_deref().map(parse_frames).transpose()?;
+        self.validate_moments()?;
         self.canvas()?;
         self.tolerance.validate().map_err(anyhow::Error::msg)
+    }
+
+    fn validate_moments(&self) -> Result<()> {
+        self.fps.map(ensure_frame_rate).transpose()?;
+        let Some(times) = &self.times else { return Ok(()) };
+        ensure!(!times.is_empty(), "`times` is empty, so nothing would be compared");
+        let mut seen = std::collections::BTreeSet::new();
+        for time in times {
+            ensure!(seen.insert(time.to_bits()), "`times` has {time} twice");
+        }
+        Ok(())
     }
 
     /// The keys that say how frames from outside warpkit are compared.

@@ -1,6 +1,8 @@
 //! `warpkit.toml`. docs/warpkit-toml.md describes every key.
 
 mod entries;
+mod mistake;
+mod neighbours;
 mod sources;
 mod timed;
 mod values;
@@ -13,11 +15,14 @@ use serde::Deserialize;
 use warpkit_compare::Rules;
 
 pub(crate) use entries::{AssetEntry, CaseEntry};
+pub(crate) use mistake::{ensure_known, is_fault_of_data};
+pub(crate) use neighbours::Neighbours;
 pub(crate) use sources::{SourceEntry, Sources};
 pub(crate) use timed::TimelineEntry;
 pub(crate) use values::{Name, RelativeName, Set, UserPath};
 
-use crate::{Output, pairs, text};
+use crate::output::resolved;
+use crate::{Output, listing, text};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -48,8 +53,7 @@ pub struct Config {
 
 impl Config {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let path = if path.is_dir() { path.join("warpkit.toml") } else { path.into() };
+        let path = Self::file_at(path.as_ref());
         ensure!(
             path.exists(),
             "{} is not there. Name one with -c; `warpkit demo` writes one to start from",
@@ -57,6 +61,20 @@ impl Config {
         );
         Self::of_text(path.clone(), &text::read_toml(&path)?)
             .with_context(|| path.display().to_string())
+    }
+
+    fn file_at(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join("warpkit.toml") } else { path.into() }
+    }
+
+    /// As [`Config::report_folder`], for a config that may not load.
+    pub fn report_folder_of(path: impl AsRef<Path>) -> PathBuf {
+        text::beside(&Self::file_at(path.as_ref()), "warpkit-report")
+    }
+
+    /// Whether it has a source of this name.
+    pub fn has_source(&self, name: &str) -> bool {
+        self.stored.sources.contains_key(name)
     }
 
     fn parse(text: &str) -> Result<Stored> {
@@ -91,7 +109,7 @@ impl Config {
 
     /// Where `check` puts its report unless it is told otherwise.
     pub fn report_folder(&self) -> PathBuf {
-        text::beside(&self.path, "warpkit-report")
+        Self::report_folder_of(&self.path)
     }
 
     pub(crate) fn source_name(&self, name: Option<&str>) -> Result<&str> {
@@ -128,13 +146,18 @@ impl Config {
 
     /// Spares the config and the paths that it names as inputs. It does not look inside a source.
     pub fn output(&self) -> Output {
-        let named = self.stored.cases.iter().flat_map(CaseEntry::inputs);
-        let named: BTreeSet<PathBuf> = named.map(|path| self.resolve(path)).collect();
-        let pictures = named.iter().filter_map(|path| pairs::pictures(path).ok()).flatten();
+        let named = self.inputs_of_cases();
+        let pictures = named.iter().filter_map(|path| listing::pictures(path, &mut Vec::new()).ok()).flatten();
         Output::default()
             .and_sparing(pictures.map(|(_, path)| path))
             .and_sparing(named.iter().chain([&self.path]))
             .and_sparing(Sources::new(self).paths())
+    }
+
+    /// The files and folders that its cases read, apart from sources and goldens.
+    pub(crate) fn inputs_of_cases(&self) -> BTreeSet<PathBuf> {
+        let named = self.stored.cases.iter().flat_map(CaseEntry::inputs);
+        named.map(|path| resolved(&self.resolve(path))).collect()
     }
 
     pub(crate) fn rules(&self, case: &CaseEntry) -> Result<Rules> {

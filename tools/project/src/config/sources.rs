@@ -107,16 +107,16 @@ impl<'a> Sources<'a> {
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
-        let (config, entry) = (self.config, &self.config.stored.sources[name]);
+        let stated = &self.config.stored.sources[name].path;
+        self.overriding_path(name).or(stated.as_ref().map(|path| self.config.resolve(path)))
+    }
+
+    /// The place that a flag or a variable gives in place of the config's.
+    pub fn overriding_path(&self, name: &str) -> Option<PathBuf> {
         let from_environment = || {
             std::env::var_os(self.variable(name)).filter(|path| !path.is_empty()).map(PathBuf::from)
         };
-        config
-            .overrides
-            .get(name)
-            .cloned()
-            .or_else(from_environment)
-            .or(entry.path.as_ref().map(|path| config.resolve(path)))
+        self.config.overrides.get(name).cloned().or_else(from_environment)
     }
 
     fn open(&self, name: &str) -> Result<(Source, Option<TempDir>)> {
@@ -132,7 +132,7 @@ impl<'a> Sources<'a> {
             .unwrap_or_default();
         let path = self.path(name);
         if path.is_none() && entry.sample {
-            let folder = tempfile::tempdir()?;
+            let folder = crate::output::scratch_folder()?;
             crate::write_sample(folder.path())?;
             return Ok((Source::open(folder.path(), options)?, Some(folder)));
         }

@@ -1,18 +1,18 @@
 //! Takes failing and new frames as the goldens.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use warpkit_compare::report::{Against, Case, Frame, Report};
-use warpkit_compare::{Rules, Status};
+use warpkit_compare::report::{Case, Report};
 
-use super::check::{check, strays};
-use super::{ACTUAL_FRAMES, Selection, cues};
-use crate::config::{CaseEntry, RelativeName};
-use crate::output::Staged;
-use crate::{Config, Output, Progress, text};
+use super::plan::{Planner, Steps};
+use super::store::Store;
+use super::{Selection, check};
+use crate::output::{Staged, scratch_folder};
+use crate::ownership::Proof;
+use crate::{Config, Progress, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,162 +27,99 @@ pub struct AcceptOptions {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Accepted {
+    #[serde(serialize_with = "crate::text::paths")]
     pub written: Vec<PathBuf>,
+    #[serde(serialize_with = "crate::text::paths")]
     pub pruned: Vec<PathBuf>,
     /// Failures that it did not mend, with the reason.
     pub left: Vec<String>,
+    /// Remarks, such as files that were passed over.
+    pub notes: Vec<String>,
 }
 
 /// Writes every golden beside its place before it replaces any, so a full disk changes nothing.
 pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> Result<Accepted> {
-    let scratch = tempfile::tempdir()?;
-    let folder = options.from.as_deref().unwrap_or(scratch.path());
-    let report = match options.from {
-        Some(_) => text::versioned_json::<Report>(&folder.join("report.json"), Report::VERSION)
-            .with_context(|| format!("{} is no report of `check`", folder.display()))?,
-        None => check(config, &options.selection, folder, progress)?,
+    let selection = &options.selection;
+    let scratch;
+    let (report, report_folder) = match options.from.as_deref() {
+        Some(folder) => {
+            let report = text::versioned_json(&folder.join("report.json"), Report::VERSION);
+            (report.with_context(|| format!("{} is not a report of `check`", folder.display()))?, folder)
+        }
+        None => {
+            scratch = scratch_folder()?;
+            (check(config, selection, scratch.path(), progress)?, scratch.path())
+        }
     };
-    let mut plan = Plan {
-        config,
-        options,
-        output: config.output(),
-        staged: Vec::new(),
-        orphans: Vec::new(),
-        accepted: Accepted::default(),
-    };
-    for entry in options.selection.cases(config)? {
-        if let Some(case) = report.cases.iter().find(|case| case.name == entry.name.0) {
-            plan.add_case(entry, case, &folder.join(ACTUAL_FRAMES).join(&entry.name.0))?;
+    let store = Store::new(config);
+    let planner = Planner { config, store: &store, selection, report_folder };
+    let mut accepted = Accepted { notes: report.notes.clone(), ..Accepted::default() };
+    let plan = plan(&planner, &report, &mut accepted.notes)?;
+    accepted.left = plan.left;
+
+    let mut staged = Vec::new();
+    for (golden, kept) in plan.writes {
+        let bytes = std::fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?;
+        staged.extend(store.folder.stage(&golden, Proof::Golden, &bytes)?);
+        accepted.written.push(store.folder.path(golden));
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    for orphan in plan.orphans {
+        let path = store.folder.path(&orphan);
+        if !options.prune {
+            accepted.left.push(format!("{} is orphaned; --prune removes it", path.display()));
+        } else if plan.is_incomplete {
+            accepted.left.push(format!("{} is orphaned, but nothing is pruned while a case cannot be accepted", path.display()));
+        } else if store.folder.remove(orphan, Proof::Golden)? {
+            accepted.pruned.push(path);
         }
     }
-    if options.selection.covers_strays() {
-        plan.orphans.extend(strays(config)?);
-    }
-    plan.carry_out()
+    Ok(accepted)
 }
 
-/// Why none of a case's frames can become a golden, by the config or by the report.
-fn refusal(entry: &CaseEntry, case: &Case) -> Option<&'static str> {
-    if [entry.against(), case.against].contains(&Some(Against::Reference)) {
-        Some(
-            "it is held against the reference and has no goldens, so `accept` cannot make it pass. Correct the client, then run `check` again",
-        )
-    } else if case.offset.is_some() && entry.captures.is_none() {
-        Some(
-            "its frames were compared with an offset, so they cannot replace the goldens. Check it without the offset first",
-        )
-    } else {
-        None
-    }
-}
-
-struct Plan<'a> {
-    config: &'a Config,
-    options: &'a AcceptOptions,
-    output: Output,
-    staged: Vec<Staged>,
-    orphans: Vec<PathBuf>,
-    accepted: Accepted,
-}
-
-impl Plan<'_> {
-    fn add_case(&mut self, entry: &CaseEntry, case: &Case, kept: &Path) -> Result<()> {
-        let (name, rules) = (&entry.name.0, self.config.rules(entry)?);
-        if case.definition.as_ref().is_some_and(|reported| *reported != entry.definition()) {
-            self.accepted
-                .left
-                .push(format!("{name}: the case has changed since the report. Check it again"));
-            return Ok(());
-        }
-        self.accepted.left.extend(case.problems.iter().map(|problem| format!("{name}: {problem}")));
-        if let Some(reason) = refusal(entry, case) {
-            if !case.passed() {
-                self.accepted.left.push(format!("{name}: {reason}"));
-            }
-            return Ok(());
-        }
-        let selection = &self.options.selection;
-        for frame in case
-            .frames
-            .iter()
-            .filter(|frame| !frame.judgement.passed() && selection.has_frame(name, &frame.name))
-        {
-            // A downloaded report is not trusted to name a place.
-            ensure!(
-                RelativeName::try_from(frame.name.clone()).is_ok(),
-                "the report names the frame {:?}, which cannot be a golden's name",
-                frame.name
-            );
-            let golden = self.config.goldens().join(name).join(&frame.name);
-            if entry.captures.is_some() {
-                self.accepted.left.push(format!(
-                    "{name}/{}: its golden is a capture, which is never overwritten",
-                    frame.name
-                ));
-            } else if frame.judgement.status == Status::Orphaned {
-                self.orphans.extend(golden.exists().then_some(golden));
-            } else {
-                self.add_frame(name, frame, &kept.join(&frame.name), golden, &rules)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_frame(
-        &mut self,
-        case: &str,
-        frame: &Frame,
-        actual: &Path,
-        golden: PathBuf,
-        rules: &Rules,
-    ) -> Result<()> {
-        if frame.judgement.status == Status::Error && !actual.exists() {
-            self.accepted.left.push(format!(
-                "{case}/{}: {}",
-                frame.name,
-                frame.judgement.problems.join("; ")
-            ));
-            return Ok(());
-        }
-        let bytes =
-            std::fs::read(actual).with_context(|| format!("cannot read {}", actual.display()))?;
-        let judgement = if frame.name == cues::FILE_NAME {
-            let timeline = cues::load(actual)?;
-            cues::load(&golden).ok().map(|golden| cues::compare(&golden, &timeline))
-        } else {
-            let image = warpkit_compare::decode(actual, &bytes)?;
-            warpkit_compare::load(&golden).ok().map(|golden| rules.judge(&golden, &image))
+/// The steps for all the selected cases of a report, and for its goldens of no case.
+fn plan(planner: &Planner, report: &Report, notes: &mut Vec<String>) -> Result<Steps> {
+    let Planner { config, store, selection, .. } = *planner;
+    let mut reported: BTreeMap<&str, &Case> = report.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let (mut plan, mut taken, mut absent) = (Steps::default(), Vec::new(), Vec::new());
+    for entry in selection.cases(config)? {
+        let Some(case) = reported.remove(entry.name.0.as_str()) else {
+            absent.push(entry.name.0.clone());
+            continue;
         };
-        match judgement {
-            // The report may be older than the golden.
-            Some(judgement) if judgement.passed() => {}
-            Some(judgement) if judgement.status == Status::Error => {
-                self.accepted.left.push(format!(
-                    "{case}/{}: {}",
-                    frame.name,
-                    judgement.problems.join("; ")
-                ));
-            }
-            _ => {
-                self.staged.push(self.output.stage(&golden, |file| Ok(file.write_all(&bytes)?))?);
-                self.accepted.written.push(golden);
+        let steps = planner.steps(entry, case)?;
+        plan.writes.extend(steps.writes);
+        plan.orphans.extend(steps.orphans);
+        plan.left.extend(steps.left);
+        plan.is_incomplete |= steps.is_incomplete;
+        taken.push(case);
+    }
+    selection.ensure_each_name_selects(config, &taken).context("the report does not have all that was asked for")?;
+    ensure!(
+        !taken.is_empty() || absent.is_empty(),
+        "the report has none of the cases of {}. Check again, or name the report's own config with -c",
+        config.path.display()
+    );
+    if !absent.is_empty() {
+        notes.push(format!("the report does not have these cases: {}", crate::listing::some_of(&absent)));
+    }
+    if selection.covers_strays() {
+        for (name, case) in reported {
+            if !case.passed() && config.stored.cases.iter().all(|entry| entry.name.0 != name) {
+                plan.left.push(format!("{name}: the config no longer has this case. Check again"));
+                plan.is_incomplete = true;
             }
         }
-        Ok(())
-    }
-
-    fn carry_out(mut self) -> Result<Accepted> {
-        self.staged.into_iter().try_for_each(Staged::commit)?;
-        for orphan in self.orphans {
-            if self.options.prune {
-                self.output.remove(&orphan)?;
-                self.accepted.pruned.push(orphan);
-            } else {
-                self.accepted
-                    .left
-                    .push(format!("{} is orphaned; --prune removes it", orphan.display()));
-            }
+        // The first release's reports name these goldens only in their problems.
+        let is_listed = |name: &String| {
+            let phrase = format!("/{name} is orphaned");
+            report.orphans.contains(name) || report.problems.iter().any(|line| line.replace('\\', "/").contains(&phrase))
+        };
+        let (listed, unlisted): (Vec<_>, Vec<_>) = store.strays(&mut Vec::new())?.into_iter().partition(is_listed);
+        plan.orphans.extend(listed);
+        if !unlisted.is_empty() {
+            notes.push(format!("the report does not list these orphaned goldens, so they stay: {}", crate::listing::some_of(&unlisted)));
         }
-        Ok(self.accepted)
     }
+    Ok(plan)
 }

@@ -1,21 +1,24 @@
 //! Runs the cases. It writes inside the report's folder and nowhere else.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use warpkit_compare::Status;
 use warpkit_compare::report::{Against, Case, Frame, Report};
-use warpkit_effects::Error::{BadValue, UnknownParameter};
 
 use super::frames::{Frames, Picture};
 use super::judge::Judge;
 use super::origin::Origin;
-use super::{ACTUAL_FRAMES, Selection, cues};
-use crate::config::{CaseEntry, Sources, TimelineEntry};
-use crate::output::resolved;
-use crate::pairs::{self, Named, Pair};
-use crate::{Config, Output, Progress, batch};
+use super::store::{Store, fingerprint};
+use super::{Selection, cues};
+use crate::config::{CaseEntry, Sources, TimelineEntry, ensure_known, is_fault_of_data};
+use crate::listing::{self, Named};
+use crate::output::{is_same_file, resolved};
+use crate::ownership::Folder;
+use crate::pairs::{self, Pair};
+use crate::report_folder::{self, ACTUAL_FRAMES};
+use crate::{Config, Progress, batch};
 
 /// Compares each case with its goldens, and keeps each failing frame in `report_folder`. The report
 /// itself is left to [`crate::diff::write_report`].
@@ -25,76 +28,70 @@ pub fn check(
     report_folder: &Path,
     progress: Progress,
 ) -> Result<Report> {
-    let (entries, sources, kept) =
-        (selection.cases(config)?, Sources::new(config), report_folder.join(ACTUAL_FRAMES));
-    let goldens = resolved(&config.goldens());
+    ensure_apart(config, report_folder)?;
+    let kept = report_folder::prepare(report_folder, config.output())?;
+    let (sources, store) = (Sources::new(config), Store::new(config));
+    let maker = config.seen_from(&config.goldens());
+    let (entries, mut cases, mut notes) = (selection.cases(config)?, Vec::new(), Vec::new());
+    if entries.is_empty() {
+        notes.push("this shard has no case, so it compared nothing. There are more shards than cases".into());
+    }
+    for entry in entries {
+        let run = Run { config, entry, selection, store: &store, kept: &kept, maker: &maker, progress };
+        let case = run.case(&sources).with_context(|| format!("{}: case {:?}", config.path.display(), entry.name.0))?;
+        // A name like `*/time_0` need not select a frame of every case.
+        if !case.frames.is_empty() || !case.problems.is_empty() {
+            cases.push(case);
+        }
+    }
+    selection.ensure_each_name_selects(config, &Vec::from_iter(&cases))?;
+    let strays = if selection.covers_strays() { store.strays(&mut notes)? } else { Vec::new() };
+    let mut report = Report::new(cases, describe_strays(&strays, &store));
+    (report.orphans, report.notes) = (strays, notes);
+    Ok(report)
+}
+
+/// The report must not be taken for goldens or for a client's frames, nor clear them away.
+fn ensure_apart(config: &Config, report_folder: &Path) -> Result<()> {
+    let (goldens, kept) = (resolved(&config.goldens()), resolved(&report_folder.join(ACTUAL_FRAMES)));
     ensure!(
-        !resolved(report_folder).starts_with(&goldens) && !resolved(&kept).starts_with(&goldens),
-        "the report cannot go inside the goldens' folder, {}",
+        !resolved(report_folder).starts_with(&goldens) && !kept.starts_with(&goldens),
+        "the report cannot go inside the goldens' folder, {}. Choose another folder with -o",
         config.goldens().display()
     );
-    ensure!(
-        !goldens.starts_with(resolved(&kept)),
-        "the goldens cannot be inside the report's {}",
-        kept.display()
-    );
-    let output = config.output();
-    if report_folder.join("report.json").exists() {
-        output.clear(&kept)?;
-        // If this run cannot finish, the last one's outcome must not stand for it.
-        let old = crate::diff::REPORT_FILES.map(|name| report_folder.join(name));
-        old.iter().filter(|path| path.exists()).try_for_each(|path| output.remove(path))?;
-    }
-    let mut cases = Vec::new();
-    for entry in entries {
-        let kept = kept.join(&entry.name.0);
-        let run = Run { config, entry, selection, output: &output, kept, progress };
-        cases.push(
-            run.case(&sources)
-                .with_context(|| format!("{}: case {:?}", config.path.display(), entry.name.0))?,
+    ensure!(!goldens.starts_with(&kept), "the goldens cannot be inside the report's {}", kept.display());
+    for input in config.inputs_of_cases() {
+        ensure!(
+            !input.starts_with(&kept) && !kept.starts_with(&input),
+            "{} is an input, and the report's frames would be mixed with it. Choose another folder with -o",
+            input.display()
         );
     }
-    ensure!(!cases.is_empty() || selection.shard.is_some(), "nothing was selected");
-    let strays = if selection.covers_strays() { strays(config)? } else { Vec::new() };
-    let problems = strays
-        .iter()
-        .map(|path| format!("the golden {} is orphaned: it belongs to no case", path.display()));
-    Ok(Report::new(cases, problems.collect()))
+    Ok(())
 }
 
-/// The goldens under a folder, which need not be there yet.
-fn goldens_under(folder: &Path) -> Result<Vec<Named<PathBuf>>> {
-    let mut files =
-        if folder.exists() { pairs::files(folder, pairs::MAX_FOLDER_DEPTH)? } else { Vec::new() };
-    files.retain(|(_, path)| pairs::is_picture(path) || path.ends_with(cues::FILE_NAME));
-    Ok(files)
-}
-
-/// Files in the goldens' folder that no case names in any way.
-pub(super) fn strays(config: &Config) -> Result<Vec<PathBuf>> {
-    let (root, cases) = (config.goldens(), &config.stored.cases);
-    let own =
-        cases.iter().filter(|case| case.against().is_none()).map(|case| root.join(&case.name.0));
-    let inputs = cases.iter().flat_map(CaseEntry::inputs).map(|path| config.resolve(path));
-    let claimed: BTreeSet<PathBuf> =
-        own.chain(inputs).filter_map(|path| path.canonicalize().ok()).collect();
-    let is_claimed = |path: &PathBuf| {
-        path.canonicalize().is_ok_and(|real| real.ancestors().any(|above| claimed.contains(above)))
+/// One line for each folder.
+fn describe_strays(strays: &[String], store: &Store) -> Vec<String> {
+    let mut folders: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+    for name in strays {
+        folders.entry(name.split_once('/').map_or("", |(folder, _)| folder)).or_default().push(name);
+    }
+    let describe = |(folder, names): (&str, Vec<&String>)| match names[..] {
+        [only] => format!("the golden {} is orphaned: it belongs to no case", store.folder.path(only).display()),
+        _ => format!("{} goldens are orphaned: {} belongs to no case", names.len(), store.folder.path(folder).display()),
     };
-    Ok(goldens_under(&root)?
-        .into_iter()
-        .map(|(_, path)| path)
-        .filter(|path| !is_claimed(path))
-        .collect())
+    folders.into_iter().map(describe).collect()
 }
 
 struct Run<'a> {
     config: &'a Config,
     entry: &'a CaseEntry,
     selection: &'a Selection,
-    output: &'a Output,
-    /// Where this case's failing frames go.
-    kept: PathBuf,
+    store: &'a Store<'a>,
+    /// The report's folder, where failing frames are kept.
+    kept: &'a Folder,
+    /// The config, as goldens record it.
+    maker: &'a str,
     progress: Progress<'a>,
 }
 
@@ -114,63 +111,99 @@ impl Run<'_> {
                 "--offset has no effect on it, since it has neither `actual` nor `captures`".into(),
             );
         }
-        if let Some(timeline) = entry.timeline() {
-            return self.judge_timeline(case, &timeline, sources);
-        }
-        let source =
-            entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
-        let opened = Frames::open(config, entry, source)
-            .and_then(|frames| Ok((self.pairs(&frames, &mut case)?, frames)));
-        match opened {
-            Ok((pairs, frames)) => self.judge_all(&mut case, &frames, &pairs)?,
-            Err(error)
-                if matches!(
-                    error.downcast_ref(),
-                    Some(BadValue { .. } | UnknownParameter { .. })
-                ) =>
-            {
-                return Err(error);
-            }
-            Err(error) => case.problems.push(format!("{error:#}")),
+        match entry.timeline() {
+            Some(timeline) => self.judge_timeline(&mut case, &timeline, sources)?,
+            None => self.judge_pictures(&mut case, sources)?,
         }
         case.notes.extend(sources.take_notes());
+        let lost = case.frames.iter().filter(|frame| frame.judgement.status == Status::Orphaned).count();
+        if lost > 0 && entry.actual.is_some() && entry.against().is_none() {
+            case.notes.push(format!(
+                "the client wrote no frame for {lost} of the goldens. It may have stopped early. If it is meant to write fewer frames now, `accept` can be told to prune them"
+            ));
+        }
         Ok(case)
     }
 
-    fn judge_timeline(
-        &self,
-        mut case: Case,
-        entry: &TimelineEntry,
-        sources: &Sources,
-    ) -> Result<Case> {
-        let (source, folder) =
-            (entry.open(self.config, sources)?, self.config.goldens().join(&case.name));
+    fn judge_timeline(&self, case: &mut Case, entry: &TimelineEntry, sources: &Sources) -> Result<()> {
+        let source = entry.open(self.config, sources)?;
+        let goldens = self.store.of_case(self.entry, &mut case.notes)?;
         match entry.run(self.config, source) {
-            Ok((timeline, _)) => case.frames.push(cues::judge(
-                &timeline,
-                &folder.join(cues::FILE_NAME),
-                &self.kept,
-                self.output,
-            )?),
-            Err(error) if error.is::<warpkit_import::Error>() => {
-                case.problems.push(format!("{error:#}"))
+            Ok(_) if !self.selection.has_frame(&case.name, cues::FILE_NAME) => {}
+            Ok((sheet, _)) => {
+                let golden = self.store.folder.path(&case.name).join(cues::FILE_NAME);
+                case.frames.push(cues::judge(&sheet, &golden, self.maker, self.kept, &case.name)?);
+                case.notes.extend(sheet.notes);
             }
+            Err(error) if is_fault_of_data(&error) => case.problems.push(format!("{error:#}")),
             Err(error) => return Err(error),
         }
-        let others =
-            goldens_under(&folder)?.into_iter().filter(|(name, _)| name != cues::FILE_NAME);
-        case.frames.extend(others.map(|(name, _)| Frame::new(name, pairs::unpaired(false))));
-        Ok(case)
+        for (name, path) in goldens {
+            if name != cues::FILE_NAME && self.selection.has_frame(&case.name, &name) {
+                let mut orphan = Frame::new(name, pairs::unpaired(false));
+                orphan.golden_sha256 = fingerprint(&path);
+                case.frames.push(orphan);
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_pictures(&self, case: &mut Case, sources: &Sources) -> Result<()> {
+        let (config, entry) = (self.config, self.entry);
+        self.ensure_two_sides()?;
+        let source = entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
+        if let Some(source) = source {
+            ensure_known(source, entry.asset.iter().chain(&entry.world).chain(entry.clips.iter().flatten()))?;
+        }
+        let frames = match Frames::open(config, entry, source) {
+            Err(error) if is_fault_of_data(&error) => {
+                case.problems.push(format!("{error:#}"));
+                return Ok(());
+            }
+            other => other?,
+        };
+        case.notes.extend(frames.notes()?);
+        if !entry.has_outside_frames() {
+            let size = frames.canvas.size();
+            case.rules.region.counted((size.width(), size.height())).map_err(anyhow::Error::msg)?;
+        }
+        match self.pairs(&frames, case) {
+            Ok(pairs) => self.judge_all(case, &frames, &pairs)?,
+            Err(error) => case.problems.push(format!("{error:#}")),
+        }
+        Ok(())
+    }
+
+    /// A case whose two sides are the same files could never fail.
+    fn ensure_two_sides(&self) -> Result<()> {
+        let (config, entry) = (self.config, self.entry);
+        let expected = match &entry.captures {
+            Some(captures) => {
+                let path = config.resolve(captures);
+                ensure!(path.exists(), "its `captures`, {}, are not there", path.display());
+                path
+            }
+            None => self.store.folder.path(&entry.name.0),
+        };
+        if let Some(actual) = entry.actual.as_ref().filter(|_| entry.against() != Some(Against::Reference)) {
+            let [one, other] = [&config.resolve(actual), &expected].map(|path| resolved(path));
+            ensure!(
+                !one.starts_with(&other) && !other.starts_with(&one),
+                "its `actual` frames and its expected ones share the folder {}, so it would be compared with itself. Keep them apart",
+                expected.display()
+            );
+        }
+        Ok(())
     }
 
     fn pairs(&self, frames: &Frames, case: &mut Case) -> Result<Vec<Pair<Picture>>> {
         let (config, entry) = (self.config, self.entry);
-        let actual = frames.actual(config)?;
+        let actual = frames.actual(config, &mut case.notes)?;
         let files = |found: Vec<Named<PathBuf>>| {
             found.into_iter().map(|(name, path)| (name, Picture::File(path))).collect()
         };
         let pairs = if let Some(captures) = &entry.captures {
-            pairs::by_name_or_order(files(pairs::pictures(&config.resolve(captures))?), actual)
+            pairs::by_name_or_order(files(listing::pictures(&config.resolve(captures), &mut case.notes)?), actual)
         } else if case.against == Some(Against::Reference) {
             let reference = frames.drawn()?;
             ensure!(
@@ -181,17 +214,25 @@ impl Run<'_> {
             );
             pairs::by_order(reference, actual)
         } else {
-            pairs::by_name(files(goldens_under(&config.goldens().join(&entry.name.0))?), actual)
+            pairs::by_name(files(self.store.of_case(entry, &mut case.notes)?), actual)
         };
         let mut pairs = pairs::shift(pairs, case.offset.unwrap_or(0), &mut case.notes)?;
         pairs.retain(|pair| self.selection.has_frame(&entry.name.0, &pair.name));
-        ensure!(!pairs.is_empty(), "none of its frames has the name that was asked for");
-        case.notes.extend(frames.notes()?);
+        for pair in &pairs {
+            if let (Some(Picture::File(expected)), Some(Picture::File(actual))) = (pair.expected(), &pair.actual) {
+                ensure!(
+                    !is_same_file(expected, actual),
+                    "{} and {} are one file, so it would be compared with itself. Replace the link with a copy",
+                    expected.display(),
+                    actual.display()
+                );
+            }
+        }
         Ok(pairs)
     }
 
     fn judge_all(&self, case: &mut Case, frames: &Frames, pairs: &[Pair<Picture>]) -> Result<()> {
-        let judge = Judge::new(self.entry, frames, &case.rules, self.output, &self.kept);
+        let judge = Judge::new(self.entry, frames, &case.rules, self.kept, self.maker);
         case.frames = batch::try_map(pairs, self.progress, |pair| judge.frame(pair))?;
         case.rules = judge.into_rules_of_kept_frames();
         let differs = |frame: &Frame| {
@@ -205,7 +246,7 @@ impl Run<'_> {
             case.notes.push("its goldens are captures, which `accept` never overwrites".into());
         } else if let (Some(Picture::File(golden)), Some(actual)) = (pair.expected(), &pair.actual)
         {
-            case.notes.extend(frames.origin(actual).explain(Origin::of_golden(golden)));
+            case.notes.extend(frames.origin(actual, self.maker).explain(Origin::of_golden(golden)));
         }
         case.notes.extend(pairs::shift_note(&case.frames, &case.rules, case.offset.unwrap_or(0)));
         Ok(())

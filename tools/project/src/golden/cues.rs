@@ -6,9 +6,13 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use warpkit_compare::report::Frame;
 use warpkit_compare::{Judgement, Status};
+use warpkit_effects::plot;
 
+use super::store::fingerprint;
+use crate::ownership::{Folder, Proof};
+use crate::report_folder::{ACTUAL_FRAMES, keep_picture};
 use crate::timeline::{CueSheet, Timeline};
-use crate::{Output, pairs, text};
+use crate::{pairs, text};
 
 pub(super) const FILE_NAME: &str = "timeline.json";
 const DIFFERENCES_TOLD: usize = 3;
@@ -27,14 +31,11 @@ pub(super) fn load(path: &Path) -> Result<Stored> {
     read().with_context(|| format!("{} is not a cue sheet", path.display()))
 }
 
-/// A failing one is kept in `kept`, with plots for the report's page.
-pub(super) fn judge(
-    sheet: &CueSheet,
-    golden: &Path,
-    kept: &Path,
-    output: &Output,
-) -> Result<Frame> {
-    let actual = Stored { timeline: sheet.timeline.clone(), json: json!(sheet) };
+/// A failing one is kept in the report's folder, with plots for the page. It records `maker`, the
+/// config.
+pub(super) fn judge(sheet: &CueSheet, golden: &Path, maker: &str, kept: &Folder, case: &str) -> Result<Frame> {
+    let mut actual = Stored { timeline: sheet.timeline.clone(), json: json!(sheet) };
+    actual.json["config"] = maker.into();
     let expected = golden.exists().then(|| load(golden));
     let mut frame = Frame::new(
         FILE_NAME,
@@ -45,16 +46,12 @@ pub(super) fn judge(
         },
     );
     if !frame.judgement.passed() {
-        output.write(&kept.join(FILE_NAME), &text::json(sheet)?)?;
-        output.write_png(
-            frame.actual.insert(kept.join("actual-plot.png")),
-            &warpkit_effects::plot(&actual.timeline),
-        )?;
+        let name = |file: &str| format!("{ACTUAL_FRAMES}/{case}/{file}");
+        let path = kept.write(name(FILE_NAME), Proof::Report, &text::json(&actual.json)?)?;
+        (frame.sha256, frame.golden_sha256) = (fingerprint(&path), fingerprint(golden));
+        frame.actual = Some(keep_picture(kept, &name("actual-plot.png"), &plot(&actual.timeline))?);
         if let Some(Ok(expected)) = expected {
-            output.write_png(
-                frame.expected.insert(kept.join("expected-plot.png")),
-                &warpkit_effects::plot(&expected.timeline),
-            )?;
+            frame.expected = Some(keep_picture(kept, &name("expected-plot.png"), &plot(&expected.timeline))?);
         }
     }
     Ok(frame)
@@ -68,7 +65,7 @@ pub(super) fn compare(expected: &Stored, actual: &Stored) -> Judgement {
     for (key, due) in expected.json.as_object().into_iter().flatten() {
         let found = &actual.json[key];
         match key.as_str() {
-            "events" | "version" => {}
+            "events" | "version" | "config" => {}
             "ticks" => problems.extend(differing_items("tick", due, found)),
             _ if !holds(due, found) => problems.push(format!("`{key}` is {found}, expected {due}")),
             _ => {}

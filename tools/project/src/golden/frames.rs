@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use warpkit_compare::report::Against;
 use warpkit_dat::Key;
-use warpkit_effects::Settings;
+use warpkit_effects::{Job, Settings};
 use warpkit_import::{Detail, Source};
 use warpkit_scene::Image;
 
 use super::origin::Origin;
 use crate::config::CaseEntry;
-use crate::pairs::{self, Named};
+use crate::listing::{self, Named};
 use crate::render::{self, Canvas, Sequence};
 use crate::{Config, Subject, Surroundings};
 
@@ -57,6 +57,7 @@ impl<'a> Frames<'a> {
     /// What the effect has to say about the frames that are drawn, or that none are.
     pub fn notes(&self) -> Result<Vec<String>> {
         let Some(subject) = &self.subject else { return Ok(Vec::new()) };
+        let moments = self.moments(subject)?;
         if self.case.actual.is_some() && self.case.against() != Some(Against::Reference) {
             let instead = match self.case.captures {
                 Some(_) => "the captures. Use `against = \"reference\"` in place of `captures`",
@@ -66,20 +67,22 @@ impl<'a> Frames<'a> {
                 "the reference is not drawn: the `actual` folder is compared only with {instead} to compare it with what warpkit draws"
             )]);
         }
-        let moments = self.moments(subject)?;
         // An effect's notes cover all frames up to the time that it is given.
         let time = |settings: &Settings| settings.optional_number("time").unwrap_or_default();
         let last = moments.iter().max_by(|a, b| time(&a.1).total_cmp(&time(&b.1)));
-        Ok(last.map(|(_, last)| subject.effect().notes(last)).unwrap_or_default())
+        let Some((_, last)) = last else { return Ok(Vec::new()) };
+        let is_whole_sequence = self.case.fps.is_some() && self.case.frames.is_none();
+        let job = if is_whole_sequence { Job::Sequence } else { Job::Still };
+        Ok([subject.effect().notes(last), last.notes_on_unused(job)].concat())
     }
 
     /// The frames that are under test.
-    pub fn actual(&self, config: &Config) -> Result<Vec<Named<Picture>>> {
+    pub fn actual(&self, config: &Config, notes: &mut Vec<String>) -> Result<Vec<Named<Picture>>> {
         let case = self.case;
         let listed: Vec<Named<Picture>> = match &case.actual {
-            Some(folder) => pairs::pictures(&config.resolve(folder))?
+            Some(folder) => listing::pictures(&config.resolve(folder), notes)?
                 .into_iter()
-                .map(|(name, path)| (format!("{}.png", pairs::stem(&name)), Picture::File(path)))
+                .map(|(name, path)| (format!("{}.png", listing::stem(&name)), Picture::File(path)))
                 .collect(),
             None => self.drawn()?,
         };
@@ -96,10 +99,10 @@ impl<'a> Frames<'a> {
             );
         }
         let mut seen = std::collections::BTreeSet::new();
-        let twice = listed.iter().find(|(name, _)| !seen.insert(name)).map(|(name, _)| name);
+        let twice = listed.iter().find(|(name, _)| !seen.insert(name.to_lowercase())).map(|(name, _)| name);
         ensure!(
             twice.is_none(),
-            "two of its frames would both be the golden {}",
+            "two of its frames would both be the golden {}, since Windows ignores letter case and a golden is always a PNG. Rename one",
             twice.map_or("", String::as_str)
         );
         Ok(listed)
@@ -139,7 +142,7 @@ impl<'a> Frames<'a> {
 
     pub fn image(&self, picture: &Picture) -> Result<Image> {
         match (picture, &self.subject) {
-            (Picture::File(path), _) => Ok(warpkit_compare::load(path)?),
+            (Picture::File(path), _) => Ok(warpkit_compare::load_whole(path)?),
             (Picture::Drawn(settings), Some(subject)) => {
                 render::still(subject.effect(), settings, self.canvas)
             }
@@ -147,7 +150,7 @@ impl<'a> Frames<'a> {
         }
     }
 
-    pub fn origin(&self, actual: &Picture) -> Origin {
+    pub fn origin(&self, actual: &Picture, config: &str) -> Origin {
         let mut parameters: BTreeMap<String, String> = self.case.set.pairs().into_iter().collect();
         parameters.extend(self.case.asset.clone().map(|asset| ("asset".into(), asset)));
         if let Picture::Drawn(settings) = actual {
@@ -159,6 +162,7 @@ impl<'a> Frames<'a> {
         Origin {
             version: Origin::VERSION,
             parameters,
+            config: Some(config.into()),
             data: self.subject.as_ref().map(|subject| subject.provenance().hash()),
             drawing_revision: Origin::DRAWING_REVISION,
             images: self.images.filter(|_| matches!(actual, Picture::Drawn(_))),

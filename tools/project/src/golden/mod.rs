@@ -5,12 +5,13 @@ mod check;
 mod cues;
 mod frames;
 mod judge;
+mod next;
 mod origin;
+mod plan;
 mod selection;
+mod store;
 
 pub use accept::{AcceptOptions, Accepted, accept};
 pub use check::check;
+pub use next::next_command;
 pub use selection::{Selection, Shard};
-
-/// The folder within a report that holds each failing frame, by case.
-const ACTUAL_FRAMES: &str = "actual-frames";

@@ -11,6 +11,9 @@ use warpkit_import::Detail;
 pub(super) struct Origin {
     pub version: u32,
     pub parameters: BTreeMap<String, String>,
+    /// The config that made it, as a path from the goldens' folder.
+    #[serde(default)]
+    pub config: Option<String>,
     /// The hash of the source records, if the case names an asset.
     pub data: Option<String>,
     #[serde(default = "first_revision")]

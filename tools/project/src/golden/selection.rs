@@ -1,8 +1,11 @@
 //! Which cases to run.
 
+use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
+
+use warpkit_compare::report::Case;
 
 use crate::Config;
 use crate::config::CaseEntry;
@@ -24,6 +27,12 @@ impl FromStr for Shard {
         shard
             .filter(|shard| (1..=shard.count).contains(&shard.number))
             .context("expected i/n with i from 1 to n, like 2/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
     }
 }
 
@@ -56,17 +65,50 @@ impl Selection {
     }
 
     pub(super) fn has_frame(&self, case: &str, frame: &str) -> bool {
-        let wanted = |(cases, frames)| {
-            matches(cases, case)
-                && (matches(frames, frame) || matches(frames, crate::pairs::stem(frame)))
-        };
-        self.names.is_empty() || self.names.iter().any(|name| wanted(halves(name)))
+        self.names.is_empty() || self.names.iter().any(|name| selects(name, case, frame))
     }
 
-    /// Goldens of no case are looked for once in a whole run.
-    pub(super) fn covers_strays(&self) -> bool {
-        self.names.is_empty() && self.shard.is_none_or(|shard| shard.number == 1)
+    /// Fails if a name selects no frame of the cases that ran, unless it may select one in another shard.
+    pub(super) fn ensure_each_name_selects(&self, config: &Config, ran: &[&Case]) -> Result<()> {
+        let in_shard = self.cases(config)?;
+        for name in &self.names {
+            let is_named = |case: &str| matches(halves(name).0, case);
+            let is_shared = in_shard.iter().filter(|entry| is_named(&entry.name.0)).count()
+                < config.stored.cases.iter().filter(|entry| is_named(&entry.name.0)).count();
+            // A case that could not run fails by itself, and its frames are not known.
+            let is_found = ran.iter().filter(|case| is_named(&case.name)).any(|case| {
+                !case.problems.is_empty() || case.frames.iter().any(|frame| selects(name, &case.name, &frame.name))
+            });
+            ensure!(is_found || is_shared, "{name:?} selects no frame. A frame's name is that of its file, like time_0 or frame_00012");
+        }
+        Ok(())
     }
+
+    /// The same frames, of these cases only.
+    pub(super) fn narrowed_to(&self, cases: &[&str]) -> Self {
+        let mut names = Vec::new();
+        for &case in cases {
+            let named = self.names.iter().map(|name| halves(name)).filter(|(cases, _)| matches(cases, case));
+            let frames: Vec<&str> = named.map(|(_, frames)| frames).collect();
+            if frames.is_empty() || frames.contains(&"*") {
+                names.push(case.into());
+            } else {
+                names.extend(frames.iter().map(|frames| format!("{case}/{frames}")));
+            }
+        }
+        Self { names, shard: None }
+    }
+
+    /// Goldens of no case are looked for once in a run of all the cases.
+    pub(super) fn covers_strays(&self) -> bool {
+        let is_whole = self.names.is_empty() || self.names.iter().any(|name| halves(name) == ("*", "*"));
+        is_whole && self.shard.is_none_or(|shard| shard.number == 1)
+    }
+}
+
+fn selects(name: &str, case: &str, frame: &str) -> bool {
+    let (cases, frames) = halves(name);
+    matches(cases, case) && (matches(frames, frame) || matches(frames, crate::listing::stem(frame)))
 }
 
 fn halves(name: &str) -> (&str, &str) {
