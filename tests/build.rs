@@ -48,7 +48,7 @@ fn only_what_changed_is_written() {
     };
     sandbox.files("assets").keys().for_each(|file| open(file).set_modified(long_ago).unwrap());
     let touched = || {
-        sandbox.ok("build --depfile assets/rule.d");
+        sandbox.ok("build");
         let files = sandbox.files("assets").into_keys();
         files
             .filter(|file| open(file).metadata().unwrap().modified().unwrap() != long_ago)

@@ -108,6 +108,14 @@ impl Sandbox {
         Ran::of(shell.current_dir(self.0.path()))
     }
 
+    /// Runs a line in a POSIX shell that finds the binary as `warpkit`.
+    pub fn paste(&self, line: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        let script = format!("warpkit() {{ \"$0\" \"$@\"; }}; {line}");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_warpkit")]);
+        Ran::of(shell.current_dir(self.0.path()))
+    }
+
     pub fn run(&self, line: &str) -> Ran {
         Ran::of(&mut self.command(line))
     }
@@ -193,6 +201,11 @@ impl Sandbox {
             records.insert(Id(id), record.encode().unwrap());
         });
     }
+}
+
+/// A grey PNG of 8x8 pixels, without a note of warpkit's.
+pub fn flat_png(shade: u8) -> Vec<u8> {
+    warpkit_export::png(&Image::filled(8, 8, [shade, shade, shade, 255])).unwrap()
 }
 
 pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {

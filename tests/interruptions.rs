@@ -64,15 +64,19 @@ impl Job {
         let left = self.sandbox.files("out");
         assert!(before.keys().all(|name| left.contains_key(name)), "{} lost a file", self.line);
         for (name, bytes) in left.iter().filter(|(name, _)| !is_partial(name)) {
-            let whole = [before, &self.new].iter().any(|tree| tree.get(name) == Some(bytes));
+            // While files are being replaced, a ledger lists both generations.
+            let is_ledger = name.starts_with(".warpkit-")
+                && serde_json::from_slice::<serde_json::Value>(bytes).is_ok();
+            let whole =
+                is_ledger || [before, &self.new].iter().any(|tree| tree.get(name) == Some(bytes));
             assert!(whole, "{} tore {name}", self.line);
         }
         self.sandbox.ok(self.line);
         assert!(self.sandbox.files("out") == self.new, "{} did not finish", self.line);
     }
 
-    /// The run may end first, which is as good.
-    fn kill_when(&self, is_due: impl Fn(Duration) -> bool) {
+    /// Says whether the kill landed, since the run may end first.
+    fn kill_when(&self, is_due: impl Fn(Duration) -> bool) -> bool {
         let mut command = self.sandbox.command(self.line);
         // A killed run cannot clear away its scratch folder.
         command.env("TMPDIR", self.sandbox.path("")).stdout(Stdio::null()).stderr(Stdio::null());
@@ -81,7 +85,20 @@ impl Job {
             std::thread::sleep(Duration::from_micros(50));
         }
         let _ = child.kill();
-        child.wait().unwrap();
+        !child.wait().unwrap().success()
+    }
+
+    /// Tries until a kill lands while files are being written, which leaves a partial one.
+    fn kill_while_writing(&self, before: &Tree) {
+        for _ in 0..200 {
+            self.restore(before);
+            let landed = self.kill_when(|_| self.is_writing()) && self.is_writing();
+            self.recovers(before);
+            if landed {
+                return;
+            }
+        }
+        panic!("no kill landed while `{}` was writing, so nothing was tested", self.line);
     }
 
     fn is_writing(&self) -> bool {
@@ -101,9 +118,7 @@ fn is_partial(name: &str) -> bool {
 fn a_kill_leaves_whole_files_and_another_run_finishes() {
     for job in JOBS.map(Job::new) {
         for before in [&Tree::new(), &job.old] {
-            job.restore(before);
-            job.kill_when(|_| job.is_writing());
-            job.recovers(before);
+            job.kill_while_writing(before);
         }
         for share in [0.4, 0.7, 0.95] {
             job.restore(&job.old);

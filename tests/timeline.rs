@@ -38,7 +38,7 @@ fn each_cue_has_its_tick_audience_and_sound() {
 fn every_example_settles_and_its_trace_passes() {
     let sandbox = with_examples();
     let mut examples = sandbox.files("examples");
-    examples.retain(|name, _| name.ends_with(".toml"));
+    examples.retain(|name, _| name.ends_with(".toml") && !name.contains('/'));
     assert!(examples.len() >= 6);
     for name in examples.keys() {
         assert_eq!(

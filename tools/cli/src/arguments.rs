@@ -214,7 +214,11 @@ impl SelectionArgs {
     pub fn parse(&self) -> Result<Selection> {
         let mut selection = Selection::default();
         selection.names = self.names.clone();
-        selection.shard = self.shard.as_ref().map(|text| text.parse().with_context(|| format!("found --shard {text}"))).transpose()?;
+        selection.shard = self
+            .shard
+            .as_ref()
+            .map(|text| text.parse().with_context(|| format!("found --shard {text}")))
+            .transpose()?;
         Ok(selection)
     }
 }

@@ -83,26 +83,40 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
 /// Writes the sample, the pictures, the sound and the assets into an empty folder.
 fn make_exhibits(folder: &Path, progress: Progress) -> Result<()> {
     write_sample(&folder.join("sample"))?;
-    let (source, output) = (Source::open(folder.join("sample"), Options::default())?, Output::default());
+    let (source, output) =
+        (Source::open(folder.join("sample"), Options::default())?, Output::default());
     let (large, small) =
         (Canvas::new(Size::new(1280, 720)?, 2)?, Canvas::new(Size::new(400, 300)?, 1)?);
 
     let crypt = Surroundings { world: Some("cell:0xA9B4FFFE".into()), ..Surroundings::default() };
     let portal = Subject::open(&source, &Asset::Portal, &crypt)?;
     let portal = portal.effect();
-    output.write_png(&folder.join("portal.png"), &render::still(portal, &portal.settings(), large)?)?;
+    output.write_png(
+        &folder.join("portal.png"),
+        &render::still(portal, &portal.settings(), large)?,
+    )?;
     let set = [("lead", "0.5"), ("tail", "0.5"), ("text", "on"), ("tick_rate", "20")]
         .map(|(name, value)| (name.into(), value.into()));
     let teleport = Sequence::new(portal, portal.settings().with(&set)?, None, None)?;
     teleport.write_movie(portal, small, &output, &folder.join("teleport.gif"), progress)?;
     write_audio(&source, &Asset::Portal, &teleport, true, &output, &folder.join("teleport.wav"))?;
     let scenario = Scenario::of_effect(&Asset::Portal, &set)?;
-    scenario.write(&scenario.run(Some(&mut source.reader()))?, &output, &folder.join("timeline.png"))?;
+    scenario.write(
+        &scenario.run(Some(&mut source.reader()))?,
+        &output,
+        &folder.join("timeline.png"),
+    )?;
 
     let warp = Subject::open(&source, &Asset::Warp, &Surroundings::default())?;
     let warp = warp.effect();
     output.write_png(&folder.join("warp.png"), &render::still(warp, &warp.settings(), large)?)?;
     let portable = Conversion { formats: vec![Format::Portable], ..Conversion::default() };
-    extract::extract(&source, &Choice::of(["portal", "warp"]), &portable, &folder.join("assets"), progress)?;
+    extract::extract(
+        &source,
+        &Choice::of(["portal", "warp"]),
+        &portable,
+        &folder.join("assets"),
+        progress,
+    )?;
     Ok(())
 }

@@ -22,7 +22,8 @@ pub fn images(
     picture: Option<&Path>,
     output: &Output,
 ) -> Result<Report> {
-    let (expected_image, actual_image) = rayon::join(|| load_whole(expected), || load_whole(actual));
+    let (expected_image, actual_image) =
+        rayon::join(|| load_whole(expected), || load_whole(actual));
     let (expected_image, actual_image) = (expected_image?, actual_image?);
     if let Some(path) = picture {
         output
@@ -66,7 +67,10 @@ pub fn shifted_folders(
         actual.display()
     );
     let mut case = Case::default();
-    let pairs = pairs::by_name_or_order(listing::pictures(expected, &mut case.notes)?, listing::pictures(actual, &mut case.notes)?);
+    let pairs = pairs::by_name_or_order(
+        listing::pictures(expected, &mut case.notes)?,
+        listing::pictures(actual, &mut case.notes)?,
+    );
     case.notes.dedup();
     let inputs = pairs.iter().flat_map(|pair| pair.expected().into_iter().chain(&pair.actual));
     let output = output.clone().and_sparing(inputs.filter(|_| pictures.is_some()));
@@ -122,10 +126,16 @@ fn judge_files(
     Ok(judgement)
 }
 
-fn report(mut case: Case, [expected, actual]: [&Path; 2], rules: &Rules, frames: Vec<Frame>) -> Report {
+fn report(
+    mut case: Case,
+    [expected, actual]: [&Path; 2],
+    rules: &Rules,
+    frames: Vec<Frame>,
+) -> Report {
     case.name = actual.display().to_string();
     if is_same_file(expected, actual) {
-        case.notes.push(format!("both sides are {}, so it was compared with itself", actual.display()));
+        case.notes
+            .push(format!("both sides are {}, so it was compared with itself", actual.display()));
     }
     case.problems.extend(
         frames.is_empty().then(|| "neither folder holds a picture, so nothing was compared".into()),
@@ -134,4 +144,3 @@ fn report(mut case: Case, [expected, actual]: [&Path; 2], rules: &Rules, frames:
     (case.rules, case.frames) = (rules.clone(), frames);
     Report::new(vec![case], Vec::new())
 }
-

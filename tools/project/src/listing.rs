@@ -18,7 +18,10 @@ pub(crate) type Named<T> = (String, T);
 /// The pictures under a folder, in natural order, or the one that a file is.
 pub(crate) fn pictures(path: &Path, notes: &mut Vec<String>) -> Result<Vec<Named<PathBuf>>> {
     if path.is_file() {
-        return Ok(vec![(path.file_name().unwrap_or_default().to_string_lossy().into(), path.into())]);
+        return Ok(vec![(
+            path.file_name().unwrap_or_default().to_string_lossy().into(),
+            path.into(),
+        )]);
     }
     files(path, is_picture, notes)
 }
@@ -30,7 +33,11 @@ pub(crate) fn is_picture(path: &Path) -> bool {
 
 /// The wanted files under a folder, in natural order. Notes name the rest. A part that cannot be
 /// read is an error, since it may hold frames.
-pub(crate) fn files(folder: &Path, is_wanted: fn(&Path) -> bool, notes: &mut Vec<String>) -> Result<Vec<Named<PathBuf>>> {
+pub(crate) fn files(
+    folder: &Path,
+    is_wanted: fn(&Path) -> bool,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Named<PathBuf>>> {
     let walked = walk(folder, MAX_FOLDER_DEPTH);
     let name_of = |path: &Path| {
         let parts = path.strip_prefix(folder).unwrap_or(path).iter();
@@ -91,4 +98,3 @@ pub(crate) fn natural(a: &str, b: &str) -> std::cmp::Ordering {
 pub(crate) fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
-

@@ -13,13 +13,22 @@ fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     matches!(
         stem.as_bytes(),
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+        b"CON"
+            | b"PRN"
+            | b"AUX"
+            | b"NUL"
+            | [b'C', b'O', b'M', b'1'..=b'9']
+            | [b'L', b'P', b'T', b'1'..=b'9']
     )
 }
 
 /// Why one part of a path cannot be a name on every system, if it cannot.
 pub(crate) fn fault(name: &str) -> Option<&'static str> {
-    if name.is_empty() || name.contains(is_barred) || name.starts_with('.') || name.ends_with(['.', ' ']) {
+    if name.is_empty()
+        || name.contains(is_barred)
+        || name.starts_with('.')
+        || name.ends_with(['.', ' '])
+    {
         Some("leave out /\\:*?\"<>|, control characters, and a dot at either end")
     } else if is_device(name) {
         Some("on Windows it is a device")
@@ -50,7 +59,8 @@ mod tests {
 
     #[test]
     fn any_name_becomes_portable_and_a_portable_one_stays() {
-        for name in ["", "..", "aux", "Com1 .txt", "a:b?", "end. ", "\u{1b}[2J", &"é".repeat(200)] {
+        for name in ["", "..", "aux", "Com1 .txt", "a:b?", "end. ", "\u{1b}[2J", &"é".repeat(200)]
+        {
             assert!(fault(name).is_some() && fault(&portable(name)).is_none(), "{name:?}");
         }
         assert_eq!(portable("wall 2.é"), "wall 2.é");

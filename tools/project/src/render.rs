@@ -160,7 +160,10 @@ pub fn parse_frames(text: &str) -> Result<Range<u64>> {
 }
 
 pub(crate) fn ensure_frame_rate(fps: f64) -> Result<()> {
-    ensure!((1.0..=1000.0).contains(&fps), "{fps} frames a second are outside the limit of 1 to 1000");
+    ensure!(
+        (1.0..=1000.0).contains(&fps),
+        "{fps} frames a second are outside the limit of 1 to 1000"
+    );
     Ok(())
 }
 

@@ -33,7 +33,10 @@ pub fn write_retail_sample(folder: &Path, progress: Progress) -> Result<Vec<Path
 }
 
 fn stage(folder: &Folder, files: &[warpkit_sample::File]) -> Result<Vec<Staged>> {
-    files.iter().filter_map(|file| folder.stage(file.path, Proof::Sample, &file.bytes).transpose()).collect()
+    files
+        .iter()
+        .filter_map(|file| folder.stage(file.path, Proof::Sample, &file.bytes).transpose())
+        .collect()
 }
 
 #[cfg(test)]

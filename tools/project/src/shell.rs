@@ -13,7 +13,9 @@ pub(crate) fn path(path: &Path) -> String {
 
 pub(crate) fn word(text: impl AsRef<OsStr>) -> String {
     let (text, separator) = (text.as_ref(), std::path::MAIN_SEPARATOR);
-    let is_plain = |letter: char| letter.is_alphanumeric() || letter == separator || "/._-:=+".contains(letter);
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || letter == separator || "/._-:=+".contains(letter)
+    };
     match text.to_str() {
         Some(plain) if !plain.is_empty() && plain.chars().all(is_plain) => plain.into(),
         _ if cfg!(windows) => format!("'{}'", text.to_string_lossy().replace('\'', "''")),
@@ -26,7 +28,10 @@ fn posix_quoted(bytes: &[u8]) -> String {
     let spelt = |bytes: &[u8]| match bytes {
         // A command's output loses a newline at its end, so that one needs the newer syntax.
         b"\n" => r"'$'\n''".to_owned(),
-        _ => format!("'\"$(printf '{}')\"'", bytes.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>()),
+        _ => format!(
+            "'\"$(printf '{}')\"'",
+            bytes.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>()
+        ),
     };
     let mut quoted = String::from("'");
     for chunk in bytes.utf8_chunks() {

@@ -15,7 +15,8 @@ use crate::output::Staged;
 use crate::ownership::{Folder, Ledger, Proof};
 use crate::{Choice, Failure, Output, listing, names};
 
-const ARCHIVES: [ArchiveKind; 4] = [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Local, ArchiveKind::Cell];
+const ARCHIVES: [ArchiveKind; 4] =
+    [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Local, ArchiveKind::Cell];
 
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -110,7 +111,10 @@ fn note_leftovers(source: &Source, folder: &Folder, written: &[PathBuf]) {
     let others = all.files().into_iter().filter(|file| !written.iter().any(|own| own == file));
     let others: Vec<String> = others.map(|file| file.display().to_string()).collect();
     if !others.is_empty() {
-        source.note(format!("the folder also holds game data that is not part of this slice: {}", listing::some_of(&others)));
+        source.note(format!(
+            "the folder also holds game data that is not part of this slice: {}",
+            listing::some_of(&others)
+        ));
     }
 }
 

@@ -27,7 +27,8 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut options = AcceptOptions::default();
-    (options.selection, options.from, options.prune) = (args.selection.parse()?, args.from, args.prune);
+    (options.selection, options.from, options.prune) =
+        (args.selection.parse()?, args.from, args.prune);
     let accepted = golden::accept(&args.config.load()?, &options, &console::progress())?;
     console::tell_all("note", &accepted.notes);
     console.print(&accepted, |out| {

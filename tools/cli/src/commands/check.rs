@@ -29,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let folder = args.report.clone().unwrap_or_else(|| Config::report_folder_of(&args.config.config));
+    let folder =
+        args.report.clone().unwrap_or_else(|| Config::report_folder_of(&args.config.config));
     let report = with_fresh_report(&folder, || {
         let mut config = args.config.load()?;
         if let Some(offset) = args.offset {
@@ -60,7 +61,10 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             Some(command) if command.starts_with("warpkit accept") => {
                 writeln!(out, "If the report shows what you want, accept it:\n  {command}")
             }
-            Some(command) => writeln!(out, "`accept` cannot mend this. Correct it, then check again:\n  {command}"),
+            Some(command) => writeln!(
+                out,
+                "`accept` cannot mend this. Correct it, then check again:\n  {command}"
+            ),
             None => Ok(()),
         }
     })?;
@@ -73,7 +77,8 @@ pub fn with_fresh_report<T>(folder: &Path, job: impl FnOnce() -> Result<T>) -> R
     let had_report = withdraw_report(folder, &Output::default())?;
     job().inspect_err(|error| {
         if had_report {
-            let failed = Report::new(Vec::new(), vec![format!("the run could not finish: {error:#}")]);
+            let failed =
+                Report::new(Vec::new(), vec![format!("the run could not finish: {error:#}")]);
             // The error that stopped the run is the one to tell, whatever becomes of this.
             let _ = write_report(&failed, folder, &Output::default());
         }

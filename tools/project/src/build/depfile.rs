@@ -44,12 +44,21 @@ fn escaped(path: &Path, side: Side) -> Result<Vec<u8>> {
             b'$' => b"$$",
             b'=' => b"$(strip =)",
             b';' => b"$(strip \\;)",
-            // Make reads an escaped tab in a target as a space.
-            b'\t' => b"$(subst x,\\\t,x)",
+            // In a target, make reads an escaped tab as a space. A wildcard finds the file while
+            // it is there.
+            b'\t' => b"?",
             b' ' | b'#' | b':' | b'*' | b'?' | b'[' => &[b'\\', byte],
             b'%' if side == Side::Target => b"\\%",
             b'|' if side == Side::Prerequisite => b"\\|",
-            b'\\' if is_pattern || bytes[place..].iter().find(|&&next| next != b'\\').is_some_and(|next| b" \t#:;".contains(next)) => br"\\",
+            b'\\'
+                if is_pattern
+                    || bytes[place..]
+                        .iter()
+                        .find(|&&next| next != b'\\')
+                        .is_some_and(|next| b" \t#:;".contains(next)) =>
+            {
+                br"\\"
+            }
             _ => &[byte],
         };
         text.extend(spelling);

@@ -35,10 +35,15 @@ impl Destination {
         // A build that was killed among its renames left its whole manifest beside the old one.
         let unfinished = Manifest::load(&partial_path(&path)).unwrap_or_default();
         let neighbours = Neighbours::new(config, root, Config::output_folder);
-        let has_asset = |config: &Config, name: &str| config.stored.assets.iter().any(|asset| asset.name.0 == name);
+        let has_asset = |config: &Config, name: &str| {
+            config.stored.assets.iter().any(|asset| asset.name.0 == name)
+        };
         let is_others = |product: &Product| match product.config.as_deref() {
             Some(maker) => neighbours.maker(Some(maker)).is_some(),
-            None => !has_asset(config, &product.name) && neighbours.find(None, |other| has_asset(other, &product.name)).is_some(),
+            None => {
+                !has_asset(config, &product.name)
+                    && neighbours.find(None, |other| has_asset(other, &product.name)).is_some()
+            }
         };
         let (others, mut own): (Vec<_>, Vec<_>) = old.assets.iter().cloned().partition(is_others);
         own.extend(unfinished.assets.into_iter().filter(|product| !is_others(product)));
@@ -58,15 +63,29 @@ impl Destination {
         let (file, lower) = (&product.file, product.file.to_lowercase());
         ensure!(lower != Manifest::FILE_NAME, "{file} is the build's own. Choose another name");
         let hashes = self.written.get(&lower).cloned().unwrap_or_default();
-        product.adopted = (hashes.is_empty() || self.adopted.contains(file)) && crate::output::holds(&self.folder.path(file), bytes);
+        product.adopted = (hashes.is_empty() || self.adopted.contains(file))
+            && crate::output::holds(&self.folder.path(file), bytes);
         let wanted = (file.clone(), product.sha256.clone());
-        match self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(lower.clone(), wanted.clone()) {
+        match self
+            .claimed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(lower.clone(), wanted.clone())
+        {
             None => {}
             Some(earlier) if earlier == wanted => return Ok(None),
-            Some((earlier, _)) if earlier == *file => bail!("another asset also gives a {file}, with other content. Rename one"),
-            Some((earlier, _)) => bail!("{file} and another asset's {earlier} would be one file on Windows. Rename one"),
+            Some((earlier, _)) if earlier == *file => {
+                bail!("another asset also gives a {file}, with other content. Rename one")
+            }
+            Some((earlier, _)) => bail!(
+                "{file} and another asset's {earlier} would be one file on Windows. Rename one"
+            ),
         }
-        if let Some(other) = self.others.iter().find(|other| other.file.to_lowercase() == lower && other.sha256 != product.sha256) {
+        if let Some(other) = self
+            .others
+            .iter()
+            .find(|other| other.file.to_lowercase() == lower && other.sha256 != product.sha256)
+        {
             bail!(
                 "{file} belongs to the asset {:?} of another config, {}. Rename one, or give each config its own `output`",
                 other.name,
@@ -78,20 +97,33 @@ impl Destination {
 
     /// Removes the files that this config built and no longer wants.
     pub fn remove_stale(&self, built: &mut Built) -> Result<()> {
-        let wanted: BTreeMap<String, &str> = built.manifest.assets.iter().map(|new| (new.file.to_lowercase(), new.file.as_str())).collect();
+        let wanted: BTreeMap<String, &str> = built
+            .manifest
+            .assets
+            .iter()
+            .map(|new| (new.file.to_lowercase(), new.file.as_str()))
+            .collect();
         for file in self.own.iter().map(|old| &old.file).collect::<BTreeSet<_>>() {
             let (path, lower) = (self.folder.path(file), file.to_lowercase());
             // A name that changed only its letter case is the same file on some systems.
-            let is_wanted = wanted.get(&lower).is_some_and(|new| new == file || is_same_file(&self.folder.path(new), &path));
+            let is_wanted = wanted
+                .get(&lower)
+                .is_some_and(|new| new == file || is_same_file(&self.folder.path(new), &path));
             if is_wanted || !path.exists() {
                 continue;
             }
             if self.adopted.contains(file) {
-                built.notes.push(format!("{} is stale, but was there before any build, so it stays", path.display()));
+                built.notes.push(format!(
+                    "{} is stale, but was there before any build, so it stays",
+                    path.display()
+                ));
             } else if self.folder.remove(file, Proof::Built(&self.written[&lower]))? {
                 built.removed.push(file.clone());
             } else {
-                built.notes.push(format!("{} is stale, but was changed since it was built, so it stays", path.display()));
+                built.notes.push(format!(
+                    "{} is stale, but was changed since it was built, so it stays",
+                    path.display()
+                ));
             }
         }
         Ok(())

@@ -79,7 +79,10 @@ impl Built {
 pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Result<Built> {
     let (entries, sources) = (&config.stored.assets, Sources::new(config));
     let folder = options.folder.clone().unwrap_or_else(|| config.output_folder());
-    let jobs = entries.iter().map(|entry| Job::open(config, entry, &sources)).collect::<Result<Vec<_>>>()?;
+    let jobs = entries
+        .iter()
+        .map(|entry| Job::open(config, entry, &sources))
+        .collect::<Result<Vec<_>>>()?;
     let output = config.output().and_sparing(sources.inputs());
     let destination = Destination::open(config, &folder, output.clone())?;
     ensure!(
@@ -89,7 +92,8 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
     );
     let made = make_all(&jobs, &destination, progress)?;
 
-    let mut built = Built { folder, notes: sources.take_notes(), inputs: sources.inputs(), ..Built::default() };
+    let mut built =
+        Built { folder, notes: sources.take_notes(), inputs: sources.inputs(), ..Built::default() };
     built.variables = config.stored.sources.keys().map(|name| sources.variable(name)).collect();
     built.manifest = Manifest { version: Manifest::VERSION, assets: destination.others.clone() };
     let mut staged = Vec::new();
@@ -107,8 +111,13 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
     // Whichever config builds last, the manifest comes out the same.
     built.manifest.assets.sort_by(|a, b| a.config.cmp(&b.config));
     staged.sort_by(|a, b| a.0.cmp(&b.0));
-    let depfile = options.depfile.as_deref().map(|path| stage_depfile(path, &built, output)).transpose()?;
-    let manifest = destination.folder.stage(Manifest::FILE_NAME, Proof::Parsed, &text::json(&built.manifest)?)?;
+    let depfile =
+        options.depfile.as_deref().map(|path| stage_depfile(path, &built, output)).transpose()?;
+    let manifest = destination.folder.stage(
+        Manifest::FILE_NAME,
+        Proof::Parsed,
+        &text::json(&built.manifest)?,
+    )?;
     for (file, change) in staged {
         change.commit()?;
         built.written.push(file);
@@ -123,13 +132,15 @@ pub fn build(config: &Config, options: &BuildOptions, progress: Progress) -> Res
 }
 
 fn stage_depfile(path: &Path, built: &Built, output: Output) -> Result<Option<Staged>> {
-    let (real, files) = (resolved(path), built.manifest.assets.iter().map(|product| product.file.as_str()));
+    let (real, files) =
+        (resolved(path), built.manifest.assets.iter().map(|product| product.file.as_str()));
     ensure!(
         files.chain([Manifest::FILE_NAME]).all(|file| resolved(&built.folder.join(file)) != real),
         "{} is one of the build's files. Choose another depfile",
         path.display()
     );
-    let (folder, name) = path.parent().zip(path.file_name()).context("the depfile needs a file's name")?;
+    let (folder, name) =
+        path.parent().zip(path.file_name()).context("the depfile needs a file's name")?;
     let rule = depfile::rule(&built.folder.join(Manifest::FILE_NAME), &built.inputs)?;
     Folder::new(folder, output).stage(name, Proof::Depfile, &rule)
 }
@@ -190,15 +201,26 @@ impl<'a> Job<'a> {
                 Some(timeline) => self.cue_sheet(&timeline, waves, &mut made.notes),
                 None => self.ensure_request_is_valid().map(|()| self.convert())?,
             };
-            if self.entry.timeline().is_some() && converted.as_ref().is_err_and(|error| !is_fault_of_data(error)) {
+            if self.entry.timeline().is_some()
+                && converted.as_ref().is_err_and(|error| !is_fault_of_data(error))
+            {
                 return converted.map(drop);
             }
             match Failure::catch(name, converted)? {
                 Err(failure) => made.failure = Some(failure),
                 Ok(files) => {
                     for Converted { file, sources, images } in files {
-                        let (config, sha256) = (Some(destination.maker.clone()), sha256(&file.bytes));
-                        let mut product = Product { name: name.clone(), file: file.path, sources, images, sha256, config, adopted: false };
+                        let (config, sha256) =
+                            (Some(destination.maker.clone()), sha256(&file.bytes));
+                        let mut product = Product {
+                            name: name.clone(),
+                            file: file.path,
+                            sources,
+                            images,
+                            sha256,
+                            config,
+                            adopted: false,
+                        };
                         let change = destination.stage(&mut product, &file.bytes)?;
                         made.products.push((product, change));
                     }
@@ -221,7 +243,12 @@ impl<'a> Job<'a> {
         source.asset(name).map_or(Ok(()), |asset| how.ensure_suits(source, &[asset]))
     }
 
-    fn cue_sheet(&self, timeline: &TimelineEntry, waves: &WaveFiles, notes: &mut Vec<String>) -> Result<Vec<Converted>> {
+    fn cue_sheet(
+        &self,
+        timeline: &TimelineEntry,
+        waves: &WaveFiles,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Converted>> {
         let (name, how) = (&self.entry.name.0, self.entry.conversion());
         let (mut sheet, provenance) = timeline.run(self.config, self.source)?;
         waves.name_in(self.source, &mut sheet);
@@ -237,13 +264,23 @@ impl<'a> Job<'a> {
     }
 
     fn convert(&self) -> Result<Vec<Converted>> {
-        let ((source, asset), how, name) = (self.source_and_asset()?, self.entry.conversion(), &self.entry.name.0);
+        let ((source, asset), how, name) =
+            (self.source_and_asset()?, self.entry.conversion(), &self.entry.name.0);
         let mut files = Vec::new();
         for item in Item::all_of(source, &source.asset(asset)?, &how) {
             let (item, mut reader) = (item?, source.reader());
-            let stem = item.role.as_ref().map_or(name.clone(), |role| format!("{name}_{}", crate::names::portable(role)));
-            for file in Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)? {
-                files.push(Converted { file, sources: reader.provenance().names(), images: reader.images_taken() });
+            let stem = item
+                .role
+                .as_ref()
+                .map_or(name.clone(), |role| format!("{name}_{}", crate::names::portable(role)));
+            for file in
+                Content::import(source, &mut reader, &item, &how)?.encode(source, &stem, &how)?
+            {
+                files.push(Converted {
+                    file,
+                    sources: reader.provenance().names(),
+                    images: reader.images_taken(),
+                });
             }
         }
         Ok(files)

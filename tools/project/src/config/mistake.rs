@@ -11,7 +11,10 @@ pub(crate) fn is_fault_of_data(error: &anyhow::Error) -> bool {
 
 /// Fails if one of the names means nothing to the source. A record that is absent or damaged is
 /// left for the job to find.
-pub(crate) fn ensure_known<'a>(source: &Source, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
+pub(crate) fn ensure_known<'a>(
+    source: &Source,
+    names: impl IntoIterator<Item = &'a String>,
+) -> Result<()> {
     for name in names.into_iter().filter(|name| *name != "none") {
         if let Err(unknown @ Error::NotFound { .. }) = source.asset(name) {
             return Err(unknown.into());

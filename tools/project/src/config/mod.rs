@@ -147,7 +147,8 @@ impl Config {
     /// Spares the config and the paths that it names as inputs. It does not look inside a source.
     pub fn output(&self) -> Output {
         let named = self.inputs_of_cases();
-        let pictures = named.iter().filter_map(|path| listing::pictures(path, &mut Vec::new()).ok()).flatten();
+        let pictures =
+            named.iter().filter_map(|path| listing::pictures(path, &mut Vec::new()).ok()).flatten();
         Output::default()
             .and_sparing(pictures.map(|(_, path)| path))
             .and_sparing(named.iter().chain([&self.path]))

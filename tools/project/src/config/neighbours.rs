@@ -23,7 +23,13 @@ pub(crate) struct Neighbours<'a> {
 
 impl<'a> Neighbours<'a> {
     pub fn new(config: &'a Config, folder: &Path, folder_of: fn(&Config) -> PathBuf) -> Self {
-        Self { config, folder_of, folder: resolved(folder), siblings: OnceCell::new(), loaded: RefCell::default() }
+        Self {
+            config,
+            folder_of,
+            folder: resolved(folder),
+            siblings: OnceCell::new(),
+            loaded: RefCell::default(),
+        }
     }
 
     /// The config that a file records as its maker, if that is still there and is not this one.
@@ -35,9 +41,12 @@ impl<'a> Neighbours<'a> {
     /// The file's maker, or a config beside this one, that uses the folder and passes the test. A
     /// maker that cannot be read is taken to pass it.
     pub fn find(&self, recorded: Option<&str>, test: impl Fn(&Config) -> bool) -> Option<PathBuf> {
-        let maker = self.maker(recorded).filter(|path| self.load(path).is_none_or(|other| test(&other)));
+        let maker =
+            self.maker(recorded).filter(|path| self.load(path).is_none_or(|other| test(&other)));
         maker.or_else(|| {
-            let passes = |other: Rc<Config>| resolved(&(self.folder_of)(&other)) == self.folder && test(&other);
+            let passes = |other: Rc<Config>| {
+                resolved(&(self.folder_of)(&other)) == self.folder && test(&other)
+            };
             self.siblings().iter().find(|path| self.load(path).is_some_and(passes)).cloned()
         })
     }
@@ -46,7 +55,9 @@ impl<'a> Neighbours<'a> {
         self.siblings.get_or_init(|| {
             let own = resolved(&self.config.path);
             let mut files = walk(own.parent().unwrap_or(&own), 0).files;
-            files.retain(|path| path.extension().is_some_and(|it| it == "toml") && resolved(path) != own);
+            files.retain(|path| {
+                path.extension().is_some_and(|it| it == "toml") && resolved(path) != own
+            });
             files
         })
     }

@@ -44,7 +44,11 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
     let (report, report_folder) = match options.from.as_deref() {
         Some(folder) => {
             let report = text::versioned_json(&folder.join("report.json"), Report::VERSION);
-            (report.with_context(|| format!("{} is not a report of `check`", folder.display()))?, folder)
+            (
+                report
+                    .with_context(|| format!("{} is not a report of `check`", folder.display()))?,
+                folder,
+            )
         }
         None => {
             scratch = scratch_folder()?;
@@ -59,7 +63,8 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
 
     let mut staged = Vec::new();
     for (golden, kept) in plan.writes {
-        let bytes = std::fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?;
+        let bytes =
+            std::fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?;
         staged.extend(store.folder.stage(&golden, Proof::Golden, &bytes)?);
         accepted.written.push(store.folder.path(golden));
     }
@@ -69,7 +74,10 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
         if !options.prune {
             accepted.left.push(format!("{} is orphaned; --prune removes it", path.display()));
         } else if plan.is_incomplete {
-            accepted.left.push(format!("{} is orphaned, but nothing is pruned while a case cannot be accepted", path.display()));
+            accepted.left.push(format!(
+                "{} is orphaned, but nothing is pruned while a case cannot be accepted",
+                path.display()
+            ));
         } else if store.folder.remove(orphan, Proof::Golden)? {
             accepted.pruned.push(path);
         }
@@ -80,7 +88,8 @@ pub fn accept(config: &Config, options: &AcceptOptions, progress: Progress) -> R
 /// The steps for all the selected cases of a report, and for its goldens of no case.
 fn plan(planner: &Planner, report: &Report, notes: &mut Vec<String>) -> Result<Steps> {
     let Planner { config, store, selection, .. } = *planner;
-    let mut reported: BTreeMap<&str, &Case> = report.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let mut reported: BTreeMap<&str, &Case> =
+        report.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let (mut plan, mut taken, mut absent) = (Steps::default(), Vec::new(), Vec::new());
     for entry in selection.cases(config)? {
         let Some(case) = reported.remove(entry.name.0.as_str()) else {
@@ -94,14 +103,19 @@ fn plan(planner: &Planner, report: &Report, notes: &mut Vec<String>) -> Result<S
         plan.is_incomplete |= steps.is_incomplete;
         taken.push(case);
     }
-    selection.ensure_each_name_selects(config, &taken).context("the report does not have all that was asked for")?;
+    selection
+        .ensure_each_name_selects(config, &taken)
+        .context("the report does not have all that was asked for")?;
     ensure!(
         !taken.is_empty() || absent.is_empty(),
         "the report has none of the cases of {}. Check again, or name the report's own config with -c",
         config.path.display()
     );
     if !absent.is_empty() {
-        notes.push(format!("the report does not have these cases: {}", crate::listing::some_of(&absent)));
+        notes.push(format!(
+            "the report does not have these cases: {}",
+            crate::listing::some_of(&absent)
+        ));
     }
     if selection.covers_strays() {
         for (name, case) in reported {
@@ -113,12 +127,17 @@ fn plan(planner: &Planner, report: &Report, notes: &mut Vec<String>) -> Result<S
         // The first release's reports name these goldens only in their problems.
         let is_listed = |name: &String| {
             let phrase = format!("/{name} is orphaned");
-            report.orphans.contains(name) || report.problems.iter().any(|line| line.replace('\\', "/").contains(&phrase))
+            report.orphans.contains(name)
+                || report.problems.iter().any(|line| line.replace('\\', "/").contains(&phrase))
         };
-        let (listed, unlisted): (Vec<_>, Vec<_>) = store.strays(&mut Vec::new())?.into_iter().partition(is_listed);
+        let (listed, unlisted): (Vec<_>, Vec<_>) =
+            store.strays(&mut Vec::new())?.into_iter().partition(is_listed);
         plan.orphans.extend(listed);
         if !unlisted.is_empty() {
-            notes.push(format!("the report does not list these orphaned goldens, so they stay: {}", crate::listing::some_of(&unlisted)));
+            notes.push(format!(
+                "the report does not list these orphaned goldens, so they stay: {}",
+                crate::listing::some_of(&unlisted)
+            ));
         }
     }
     Ok(plan)

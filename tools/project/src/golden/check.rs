@@ -34,11 +34,17 @@ pub fn check(
     let maker = config.seen_from(&config.goldens());
     let (entries, mut cases, mut notes) = (selection.cases(config)?, Vec::new(), Vec::new());
     if entries.is_empty() {
-        notes.push("this shard has no case, so it compared nothing. There are more shards than cases".into());
+        notes.push(
+            "this shard has no case, so it compared nothing. There are more shards than cases"
+                .into(),
+        );
     }
     for entry in entries {
-        let run = Run { config, entry, selection, store: &store, kept: &kept, maker: &maker, progress };
-        let case = run.case(&sources).with_context(|| format!("{}: case {:?}", config.path.display(), entry.name.0))?;
+        let run =
+            Run { config, entry, selection, store: &store, kept: &kept, maker: &maker, progress };
+        let case = run
+            .case(&sources)
+            .with_context(|| format!("{}: case {:?}", config.path.display(), entry.name.0))?;
         // A name like `*/time_0` need not select a frame of every case.
         if !case.frames.is_empty() || !case.problems.is_empty() {
             cases.push(case);
@@ -53,13 +59,18 @@ pub fn check(
 
 /// The report must not be taken for goldens or for a client's frames, nor clear them away.
 fn ensure_apart(config: &Config, report_folder: &Path) -> Result<()> {
-    let (goldens, kept) = (resolved(&config.goldens()), resolved(&report_folder.join(ACTUAL_FRAMES)));
+    let (goldens, kept) =
+        (resolved(&config.goldens()), resolved(&report_folder.join(ACTUAL_FRAMES)));
     ensure!(
         !resolved(report_folder).starts_with(&goldens) && !kept.starts_with(&goldens),
         "the report cannot go inside the goldens' folder, {}. Choose another folder with -o",
         config.goldens().display()
     );
-    ensure!(!goldens.starts_with(&kept), "the goldens cannot be inside the report's {}", kept.display());
+    ensure!(
+        !goldens.starts_with(&kept),
+        "the goldens cannot be inside the report's {}",
+        kept.display()
+    );
     for input in config.inputs_of_cases() {
         ensure!(
             !input.starts_with(&kept) && !kept.starts_with(&input),
@@ -74,11 +85,21 @@ fn ensure_apart(config: &Config, report_folder: &Path) -> Result<()> {
 fn describe_strays(strays: &[String], store: &Store) -> Vec<String> {
     let mut folders: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
     for name in strays {
-        folders.entry(name.split_once('/').map_or("", |(folder, _)| folder)).or_default().push(name);
+        folders
+            .entry(name.split_once('/').map_or("", |(folder, _)| folder))
+            .or_default()
+            .push(name);
     }
     let describe = |(folder, names): (&str, Vec<&String>)| match names[..] {
-        [only] => format!("the golden {} is orphaned: it belongs to no case", store.folder.path(only).display()),
-        _ => format!("{} goldens are orphaned: {} belongs to no case", names.len(), store.folder.path(folder).display()),
+        [only] => format!(
+            "the golden {} is orphaned: it belongs to no case",
+            store.folder.path(only).display()
+        ),
+        _ => format!(
+            "{} goldens are orphaned: {} belongs to no case",
+            names.len(),
+            store.folder.path(folder).display()
+        ),
     };
     folders.into_iter().map(describe).collect()
 }
@@ -116,7 +137,8 @@ impl Run<'_> {
             None => self.judge_pictures(&mut case, sources)?,
         }
         case.notes.extend(sources.take_notes());
-        let lost = case.frames.iter().filter(|frame| frame.judgement.status == Status::Orphaned).count();
+        let lost =
+            case.frames.iter().filter(|frame| frame.judgement.status == Status::Orphaned).count();
         if lost > 0 && entry.actual.is_some() && entry.against().is_none() {
             case.notes.push(format!(
                 "the client wrote no frame for {lost} of the goldens. It may have stopped early. If it is meant to write fewer frames now, `accept` can be told to prune them"
@@ -125,7 +147,12 @@ impl Run<'_> {
         Ok(case)
     }
 
-    fn judge_timeline(&self, case: &mut Case, entry: &TimelineEntry, sources: &Sources) -> Result<()> {
+    fn judge_timeline(
+        &self,
+        case: &mut Case,
+        entry: &TimelineEntry,
+        sources: &Sources,
+    ) -> Result<()> {
         let source = entry.open(self.config, sources)?;
         let goldens = self.store.of_case(self.entry, &mut case.notes)?;
         match entry.run(self.config, source) {
@@ -151,9 +178,13 @@ impl Run<'_> {
     fn judge_pictures(&self, case: &mut Case, sources: &Sources) -> Result<()> {
         let (config, entry) = (self.config, self.entry);
         self.ensure_two_sides()?;
-        let source = entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
+        let source =
+            entry.asset.as_ref().map(|_| sources.get(entry.source.as_deref())).transpose()?;
         if let Some(source) = source {
-            ensure_known(source, entry.asset.iter().chain(&entry.world).chain(entry.clips.iter().flatten()))?;
+            ensure_known(
+                source,
+                entry.asset.iter().chain(&entry.world).chain(entry.clips.iter().flatten()),
+            )?;
         }
         let frames = match Frames::open(config, entry, source) {
             Err(error) if is_fault_of_data(&error) => {
@@ -185,7 +216,9 @@ impl Run<'_> {
             }
             None => self.store.folder.path(&entry.name.0),
         };
-        if let Some(actual) = entry.actual.as_ref().filter(|_| entry.against() != Some(Against::Reference)) {
+        if let Some(actual) =
+            entry.actual.as_ref().filter(|_| entry.against() != Some(Against::Reference))
+        {
             let [one, other] = [&config.resolve(actual), &expected].map(|path| resolved(path));
             ensure!(
                 !one.starts_with(&other) && !other.starts_with(&one),
@@ -203,7 +236,10 @@ impl Run<'_> {
             found.into_iter().map(|(name, path)| (name, Picture::File(path))).collect()
         };
         let pairs = if let Some(captures) = &entry.captures {
-            pairs::by_name_or_order(files(listing::pictures(&config.resolve(captures), &mut case.notes)?), actual)
+            pairs::by_name_or_order(
+                files(listing::pictures(&config.resolve(captures), &mut case.notes)?),
+                actual,
+            )
         } else if case.against == Some(Against::Reference) {
             let reference = frames.drawn()?;
             ensure!(
@@ -219,7 +255,9 @@ impl Run<'_> {
         let mut pairs = pairs::shift(pairs, case.offset.unwrap_or(0), &mut case.notes)?;
         pairs.retain(|pair| self.selection.has_frame(&entry.name.0, &pair.name));
         for pair in &pairs {
-            if let (Some(Picture::File(expected)), Some(Picture::File(actual))) = (pair.expected(), &pair.actual) {
+            if let (Some(Picture::File(expected)), Some(Picture::File(actual))) =
+                (pair.expected(), &pair.actual)
+            {
                 ensure!(
                     !is_same_file(expected, actual),
                     "{} and {} are one file, so it would be compared with itself. Replace the link with a copy",

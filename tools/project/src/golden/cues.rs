@@ -33,7 +33,13 @@ pub(super) fn load(path: &Path) -> Result<Stored> {
 
 /// A failing one is kept in the report's folder, with plots for the page. It records `maker`, the
 /// config.
-pub(super) fn judge(sheet: &CueSheet, golden: &Path, maker: &str, kept: &Folder, case: &str) -> Result<Frame> {
+pub(super) fn judge(
+    sheet: &CueSheet,
+    golden: &Path,
+    maker: &str,
+    kept: &Folder,
+    case: &str,
+) -> Result<Frame> {
     let mut actual = Stored { timeline: sheet.timeline.clone(), json: json!(sheet) };
     actual.json["config"] = maker.into();
     let expected = golden.exists().then(|| load(golden));
@@ -51,7 +57,8 @@ pub(super) fn judge(sheet: &CueSheet, golden: &Path, maker: &str, kept: &Folder,
         (frame.sha256, frame.golden_sha256) = (fingerprint(&path), fingerprint(golden));
         frame.actual = Some(keep_picture(kept, &name("actual-plot.png"), &plot(&actual.timeline))?);
         if let Some(Ok(expected)) = expected {
-            frame.expected = Some(keep_picture(kept, &name("expected-plot.png"), &plot(&expected.timeline))?);
+            frame.expected =
+                Some(keep_picture(kept, &name("expected-plot.png"), &plot(&expected.timeline))?);
         }
     }
     Ok(frame)

@@ -99,7 +99,8 @@ impl<'a> Frames<'a> {
             );
         }
         let mut seen = std::collections::BTreeSet::new();
-        let twice = listed.iter().find(|(name, _)| !seen.insert(name.to_lowercase())).map(|(name, _)| name);
+        let twice =
+            listed.iter().find(|(name, _)| !seen.insert(name.to_lowercase())).map(|(name, _)| name);
         ensure!(
             twice.is_none(),
             "two of its frames would both be the golden {}, since Windows ignores letter case and a golden is always a PNG. Rename one",

@@ -58,7 +58,9 @@ impl<'a> Judge<'a> {
     /// Where a picture of this case is kept, within the report's folder.
     fn kept_name(&self, name: &str) -> String {
         let parts = name.split('/').map(|part| match names::fault(part) {
-            Some(_) => format!("{}_{}.png", names::portable(stem(part)), &sha256(part.as_bytes())[..8]),
+            Some(_) => {
+                format!("{}_{}.png", names::portable(stem(part)), &sha256(part.as_bytes())[..8])
+            }
             None => part.into(),
         });
         format!("{ACTUAL_FRAMES}/{}/{}", self.entry.name.0, parts.collect::<Vec<_>>().join("/"))
@@ -83,7 +85,9 @@ impl<'a> Judge<'a> {
             && self.entry.against().is_none()
             && let Some(fault) = pair.name.split('/').find_map(names::fault)
         {
-            frame.judgement = unusable(anyhow!("not every system can hold a golden of this name: {fault}. Rename the frame"));
+            frame.judgement = unusable(anyhow!(
+                "not every system can hold a golden of this name: {fault}. Rename the frame"
+            ));
         }
         if let Some((name, expected)) = &pair.expected {
             let is_drawn = matches!(expected, Picture::Drawn(_));
@@ -103,7 +107,8 @@ impl<'a> Judge<'a> {
         if !frame.judgement.passed() {
             let origin = serde_json::to_string(&self.frames.origin(actual, self.maker))?;
             let bytes = warpkit_export::png_with_note(&image, &origin)?;
-            frame.actual = Some(self.kept.write(self.kept_name(&pair.name), Proof::Report, &bytes)?);
+            frame.actual =
+                Some(self.kept.write(self.kept_name(&pair.name), Proof::Report, &bytes)?);
             frame.sha256 = Some(sha256(&bytes));
         } else if let Picture::File(path) = actual {
             frame.actual = Some(path.clone());

@@ -16,18 +16,27 @@ use crate::{Config, shell};
 /// cases that accepting would mend. If there are none, it runs the same check again.
 ///
 /// It never prunes the goldens of a client's frames, since a client that crashed also lacks frames.
-pub fn next_command(config: &Config, selection: &Selection, report: &Report, report_folder: &Path) -> Option<String> {
+pub fn next_command(
+    config: &Config,
+    selection: &Selection,
+    report: &Report,
+    report_folder: &Path,
+) -> Option<String> {
     if report.passed {
         return None;
     }
     let store = Store::new(config);
     let planner = Planner { config, store: &store, selection, report_folder };
-    let entries: BTreeMap<&str, _> = config.stored.cases.iter().map(|entry| (entry.name.0.as_str(), entry)).collect();
+    let entries: BTreeMap<&str, _> =
+        config.stored.cases.iter().map(|entry| (entry.name.0.as_str(), entry)).collect();
     let (mut mendable, mut mends_all, mut prunes) = (Vec::new(), true, false);
     for case in report.cases.iter().filter(|case| !case.passed()) {
         let entry = entries.get(case.name.as_str())?;
         match planner.steps(entry, case) {
-            Ok(steps) if steps.left.is_empty() && (steps.orphans.is_empty() || entry.actual.is_none()) => {
+            Ok(steps)
+                if steps.left.is_empty()
+                    && (steps.orphans.is_empty() || entry.actual.is_none()) =>
+            {
                 prunes |= !steps.orphans.is_empty();
                 mendable.push(case.name.as_str());
             }
@@ -37,7 +46,10 @@ pub fn next_command(config: &Config, selection: &Selection, report: &Report, rep
     let prunes_strays = mends_all && !report.orphans.is_empty();
     let accepts = !mendable.is_empty() || prunes_strays;
 
-    let mut words = vec![if accepts { "warpkit accept -c" } else { "warpkit check -c" }.into(), shell::path(&config.path)];
+    let mut words = vec![
+        if accepts { "warpkit accept -c" } else { "warpkit check -c" }.into(),
+        shell::path(&config.path),
+    ];
     words.extend(source_flags(config));
     let mut selection = selection.clone();
     if accepts {

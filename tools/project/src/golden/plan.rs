@@ -55,13 +55,17 @@ impl Planner<'_> {
     pub fn steps(&self, entry: &CaseEntry, case: &Case) -> Result<Steps> {
         let (name, mut steps) = (&entry.name.0, Steps::default());
         if case.definition.as_ref().is_some_and(|reported| *reported != entry.definition()) {
-            steps.left.push(format!("{name}: the case has changed since the report. Check it again"));
+            steps
+                .left
+                .push(format!("{name}: the case has changed since the report. Check it again"));
             steps.is_incomplete = true;
             return Ok(steps);
         }
         steps.left.extend(case.problems.iter().map(|problem| format!("{name}: {problem}")));
         steps.is_incomplete = !case.problems.is_empty();
-        let is_due = |frame: &&Frame| !frame.judgement.passed() && self.selection.has_frame(name, &frame.name);
+        let is_due = |frame: &&Frame| {
+            !frame.judgement.passed() && self.selection.has_frame(name, &frame.name)
+        };
         let failing: Vec<&Frame> = case.frames.iter().filter(is_due).collect();
         if failing.is_empty() {
             return Ok(steps);
@@ -81,7 +85,8 @@ impl Planner<'_> {
             );
             let golden = format!("{name}/{}", frame.name);
             let outcome = if frame.judgement.status == Status::Orphaned {
-                self.is_stale(frame, &golden, &in_use).map(|stale| steps.orphans.extend(stale.then_some(golden)))
+                self.is_stale(frame, &golden, &in_use)
+                    .map(|stale| steps.orphans.extend(stale.then_some(golden)))
             } else {
                 let kept = self.report_folder.join(ACTUAL_FRAMES).join(&golden);
                 let wanted = self.needs_writing(entry, frame, &golden, &kept, &goldens);
@@ -97,7 +102,8 @@ impl Planner<'_> {
 
     /// The frames that the case had in the report, and those that its client has written by now.
     fn frames_in_use(&self, entry: &CaseEntry, case: &Case) -> BTreeSet<String> {
-        let reported = case.frames.iter().filter(|frame| frame.judgement.status != Status::Orphaned);
+        let reported =
+            case.frames.iter().filter(|frame| frame.judgement.status != Status::Orphaned);
         let folder = entry.actual.as_ref().map(|folder| self.config.resolve(folder));
         let present = folder.and_then(|folder| listing::pictures(&folder, &mut Vec::new()).ok());
         let present = present.into_iter().flatten().map(|(name, _)| key(&name));
@@ -111,7 +117,10 @@ impl Planner<'_> {
             return Ok(false);
         }
         self.store.ensure_removable(golden)?;
-        ensure!(!in_use.contains(&key(&frame.name)), "the case has a frame for it, so it stays. Check it again");
+        ensure!(
+            !in_use.contains(&key(&frame.name)),
+            "the case has a frame for it, so it stays. Check it again"
+        );
         ensure!(
             frame.golden_sha256.is_none() || frame.golden_sha256 == fingerprint(&path),
             "the golden is newer than the report, so it stays. Check it again"
@@ -120,14 +129,23 @@ impl Planner<'_> {
     }
 
     /// False if the golden is already right. Fails if the kept frame may not replace it.
-    fn needs_writing(&self, entry: &CaseEntry, frame: &Frame, golden: &str, kept: &Path, goldens: &[Named<PathBuf>]) -> Result<bool> {
+    fn needs_writing(
+        &self,
+        entry: &CaseEntry,
+        frame: &Frame,
+        golden: &str,
+        kept: &Path,
+        goldens: &[Named<PathBuf>],
+    ) -> Result<bool> {
         let problems = || frame.judgement.problems.join("; ");
         if frame.judgement.status == Status::Error && !kept.exists() {
             bail!(problems());
         }
         RelativeName::try_from(frame.name.clone()).map_err(anyhow::Error::msg)?;
         if frame.judgement.status != Status::New || frame.sha256.is_none() {
-            let is_twin = |(name, _): &&Named<PathBuf>| *name != frame.name && stem(name).eq_ignore_ascii_case(stem(&frame.name));
+            let is_twin = |(name, _): &&Named<PathBuf>| {
+                *name != frame.name && stem(name).eq_ignore_ascii_case(stem(&frame.name))
+            };
             if let Some((_, twin)) = goldens.iter().find(is_twin) {
                 bail!(
                     "it is compared with {}, which warpkit did not write and never replaces. Remove that file and accept again, or name it under `captures`",
@@ -149,7 +167,10 @@ impl Planner<'_> {
         }
         // The first release's reports have no hashes. Their golden is known by how it fails.
         let Some(now) = self.judge(entry, &path, kept)? else {
-            ensure!(is_as_reported || frame.sha256.is_none(), "the golden has changed since the report. Check it again");
+            ensure!(
+                is_as_reported || frame.sha256.is_none(),
+                "the golden has changed since the report. Check it again"
+            );
             return Ok(true);
         };
         if now.passed() {
@@ -158,10 +179,15 @@ impl Planner<'_> {
         ensure!(now.status != Status::Error, now.problems.join("; "));
         let fails_alike = now.status == frame.judgement.status
             && match (now.measures, frame.judgement.measures) {
-                (Some(now), Some(then)) => (now.differing_pixels, now.psnr_db) == (then.differing_pixels, then.psnr_db),
+                (Some(now), Some(then)) => {
+                    (now.differing_pixels, now.psnr_db) == (then.differing_pixels, then.psnr_db)
+                }
                 _ => now.problems.first() == frame.judgement.problems.first(),
             };
-        ensure!(frame.sha256.is_none() && fails_alike, "the golden is newer than the report, so it stays. Check it again");
+        ensure!(
+            frame.sha256.is_none() && fails_alike,
+            "the golden is newer than the report, so it stays. Check it again"
+        );
         Ok(true)
     }
 

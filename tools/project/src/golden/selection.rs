@@ -77,9 +77,13 @@ impl Selection {
                 < config.stored.cases.iter().filter(|entry| is_named(&entry.name.0)).count();
             // A case that could not run fails by itself, and its frames are not known.
             let is_found = ran.iter().filter(|case| is_named(&case.name)).any(|case| {
-                !case.problems.is_empty() || case.frames.iter().any(|frame| selects(name, &case.name, &frame.name))
+                !case.problems.is_empty()
+                    || case.frames.iter().any(|frame| selects(name, &case.name, &frame.name))
             });
-            ensure!(is_found || is_shared, "{name:?} selects no frame. A frame's name is that of its file, like time_0 or frame_00012");
+            ensure!(
+                is_found || is_shared,
+                "{name:?} selects no frame. A frame's name is that of its file, like time_0 or frame_00012"
+            );
         }
         Ok(())
     }
@@ -88,7 +92,11 @@ impl Selection {
     pub(super) fn narrowed_to(&self, cases: &[&str]) -> Self {
         let mut names = Vec::new();
         for &case in cases {
-            let named = self.names.iter().map(|name| halves(name)).filter(|(cases, _)| matches(cases, case));
+            let named = self
+                .names
+                .iter()
+                .map(|name| halves(name))
+                .filter(|(cases, _)| matches(cases, case));
             let frames: Vec<&str> = named.map(|(_, frames)| frames).collect();
             if frames.is_empty() || frames.contains(&"*") {
                 names.push(case.into());
@@ -101,7 +109,8 @@ impl Selection {
 
     /// Goldens of no case are looked for once in a run of all the cases.
     pub(super) fn covers_strays(&self) -> bool {
-        let is_whole = self.names.is_empty() || self.names.iter().any(|name| halves(name) == ("*", "*"));
+        let is_whole =
+            self.names.is_empty() || self.names.iter().any(|name| halves(name) == ("*", "*"));
         is_whole && self.shard.is_none_or(|shard| shard.number == 1)
     }
 }

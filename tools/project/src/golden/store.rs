@@ -42,11 +42,20 @@ impl<'a> Store<'a> {
     pub fn new(config: &'a Config) -> Self {
         let root = config.goldens();
         let neighbours = Neighbours::new(config, &root, Config::goldens);
-        Self { config, folder: Folder::new(root, config.output()), neighbours, inputs: config.inputs_of_cases() }
+        Self {
+            config,
+            folder: Folder::new(root, config.output()),
+            neighbours,
+            inputs: config.inputs_of_cases(),
+        }
     }
 
     /// The expected frames of a case. Its folder need not be there yet.
-    pub fn of_case(&self, entry: &CaseEntry, notes: &mut Vec<String>) -> Result<Vec<Named<PathBuf>>> {
+    pub fn of_case(
+        &self,
+        entry: &CaseEntry,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Named<PathBuf>>> {
         let folder = self.folder.path(&entry.name.0);
         if !folder.exists() {
             return Ok(Vec::new());
@@ -55,7 +64,8 @@ impl<'a> Store<'a> {
         let mut files = listing::files(&folder, may_be_golden, notes)?;
         // Another case may use one of these goldens as its own input, and it stays a golden.
         files.retain(|(_, path)| {
-            !lies_in(path, &self.inputs) || (!lies_in(path, &own_inputs) && Proof::Golden.holds_for(path))
+            !lies_in(path, &self.inputs)
+                || (!lies_in(path, &own_inputs) && Proof::Golden.holds_for(path))
         });
         Ok(files)
     }
@@ -68,7 +78,8 @@ impl<'a> Store<'a> {
             return Ok(Vec::new());
         }
         let cases = self.config.stored.cases.iter().filter(|case| case.against().is_none());
-        let mut used: BTreeSet<PathBuf> = cases.map(|case| resolved(&root.join(&case.name.0))).collect();
+        let mut used: BTreeSet<PathBuf> =
+            cases.map(|case| resolved(&root.join(&case.name.0))).collect();
         used.extend(self.inputs.iter().cloned());
         let (mut strays, mut others) = (Vec::new(), BTreeMap::<String, Vec<String>>::new());
         for (name, path) in listing::files(root, may_be_golden, &mut Vec::new())? {
@@ -86,7 +97,11 @@ impl<'a> Store<'a> {
             others.entry(reason).or_default().push(name);
         }
         notes.extend(others.into_iter().map(|(reason, names)| {
-            format!("these files in {} {reason}, and were passed over: {}", root.display(), listing::some_of(&names))
+            format!(
+                "these files in {} {reason}, and were passed over: {}",
+                root.display(),
+                listing::some_of(&names)
+            )
         }));
         Ok(strays)
     }
@@ -95,7 +110,11 @@ impl<'a> Store<'a> {
     pub fn ensure_removable(&self, name: &str) -> Result<()> {
         self.folder.claim(name, Proof::Golden)?;
         match self.other_owner(name) {
-            Some(other) => bail!("{} belongs to {}, so it stays", self.folder.path(name).display(), other.display()),
+            Some(other) => bail!(
+                "{} belongs to {}, so it stays",
+                self.folder.path(name).display(),
+                other.display()
+            ),
             None => Ok(()),
         }
     }
@@ -111,7 +130,9 @@ impl<'a> Store<'a> {
         if maker.is_some() && self.neighbours.maker(maker.as_deref()).is_none() {
             return Ok(());
         }
-        let differs = |other: &CaseEntry| other.name == entry.name && other.definition() != entry.definition();
+        let differs = |other: &CaseEntry| {
+            other.name == entry.name && other.definition() != entry.definition()
+        };
         let needs_it = |other: &Config| other.stored.cases.iter().any(differs);
         match self.neighbours.find(maker.as_deref(), needs_it) {
             Some(other) => bail!(
@@ -130,7 +151,8 @@ impl<'a> Store<'a> {
         let case = name.split('/').next().unwrap_or_default();
         self.neighbours.maker(maker.as_deref()).or_else(|| {
             self.neighbours.find(None, |other| {
-                other.stored.cases.iter().any(|entry| entry.name.0 == case) || lies_in(&path, &other.inputs_of_cases())
+                other.stored.cases.iter().any(|entry| entry.name.0 == case)
+                    || lies_in(&path, &other.inputs_of_cases())
             })
         })
     }

@@ -36,11 +36,20 @@ impl<'a> Ledger<'a> {
         let mut old = Stored { version: VERSION, ..Stored::default() };
         if path.exists() {
             old = text::versioned_json(&path, VERSION).with_context(|| {
-                format!("{} is not a ledger of warpkit's. Remove it, or choose another folder", path.display())
+                format!(
+                    "{} is not a ledger of warpkit's. Remove it, or choose another folder",
+                    path.display()
+                )
             })?;
         }
         old.files.retain(|file, _| RelativeName::try_from(file.clone()).is_ok());
-        Ok(Self { folder, name, old, new: Stored { version: VERSION, ..Stored::default() }, staged: Vec::new() })
+        Ok(Self {
+            folder,
+            name,
+            old,
+            new: Stored { version: VERSION, ..Stored::default() },
+            staged: Vec::new(),
+        })
     }
 
     /// Whether the file is missing, or is as an earlier run left it.
@@ -63,7 +72,8 @@ impl<'a> Ledger<'a> {
         }
         self.folder.write(&self.name, Proof::Parsed, &text::json(&self.old)?)?;
         self.staged.into_iter().try_for_each(Staged::commit)?;
-        let is_wanted = |file: &str| self.new.files.keys().any(|new| is_same_file(self.folder, new, file));
+        let is_wanted =
+            |file: &str| self.new.files.keys().any(|new| is_same_file(self.folder, new, file));
         for (file, hashes) in &self.old.files {
             if !self.new.files.contains_key(file) && !is_wanted(file) {
                 self.folder.remove(file, Proof::Built(hashes))?;

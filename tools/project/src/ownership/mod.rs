@@ -68,7 +68,12 @@ impl Folder {
     }
 
     /// Writes the file beside its place. `None` if it already has these bytes.
-    pub fn stage(&self, name: impl AsRef<Path>, proof: Proof, bytes: &[u8]) -> Result<Option<Staged>> {
+    pub fn stage(
+        &self,
+        name: impl AsRef<Path>,
+        proof: Proof,
+        bytes: &[u8],
+    ) -> Result<Option<Staged>> {
         if holds(&resolved(&self.path(&name)), bytes) {
             return Ok(None);
         }

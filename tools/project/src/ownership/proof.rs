@@ -53,7 +53,8 @@ impl Proof<'_> {
             }
             Proof::Depfile => is_depfile(&head(path)),
             Proof::Sample => {
-                written().is_some_and(|archive| archive.list().entries.len() >= RETAIL_SAMPLE_RECORDS)
+                written()
+                    .is_some_and(|archive| archive.list().entries.len() >= RETAIL_SAMPLE_RECORDS)
                     || was_released(&hash())
             }
             Proof::Slice => written().is_some(),
@@ -64,13 +65,27 @@ impl Proof<'_> {
     /// The rest of a sentence about a file for which the proof fails, and what to do.
     pub fn refusal(self) -> &'static str {
         match self {
-            Proof::Golden => "it is not a golden that warpkit wrote, so it is left alone. Move it away, or name it under `captures`",
-            Proof::Report => "it is not part of a warpkit report, so it is left alone. Move it away, or choose another folder for the report",
-            Proof::Built(_) => "no build wrote it as it is now, so it is left alone. Somebody may have made or edited it, or it may be left from an interrupted build. Move it away or remove it, and build again",
-            Proof::Listed(_) | Proof::Parsed => "this command did not write it as it is now, so nothing was written. Choose another folder, or remove it",
-            Proof::Depfile => "it is not a depfile that warpkit wrote, so it is left alone. Choose another depfile",
-            Proof::Sample => "it is not a file of the sample: it may be a slice, or a game's own. Nothing was written. Choose another folder, or remove it",
-            Proof::Slice => "it is not a slice: it may be a game's own file. Nothing was written. Choose another folder, or remove it",
+            Proof::Golden => {
+                "it is not a golden that warpkit wrote, so it is left alone. Move it away, or name it under `captures`"
+            }
+            Proof::Report => {
+                "it is not part of a warpkit report, so it is left alone. Move it away, or choose another folder for the report"
+            }
+            Proof::Built(_) => {
+                "no build wrote it as it is now, so it is left alone. Somebody may have made or edited it, or it may be left from an interrupted build. Move it away or remove it, and build again"
+            }
+            Proof::Listed(_) | Proof::Parsed => {
+                "this command did not write it as it is now, so nothing was written. Choose another folder, or remove it"
+            }
+            Proof::Depfile => {
+                "it is not a depfile that warpkit wrote, so it is left alone. Choose another depfile"
+            }
+            Proof::Sample => {
+                "it is not a file of the sample: it may be a slice, or a game's own. Nothing was written. Choose another folder, or remove it"
+            }
+            Proof::Slice => {
+                "it is not a slice: it may be a game's own file. Nothing was written. Choose another folder, or remove it"
+            }
         }
     }
 
@@ -96,7 +111,9 @@ fn was_released(hash: &str) -> bool {
 fn golden_note(path: &Path) -> Option<Value> {
     let start = head(path);
     if let Some(note) = warpkit_export::png_note(&start) {
-        return serde_json::from_str(&note).ok().filter(|note: &Value| note["parameters"].is_object());
+        return serde_json::from_str(&note)
+            .ok()
+            .filter(|note: &Value| note["parameters"].is_object());
     }
     if !path.extension()?.eq_ignore_ascii_case("json") {
         return None;
@@ -108,7 +125,8 @@ fn golden_note(path: &Path) -> Option<Value> {
 fn is_of_report(path: &Path) -> bool {
     let start = head(path);
     if start.starts_with(b"\x89PNG") {
-        return warpkit_export::png_note(&start).map_or_else(|| is_bare_plot(path), |note| note == PICTURE_NOTE);
+        return warpkit_export::png_note(&start)
+            .map_or_else(|| is_bare_plot(path), |note| note == PICTURE_NOTE);
     }
     let text = String::from_utf8_lossy(&start[..start.len().min(1000)]);
     text.starts_with("## warpkit: ")
