@@ -56,12 +56,11 @@ fn a_run_that_cannot_start_leaves_no_old_pass() {
     {
         sandbox.ok("check");
         sandbox.run(line).exits(2);
-        assert_eq!(sandbox.json("warpkit-report/report.json")["passed"], false, "{line}");
-        assert!(sandbox.read("warpkit-report/summary.md").starts_with(b"## warpkit: failed"));
+        assert!(!sandbox.path("warpkit-report/summary.md").exists(), "{line}");
     }
     sandbox.ok("diff goldens goldens --report out");
     sandbox.run("diff goldens nowhere --report out").exits(2);
-    assert_eq!(sandbox.json("out/report.json")["passed"], false);
+    assert!(!sandbox.path("out/report.json").exists());
 }
 
 #[test]

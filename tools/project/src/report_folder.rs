@@ -42,13 +42,10 @@ pub fn write_report(report: &Report, folder: &Path, output: &Output) -> Result<(
 }
 
 /// Takes back the verdict of an earlier report, so that it cannot stand for a run that does not
-/// finish. Says whether there was one.
-pub fn withdraw_report(folder: &Path, output: &Output) -> Result<bool> {
-    let (folder, mut was_there) = (Folder::new(folder, output.clone()), false);
-    for form in FORMS {
-        was_there |= folder.remove(form, Proof::Report)?;
-    }
-    Ok(was_there)
+/// finish.
+pub fn withdraw_report(folder: &Path, output: &Output) -> Result<()> {
+    let folder = Folder::new(folder, output.clone());
+    FORMS.iter().try_for_each(|form| folder.remove(form, Proof::Report).map(drop))
 }
 
 /// Clears an earlier report away, and makes sure that a new one can be written.

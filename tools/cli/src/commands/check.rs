@@ -1,7 +1,6 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use warpkit_compare::report::Report;
 use warpkit_project::diff::{withdraw_report, write_report};
 use warpkit_project::{Config, Output, golden};
 
@@ -31,17 +30,15 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let folder =
         args.report.clone().unwrap_or_else(|| Config::report_folder_of(&args.config.config));
-    let report = with_fresh_report(&folder, || {
-        let mut config = args.config.load()?;
-        if let Some(offset) = args.offset {
-            config.override_offset(offset);
-        }
-        let selection = args.selection.parse()?;
-        let mut report = golden::check(&config, &selection, &folder, &console::progress())?;
-        report.next_command = golden::next_command(&config, &selection, &report, &folder);
-        write_report(&report, &folder, &config.output())?;
-        Ok(report)
-    })?;
+    withdraw_report(&folder, &Output::default())?;
+    let mut config = args.config.load()?;
+    if let Some(offset) = args.offset {
+        config.override_offset(offset);
+    }
+    let selection = args.selection.parse()?;
+    let mut report = golden::check(&config, &selection, &folder, &console::progress())?;
+    report.next_command = golden::next_command(&config, &selection, &report, &folder);
+    write_report(&report, &folder, &config.output())?;
     console::tell_all("note", &report.notes);
     console.print(&report, |out| {
         summary::print(out, &report)?;
@@ -69,18 +66,4 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         }
     })?;
     Ok(Outcome::fine_if(report.passed))
-}
-
-/// Runs a job that writes a report. If the job cannot finish, an earlier report in the folder gives
-/// way to one that says so.
-pub fn with_fresh_report<T>(folder: &Path, job: impl FnOnce() -> Result<T>) -> Result<T> {
-    let had_report = withdraw_report(folder, &Output::default())?;
-    job().inspect_err(|error| {
-        if had_report {
-            let failed =
-                Report::new(Vec::new(), vec![format!("the run could not finish: {error:#}")]);
-            // The error that stopped the run is the one to tell, whatever becomes of this.
-            let _ = write_report(&failed, folder, &Output::default());
-        }
-    })
 }

@@ -85,13 +85,9 @@ impl Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    match &args.report {
-        Some(folder) => super::check::with_fresh_report(folder, || compare(&args, console)),
-        None => compare(&args, console),
+    if let Some(folder) = &args.report {
+        diff::withdraw_report(folder, &Output::default())?;
     }
-}
-
-fn compare(args: &Args, console: &Console) -> Result<Outcome> {
     let (rules, folders, picture) =
         (args.rules()?, args.expected.is_dir() || args.actual.is_dir(), args.output.as_deref());
     let output = Output::default().and_sparing(&args.region.mask_image);
