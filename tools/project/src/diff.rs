@@ -71,6 +71,7 @@ pub fn shifted_folders(
         listing::pictures(expected, &mut case.notes)?,
         listing::pictures(actual, &mut case.notes)?,
     );
+    case.notes.sort();
     case.notes.dedup();
     let inputs = pairs.iter().flat_map(|pair| pair.expected().into_iter().chain(&pair.actual));
     let output = output.clone().and_sparing(inputs.filter(|_| pictures.is_some()));

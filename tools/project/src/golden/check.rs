@@ -15,7 +15,7 @@ use super::{Selection, cues};
 use crate::config::{CaseEntry, Sources, TimelineEntry, ensure_known, is_fault_of_data};
 use crate::listing::{self, Named};
 use crate::output::{is_same_file, resolved};
-use crate::ownership::Folder;
+use crate::ownership::{Folder, Proof};
 use crate::pairs::{self, Pair};
 use crate::report_folder::{self, ACTUAL_FRAMES};
 use crate::{Config, Progress, batch};
@@ -137,6 +137,15 @@ impl Run<'_> {
             None => self.judge_pictures(&mut case, sources)?,
         }
         case.notes.extend(sources.take_notes());
+        let mut failing = case.frames.iter().filter(|frame| frame.golden_sha256.is_some());
+        let is_foreign =
+            |golden: &&PathBuf| entry.timeline().is_none() && !Proof::Golden.holds_for(golden);
+        if let Some(golden) = failing.find_map(|frame| frame.expected.as_ref().filter(is_foreign)) {
+            case.notes.push(format!(
+                "{} is not a golden that warpkit wrote, so `accept` neither replaces nor removes it. Move it away first",
+                golden.display()
+            ));
+        }
         let lost =
             case.frames.iter().filter(|frame| frame.judgement.status == Status::Orphaned).count();
         if lost > 0 && entry.actual.is_some() && entry.against().is_none() {
