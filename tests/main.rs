@@ -26,6 +26,7 @@ mod portal;
 mod random_work;
 mod reference;
 mod release;
+mod report_page;
 mod sequences;
 mod setups;
 mod surfaces;

@@ -15,7 +15,15 @@ pub struct Difference {
     pub(crate) squared_error: u64,
 }
 
-fn largest_error(a: &[u8; 4], b: &[u8; 4]) -> u8 {
+/// The colour of a pixel that only one of two pictures has.
+pub(crate) const ONE_SIDED: [u8; 4] = [255, 0, 255, 255];
+
+/// From yellow for an error of 1 to red for one of 64 or more.
+pub(crate) fn error_colour(error: u8) -> [u8; 4] {
+    [255, 255 - error.saturating_mul(4), 0, 255]
+}
+
+pub(crate) fn largest_error(a: &[u8; 4], b: &[u8; 4]) -> u8 {
     (0..4).fold(0, |most, channel| a[channel].abs_diff(b[channel]).max(most))
 }
 
@@ -51,13 +59,13 @@ pub fn difference_picture(expected: &Image, actual: &Image) -> Image {
     Image::from_fn(width, height, |x, y| {
         if x >= expected.width().min(actual.width()) || y >= expected.height().min(actual.height())
         {
-            return [255, 0, 255, 255];
+            return ONE_SIDED;
         }
         let pixel = expected.pixel(x, y);
         let grey = pixel[0] / 12 + pixel[1] / 6 + pixel[2] / 12;
         match largest_error(&pixel, &actual.pixel(x, y)) {
             0 => [grey, grey, grey, 255],
-            error => [255, 255 - error.saturating_mul(4), 0, 255],
+            error => error_colour(error),
         }
     })
 }

@@ -79,6 +79,23 @@ impl Region {
         }))
     }
 
+    /// For each pixel of the whole picture, whether it is left out. `None` if the region is the
+    /// whole picture, or cannot be applied to one of this size.
+    pub(crate) fn left_out(&self, (width, height): (u32, u32)) -> Option<Vec<bool>> {
+        if *self == Region::default() {
+            return None;
+        }
+        let (area, counted) = self.counted((width, height)).ok()?;
+        let mut left_out = vec![true; width as usize * height as usize];
+        for (y, row) in (area.y as usize..).zip(counted.chunks(area.width as usize)) {
+            let start = y * width as usize + area.x as usize;
+            for (out, counts) in left_out[start..].iter_mut().zip(row) {
+                *out = !counts;
+            }
+        }
+        Some(left_out)
+    }
+
     /// The crop, and for each of its pixels whether it counts. Fails if none does.
     pub fn counted(&self, (width, height): (u32, u32)) -> Result<(Rect, Vec<bool>), String> {
         let area = self.crop.unwrap_or(Rect { x: 0, y: 0, width, height });

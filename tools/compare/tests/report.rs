@@ -117,6 +117,21 @@ fn the_page_holds_names_as_data_and_survives_bad_pictures() {
 }
 
 #[test]
+fn every_form_shows_the_notes_of_the_run_and_of_passing_cases() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut cases = vec![sample(folder.path()).cases.swap_remove(0); 20];
+    cases[19].notes = vec!["first remark".into(), "second remark".into()];
+    let mut report = Report::new(cases, Vec::new());
+    report.notes = vec!["remark on the run".into()];
+    for form in [html(&report), report.markdown(), report.junit()] {
+        for note in ["first remark", "second remark", "remark on the run"] {
+            assert!(form.contains(note), "no {note:?} in {form}");
+        }
+    }
+    assert!(!report.junit().contains("<failure"));
+}
+
+#[test]
 fn a_full_disk_is_an_error() {
     assert!(Report::default().write_html(&mut [0; 100].as_mut_slice()).is_err());
 }
@@ -130,7 +145,6 @@ fn the_page_works_in_a_browser() {
     let output = Command::new("node")
         .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/outside/report_page.js"))
         .arg(page)
-        .args(std::env::var_os("WARPKIT_REPORT_SCREENSHOT"))
         .env(
             "NODE_PATH",
             std::env::var_os("WARPKIT_NODE_MODULES").expect("WARPKIT_NODE_MODULES is set"),

@@ -1,101 +1,170 @@
-//! One self-contained page. Users' strings reach it only as JSON, which its script sets as text.
+//! The page. Users' strings reach it only as JSON, which its script sets as text.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::Path;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use rayon::prelude::*;
 use serde_json::{Value, json};
-use warpkit_scene::Image;
 
+use super::pictures::{self, Pictures};
 use super::words::{one_line, visible};
-use super::{Case, Frame, Report};
+use super::{Case, Report};
 
-/// Bytes of pictures, as they stand in the page.
-const BUDGET: usize = 48_000_000;
-/// After this many frames that did not fit, encoding the rest is not worth the time.
-const MAX_MISFITS: usize = 4;
+/// Bytes of full-size pictures in a page that has no other files.
+const BUDGET_ALONE: usize = 48_000_000;
+/// The same for a page with pictures beside it, which can be smaller and so opens sooner.
+const BUDGET_WITH_FILES: usize = 24_000_000;
+/// This bounds the memory that is used, since each frame is held decoded.
+const MAX_FRAMES_AT_ONCE: usize = 4;
+
+/// The script's modules. The last one starts the page.
+const MODULES: [&str; 9] = [
+    include_str!("page/dom.js"),
+    include_str!("page/data.js"),
+    include_str!("page/pictures.js"),
+    include_str!("page/address.js"),
+    include_str!("page/cases.js"),
+    include_str!("page/plot.js"),
+    include_str!("page/zoom.js"),
+    include_str!("page/stage.js"),
+    include_str!("page/main.js"),
+];
+
+/// Takes a path from the page's folder, and the bytes to write there.
+type Beside<'a> = dyn FnMut(&str, &[u8]) -> io::Result<()> + 'a;
 
 impl Report {
-    /// Writes a page that needs no other file. Pictures are read a frame at a time, failures first,
-    /// up to 48 MB; the page says which were left out or could not be read.
+    /// Writes a page that needs no other file. The worst frames are in it at full size, up to
+    /// 48 MB, and every other failing frame is in it as a smaller preview.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_html_within(BUDGET, out)
+        self.write_within(BUDGET_ALONE, out, None)
     }
 
-    /// Writes the page, and gives `beside` each picture that should lie beside it: its path from
-    /// the page's folder, which starts with `pictures/`, and the bytes of a PNG.
-    #[allow(clippy::type_complexity)]
-    pub fn write_page(
+    /// As [`Report::write_html`], but a frame that is only a preview in the page also goes to
+    /// `beside` at full size. That gets a path from the page's folder, which starts with
+    /// `pictures/`, and a PNG that has [`PICTURE_NOTE`](super::PICTURE_NOTE). The page still works
+    /// without those files.
+    pub fn write_page(&self, out: &mut dyn Write, beside: &mut Beside) -> io::Result<()> {
+        self.write_within(BUDGET_WITH_FILES, out, Some(beside))
+    }
+
+    fn write_within(
         &self,
+        budget: usize,
         out: &mut dyn Write,
-        _beside: &mut dyn FnMut(&str, &[u8]) -> io::Result<()>,
+        beside: Option<&mut Beside>,
     ) -> io::Result<()> {
-        self.write_html(out)
-    }
-
-    fn write_html_within(&self, mut budget: usize, out: &mut dyn Write) -> io::Result<()> {
-        let page = include_str!("page.html")
-            .replace("/* style */", include_str!("page.css"))
-            .replace("/* script */", include_str!("page.js"));
+        let page = include_str!("page/page.html")
+            .replace("/* style */", include_str!("page/page.css"))
+            .replace("/* script */", &script());
         let (head, tail) =
             page.split_once("<!-- data -->").expect("the template has a place for data");
         out.write_all(head.as_bytes())?;
-
         let cases = self.failures_first();
-        let mut misfits = 0;
-        let queue = by_priority(&cases);
-        let mut left_out = queue.len();
-        for (case, frame) in queue {
-            let pictures = pictures(cases[case], &cases[case].frames[frame])?;
-            let element = element(&format!("pictures-{case}-{frame}"), &pictures);
-            if let Some(rest) = budget.checked_sub(element.len()) {
-                out.write_all(element.as_bytes())?;
-                budget = rest;
-                left_out -= 1;
-            } else {
-                misfits += 1;
-                if misfits == MAX_MISFITS {
-                    break;
-                }
-            }
-        }
-
+        write_pictures(&cases, budget, out, beside)?;
         let report = json!({
             "passed": self.passed,
             "counts": self.counts(),
             "problems": texts(&self.problems),
+            "notes": texts(&self.notes),
             "next_command": self.next_command.as_deref().map(visible),
-            "left_out": left_out,
             "cases": cases.into_iter().map(describe).collect::<Value>(),
         });
-        out.write_all(element("report", &report).as_bytes())?;
+        write_element(out, "report", &report)?;
         out.write_all(tail.as_bytes())
     }
+}
+
+/// Joins the modules into one, in which they need not import from each other.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n")
+}
+
+fn write_pictures(
+    cases: &[&Case],
+    mut budget: usize,
+    out: &mut dyn Write,
+    mut beside: Option<&mut Beside>,
+) -> io::Result<()> {
+    let failures: usize = cases.iter().map(|case| case.failures().count()).sum();
+    let preview_edge = match failures {
+        0..=150 => 640,
+        151..=600 => 320,
+        _ => 160,
+    };
+    let failed = |(case, frame): (usize, usize)| !cases[case].frames[frame].judgement.passed();
+    let mut sizes = BTreeSet::new();
+    let at_once = rayon::current_num_threads().min(MAX_FRAMES_AT_ONCE);
+    let mut queue = by_priority(cases).into_iter();
+    let mut full = false;
+    loop {
+        // Once the page is full, frames that passed are not worth reading.
+        let batch: Vec<_> =
+            queue.by_ref().filter(|&at| !full || failed(at)).take(at_once).collect();
+        if batch.is_empty() {
+            break;
+        }
+        let read = |&(case, frame): &(usize, usize)| {
+            Pictures::read(cases[case], &cases[case].frames[frame])
+        };
+        let read: Vec<Pictures> = batch.par_iter().map(read).collect::<io::Result<_>>()?;
+
+        let mut shown = Vec::new();
+        for (at, pictures) in batch.into_iter().zip(read) {
+            // This keeps the page the same however many frames are read at once.
+            if full && !failed(at) {
+                continue;
+            }
+            let fits = pictures.cost() <= budget;
+            if fits {
+                budget -= pictures.cost();
+            } else {
+                full = true;
+            }
+            if fits || failed(at) {
+                shown.push((at, pictures, fits));
+            }
+        }
+        let encode = |(_, pictures, fits): &(_, Pictures, bool)| {
+            if *fits { pictures.in_full() } else { pictures.in_brief(preview_edge) }
+        };
+        let encoded: Vec<Value> = shown.par_iter().map(encode).collect::<io::Result<_>>()?;
+
+        for (((case, frame), pictures, fits), mut found) in shown.into_iter().zip(encoded) {
+            if let Some(beside) = beside.as_mut().filter(|_| !fits) {
+                for (number, (key, png)) in pictures.files.iter().enumerate() {
+                    let name = format!("pictures/{case}-{frame}-{number}.png");
+                    beside(&name, png)?;
+                    found[key]["file"] = name.into();
+                }
+            }
+            sizes.extend(pictures.common_size().map(|size| (case, size)));
+            write_element(out, &format!("pictures-{case}-{frame}"), &found)?;
+        }
+    }
+    for (case, (width, height)) in sizes {
+        if let Some(layer) = pictures::left_out(cases[case], (width, height))? {
+            write_element(out, &format!("left-out-{case}-{width}x{height}"), &layer)?;
+        }
+    }
+    Ok(())
 }
 
 /// The indices of case and frame, those that matter most first.
 fn by_priority(cases: &[&Case]) -> Vec<(usize, usize)> {
     let mut queue = Vec::new();
     for (index, case) in cases.iter().enumerate() {
-        if case.passed() {
-            queue.push((3, 0, index, 0));
-            continue;
-        }
+        let passed = case.passed();
+        let wanted = if passed { 1 } else { case.frames.len() };
         // Cases take turns, so that one long sequence cannot starve the others.
-        let first = case.frames.iter().position(|frame| !frame.judgement.passed()).unwrap_or(0);
-        let mut failures = 0;
-        for (at, frame) in case.frames.iter().enumerate() {
-            if at == first || !frame.judgement.passed() {
-                queue.push((1, failures, index, at));
-                failures += 1;
-            } else {
-                queue.push((2, at.abs_diff(first), index, at));
-            }
+        for (turn, at) in case.worst_first().into_iter().take(wanted).enumerate() {
+            let frame = &case.frames[at];
+            queue.push(((passed, frame.judgement.passed(), turn), frame.psnr_db(), (index, at)));
         }
     }
-    queue.sort_unstable();
-    queue.into_iter().map(|(_, _, case, frame)| (case, frame)).collect()
+    queue.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    queue.into_iter().map(|(_, _, at)| at).collect()
 }
 
 fn describe(case: &Case) -> Value {
@@ -114,6 +183,8 @@ fn describe(case: &Case) -> Value {
         "problems": texts(&case.reasons()),
         "notes": texts(&case.notes),
         "frames": frames.collect::<Value>(),
+        "trends": case.trends(),
+        "worst": case.worst_first().first().unwrap_or(&0),
     })
 }
 
@@ -121,85 +192,57 @@ fn texts(texts: &[String]) -> Value {
     texts.iter().map(|text| visible(text)).collect()
 }
 
-fn pictures(case: &Case, frame: &Frame) -> io::Result<Value> {
-    let mut found = json!({});
-    let mut read = |side: &str, path: Option<&Path>| match crate::load(path?) {
-        Ok(image) => Some(image),
-        Err(error) => {
-            found[side] = json!({ "error": visible(&error.to_string()) });
-            None
-        }
-    };
-    let expected = read("expected", frame.expected.as_deref());
-    let actual = if case.passed() && expected.is_some() {
-        None
-    } else {
-        read("actual", frame.actual.as_deref())
-    };
-    if let Some(expected) = &expected {
-        found["expected"] = embed(expected)?;
-    }
-    if let Some(actual) = &actual {
-        found["actual"] = embed(actual)?;
-    }
-    if let (Some(expected), Some(actual)) = (&expected, &actual) {
-        found["heat"] = embed(&case.rules.picture(expected, actual))?;
-        // The heat map shows only the crop, so the page must know where that lies.
-        let cut =
-            expected.size() == actual.size() && case.rules.region.counted(expected.size()).is_ok();
-        if let Some(crop) = case.rules.region.crop.filter(|_| cut) {
-            found["heat"]["origin"] = json!([crop.x, crop.y]);
-        }
-    }
-    Ok(found)
-}
-
-/// Always a fresh PNG, so that the page shows the values that were compared. A canvas premultiplies
-/// and so loses colour; therefore alpha, if there is any, goes in grey below the opaque colours.
-fn embed(image: &Image) -> io::Result<Value> {
-    let (width, height) = image.size();
-    let stacked = (!image.is_opaque()).then(|| {
-        Image::from_fn(width, 2 * height, |x, y| {
-            let [red, green, blue, alpha] = image.pixel(x, y % height);
-            if y < height { [red, green, blue, 255] } else { [alpha, alpha, alpha, 255] }
-        })
-    });
-    let png = warpkit_export::png(stacked.as_ref().unwrap_or(image)).map_err(io::Error::other)?;
-    Ok(json!({ "width": width, "height": height, "png": STANDARD.encode(png) }))
-}
-
 /// Without `<`, no string can end the element or open a comment in it.
-fn element(id: &str, value: &Value) -> String {
+fn write_element(out: &mut dyn Write, id: &str, value: &Value) -> io::Result<()> {
     let json = value.to_string().replace('<', "\\u003c");
-    format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n")
+    writeln!(out, "<script type=\"application/json\" id=\"{id}\">{json}</script>")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::{Judgement, Status};
+    use warpkit_scene::Image;
 
+    use super::*;
+    use crate::report::{Frame, PICTURE_NOTE};
+    use crate::{Judgement, Measures, Status};
+
+    /// Each digit is a frame with that many differing pixels.
     fn case(frames: &str) -> Case {
-        let frame = |mark| {
-            let status = if mark == 'x' { Status::Different } else { Status::Passed };
-            Frame::new("", Judgement { status, ..Judgement::default() })
+        let frame = |digit: char| {
+            let differing_pixels = digit.to_digit(10).unwrap().into();
+            let status = if differing_pixels > 0 { Status::Different } else { Status::Passed };
+            let measures = Measures { compared_pixels: 9, differing_pixels, ..Measures::default() };
+            Frame::new("", Judgement { status, measures: Some(measures), problems: Vec::new() })
         };
         Case { frames: frames.chars().map(frame).collect(), ..Case::default() }
     }
 
     #[test]
-    fn first_failures_come_first_and_passing_cases_last() {
-        let queue = by_priority(&[&case(".xx"), &case("x."), &case("..")]);
-        assert_eq!(queue, [(0, 1), (1, 0), (0, 2), (0, 0), (1, 1), (2, 0)]);
+    fn worst_failures_come_first_and_passing_cases_last() {
+        let queue = by_priority(&[&case("015"), &case("10"), &case("00")]);
+        assert_eq!(queue, [(0, 2), (1, 0), (0, 1), (1, 1), (0, 0), (2, 0)]);
     }
 
     #[test]
-    fn what_is_over_the_budget_is_counted() {
-        let room = element("pictures-0-1", &json!({})).len();
-        let mut page = Vec::new();
-        Report::new(vec![case(".xxxxxxx")], vec![]).write_html_within(room, &mut page).unwrap();
+    fn a_failure_that_does_not_fit_has_a_preview_and_a_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("frame.png");
+        std::fs::write(&path, warpkit_export::png(&Image::filled(9, 1, [255; 4])).unwrap())
+            .unwrap();
+        let mut case = case("0132");
+        for frame in &mut case.frames {
+            frame.actual = Some(path.clone());
+        }
+        let room = Pictures::read(&case, &case.frames[0]).unwrap().cost();
+        let (mut page, mut names) = (Vec::new(), Vec::new());
+        let mut beside = |name: &str, png: &[u8]| {
+            assert_eq!(warpkit_export::png_note(png).as_deref(), Some(PICTURE_NOTE));
+            names.push(name.to_owned());
+            Ok(())
+        };
+        Report::new(vec![case], vec![]).write_within(room, &mut page, Some(&mut beside)).unwrap();
+        assert_eq!(names, ["pictures/0-3-0.png", "pictures/0-1-0.png"]);
         let page = String::from_utf8(page).unwrap();
-        assert!(page.contains("id=\"pictures-0-1\"") && page.contains("\"left_out\":7"));
-        assert_eq!(page.matches("id=\"pictures-").count(), 1);
+        assert_eq!(["id=\"pictures-", "\"preview\":"].map(|key| page.matches(key).count()), [3, 2]);
     }
 }

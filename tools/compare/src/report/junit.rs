@@ -11,10 +11,13 @@ impl Report {
     /// failing tests too. The same report always gives the same bytes.
     pub fn junit(&self) -> String {
         let mut xml = quick_junit::Report::new("warpkit");
-        if !self.problems.is_empty() {
+        if !self.problems.is_empty() || !self.notes.is_empty() {
             let mut suite = TestSuite::new("(run)");
-            let status = self.failure(NonSuccessKind::Failure, &self.problems, &[]);
-            suite.add_test_case(test("(run)", "(run)", status));
+            if !self.problems.is_empty() {
+                let status = self.failure(NonSuccessKind::Failure, &self.problems, &self.notes);
+                suite.add_test_case(test("(run)", "(run)", status));
+            }
+            add_notes(&mut suite, &self.notes);
             xml.add_test_suite(suite);
         }
         xml.add_test_suites(self.cases.iter().map(|case| self.suite(case)));
@@ -26,6 +29,7 @@ impl Report {
         if let Some(description) = &case.description {
             suite.add_property(("description", one_line(description).as_str()));
         }
+        add_notes(&mut suite, &case.notes);
         let reasons = case.reasons();
         if !reasons.is_empty() {
             let status = self.failure(NonSuccessKind::Failure, &reasons, &case.notes);
@@ -38,7 +42,12 @@ impl Report {
                 Status::Error => failure(NonSuccessKind::Error),
                 _ => failure(NonSuccessKind::Failure),
             };
-            suite.add_test_case(test(&case.name, &frame.name, status));
+            let mut test = test(&case.name, &frame.name, status);
+            // Many CI systems show no output of a suite, so a pass has its notes on its first test.
+            if suite.test_cases.is_empty() && frame.judgement.passed() {
+                test.system_out = suite.system_out.clone();
+            }
+            suite.add_test_case(test);
         }
         suite
     }
@@ -57,6 +66,13 @@ impl Report {
         status.set_message(one_line(&problems.join("; ")));
         status.set_description(visible(&lines.join("\n")));
         status
+    }
+}
+
+fn add_notes(suite: &mut TestSuite, notes: &[String]) {
+    if !notes.is_empty() {
+        let lines: Vec<String> = notes.iter().map(|note| format!("Note: {note}")).collect();
+        suite.set_system_out(visible(&lines.join("\n")));
     }
 }
 

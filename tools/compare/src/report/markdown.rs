@@ -5,6 +5,8 @@ use super::{Case, Report};
 
 /// With the longest command, still short enough for a pull request comment of 65,536 characters.
 const MAX_BYTES: usize = 40_000;
+/// The notes of passing cases are listed until the text is this long.
+const MAX_BYTES_WITH_NOTES: usize = 52_000;
 const MAX_COMMAND_BYTES: usize = 4_000;
 const MAX_TEXT_BYTES: usize = 400;
 const MAX_ITEMS: usize = 8;
@@ -15,6 +17,7 @@ impl Report {
         let verdict = if self.passed { "passed" } else { "failed" };
         let mut text = format!("## warpkit: {verdict}\n\n{}\n\n", self.counts());
         text += &list(self.problems.iter().map(|problem| code(problem)), "problems");
+        text += &notes(&self.notes);
         let (passed, failed): (Vec<&Case>, Vec<&Case>) =
             self.cases.iter().partition(|case| case.passed());
         for (index, case) in failed.iter().enumerate() {
@@ -30,20 +33,33 @@ impl Report {
         }
         if !passed.is_empty() {
             text += "### Passed\n\n";
-            text += &list(passed.iter().map(|case| passed_line(case)), "cases");
+            let (noted, plain): (Vec<&Case>, Vec<&Case>) =
+                passed.iter().partition(|case| !case.notes.is_empty());
+            for (index, case) in noted.iter().enumerate() {
+                let entry = passed_entry(case);
+                if text.len() + entry.len() > MAX_BYTES_WITH_NOTES {
+                    text += &format!("- More cases with notes: {}\n", noted.len() - index);
+                    break;
+                }
+                text += &format!("- {entry}\n");
+            }
+            text += &list(plain.iter().map(|case| passed_entry(case)), "cases");
+            if plain.is_empty() {
+                text.push('\n');
+            }
         }
         text.truncate(text.len() - 1);
         text
     }
 }
 
-fn passed_line(case: &Case) -> String {
+fn passed_entry(case: &Case) -> String {
     let mut line = code(&case.name);
     if let Some(worst) = case.worst_psnr_db().filter(|worst| worst.is_finite()) {
         line += &format!(", worst {worst:.1} dB");
     }
-    if let Some(note) = case.notes.first() {
-        line += &format!(": {}", code(note));
+    for note in list(case.notes.iter().map(|note| code(note)), "notes").trim_end().lines() {
+        line += &format!("\n  {note}");
     }
     line
 }
@@ -62,11 +78,14 @@ fn section(case: &Case) -> String {
         });
         text += &list(frames, "frames");
     }
-    if !case.notes.is_empty() {
-        text += "Notes:\n\n";
-        text += &list(case.notes.iter().map(|note| code(note)), "notes");
+    text + &notes(&case.notes)
+}
+
+fn notes(notes: &[String]) -> String {
+    if notes.is_empty() {
+        return String::new();
     }
-    text
+    format!("Notes:\n\n{}", list(notes.iter().map(|note| code(note)), "notes"))
 }
 
 fn next(command: &str) -> String {

@@ -1,8 +1,11 @@
 //! The outcome of a run, and its forms: JSON, JUnit XML, Markdown and one HTML page.
 
+mod heat;
 mod html;
 mod junit;
 mod markdown;
+mod pictures;
+mod trend;
 mod words;
 
 use std::path::PathBuf;
