@@ -14,6 +14,7 @@
 //! ```
 
 mod consulted;
+mod copies;
 mod dat;
 mod error;
 mod notes;

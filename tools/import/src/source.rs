@@ -10,7 +10,11 @@ use warpkit_dat::{Key, Signature};
 
 use crate::consulted::Consulted;
 use crate::notes::Notes;
-use crate::{Dats, Error, PodFile, PodTree, Reader};
+use crate::walk::{Reason, Skipped, Walked, walk};
+use crate::{Dats, Error, PodTree, Reader};
+
+/// Deep enough for `<game>/VIDEO/MAT/<time of day>/` from two folders above.
+const SEARCH_DEPTH: usize = 5;
 
 /// Which image to take where a texture lists two.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,28 +90,33 @@ pub struct Source {
     pub(crate) consulted: Consulted,
     dats: Dats,
     pods: PodTree,
+    skipped: Vec<Skipped>,
     notes: Mutex<Notes>,
 }
 
 impl Source {
     pub fn open(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
         let path = path.as_ref().to_owned();
-        let files = if path.is_dir() { children(&path)? } else { vec![path.clone()] };
-        let mut archives = Vec::new();
-        for file in files.into_iter().filter(|file| file.is_file() || *file == path) {
-            let start = first_bytes(&file);
-            // A file with an archive's name is tried too, so that its damage gets reported.
-            if Dats::has_archive_name(&file)
-                || start.as_ref().is_ok_and(|start| Signature::of(start).is_some())
-            {
-                archives.push(file);
-            } else if file == path {
-                start?;
+        let is_folder = path.is_dir();
+        let walked = if is_folder { walk(&path, SEARCH_DEPTH) } else { Walked::default() };
+        let (dats, notes) =
+            if is_folder { Dats::in_folder(&path, &walked)? } else { Dats::alone(&path)? };
+        let pods = if is_folder {
+            PodTree::of_folder(&path, &walked, &options)?
+        } else {
+            PodTree::around_file(&path, &options)?
+        };
+        let mut notes = Notes { single: notes, ..Notes::default() };
+        let is_empty = dats.archives().is_empty() && pods.files.is_empty();
+        for skipped in &walked.skipped {
+            let Reason::Unreadable(cause) = &skipped.reason else { continue };
+            if is_empty {
+                let cause = std::io::Error::other(cause.clone());
+                return Err(Error::Io { path: skipped.path.clone(), cause });
             }
+            notes.by_topic.entry("what cannot be read").or_default().insert(skipped.to_string());
         }
-        let (dats, notes) = Dats::open(&path, &archives)?;
-        let pods = PodTree::open(&path, &options)?;
-        if dats.archives().is_empty() && pods.files.is_empty() {
+        if is_empty {
             return Err(Error::NoGameData { path });
         }
         Ok(Self {
@@ -116,8 +125,15 @@ impl Source {
             consulted: Consulted::default(),
             dats,
             pods,
-            notes: Mutex::new(Notes { single: notes, ..Notes::default() }),
+            skipped: walked.skipped,
+            notes: Mutex::new(notes),
         })
+    }
+
+    /// What the search of the folder left out.
+    #[doc(hidden)]
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
     }
 
     pub fn path(&self) -> &Path {
@@ -142,15 +158,6 @@ impl Source {
     /// The Division files. There may be none.
     pub fn pods(&self) -> &PodTree {
         &self.pods
-    }
-
-    /// The Division file that a path in the tree, a file name or a stem names.
-    pub fn pod_file(&self, name: &str) -> Result<&PodFile, Error> {
-        self.pods.find(name).ok_or_else(|| {
-            let problem =
-                format!("no file is called {name:?}; `ls` lists them{}", self.pods.suggest(name));
-            Error::NotFound { path: self.path.clone(), problem }
-        })
     }
 
     /// Every file that may be read. An output must not land on one.
@@ -203,6 +210,11 @@ impl Source {
         notes.by_topic.entry(topic).or_default().insert(note);
     }
 
+    pub(crate) fn take_topic(&self, topic: &str) -> Vec<String> {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        Vec::from_iter(notes.by_topic.remove(topic).unwrap_or_default())
+    }
+
     /// The remarks since the last call, each once.
     pub fn take_notes(&self) -> Vec<String> {
         let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
@@ -210,19 +222,16 @@ impl Source {
     }
 }
 
-/// In order of name, whatever order the file system keeps.
-pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let listed = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listed.map_err(|cause| Error::Io { path: folder.into(), cause })?;
-    paths.sort_by_cached_key(|path| (path.to_string_lossy().to_lowercase(), path.clone()));
-    Ok(paths)
+/// Opening a pipe or a device might wait for ever.
+pub(crate) fn ensure_regular(path: &Path) -> std::io::Result<std::fs::Metadata> {
+    let metadata = Some(path.metadata()?).filter(std::fs::Metadata::is_file);
+    metadata.ok_or_else(|| std::io::Error::other("it is not a regular file"))
 }
 
 pub(crate) fn first_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let mut start = Vec::new();
-    std::fs::File::open(path)
+    ensure_regular(path)
+        .and_then(|_| std::fs::File::open(path))
         .and_then(|file| file.take(Signature::LENGTH as u64).read_to_end(&mut start))
         .map_err(|cause| Error::Io { path: path.into(), cause })?;
     Ok(start)

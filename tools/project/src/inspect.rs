@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Serialize;
-use warpkit_dat::records::Record;
-use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
+use warpkit_dat::records::{Iteration, Record, RecordType};
+use warpkit_dat::{Archive, ArchiveKind, Entry, Header, Id, Key, Kind};
 use warpkit_division::{ChunkFile, Form, Row};
 use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source};
 
@@ -28,6 +28,8 @@ pub struct ArchiveInfo {
     pub records: usize,
     pub types: BTreeMap<Kind, usize>,
     pub header: Header,
+    /// How many patches it has had, which tells copies apart. `None` if it does not say.
+    pub iteration: Option<i32>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -41,7 +43,8 @@ pub struct PodInfo {
     pub unknown_chunks: BTreeMap<String, usize>,
 }
 
-fn pod_info(source: &Source) -> PodInfo {
+/// Adds the files that cannot be read to `damage`.
+fn pod_info(source: &Source, damage: &mut Vec<String>) -> PodInfo {
     let (pods, tags) = (source.pods(), &source.options().tags);
     let times_of_day = pods.times_of_day().into_iter().map(String::from).collect();
     let mut info = PodInfo {
@@ -51,7 +54,11 @@ fn pod_info(source: &Source) -> PodInfo {
     };
     for file in pods.files() {
         *info.types.entry(file.kind).or_default() += 1;
-        let chunks = file.bytes().ok().and_then(|bytes| ChunkFile::read(&bytes, tags).ok());
+        let bytes = file.bytes();
+        if let Err(error @ warpkit_import::Error::Io { .. }) = &bytes {
+            damage.push(error.to_string());
+        }
+        let chunks = bytes.ok().and_then(|bytes| ChunkFile::read(&bytes, tags).ok());
         for (id, count) in chunks.map(|chunks| chunks.unknown(tags)).unwrap_or_default() {
             *info.unknown_chunks.entry(format!("{id:#06x}")).or_default() += count;
         }
@@ -59,14 +66,21 @@ fn pod_info(source: &Source) -> PodInfo {
     info
 }
 
-/// Why each of the game's own archives that is there does not open.
+/// Why each of the game's own archives and folders that is there does not open.
 fn unopened(source: &Source) -> Vec<String> {
-    source.dats().broken().iter().map(ToString::to_string).collect()
+    let archives = source.dats().broken().into_iter().map(Into::into);
+    archives.chain(source.pods().unreadable_folders()).map(|error| error.to_string()).collect()
+}
+
+fn iteration(archive: &Archive) -> Option<i32> {
+    let bytes = archive.read(&archive.find(Id::ITERATION).ok()??).ok()?;
+    Some(Iteration::decode(Id::ITERATION, &bytes).ok()?.count)
 }
 
 pub fn info(source: &Source) -> Info {
-    let pod_tree = (!source.pods().files().is_empty()).then(|| pod_info(source));
-    let mut info = Info { archives: Vec::new(), pod_tree, damage: unopened(source) };
+    let mut damage = unopened(source);
+    let pod_tree = (!source.pods().files().is_empty()).then(|| pod_info(source, &mut damage));
+    let mut info = Info { archives: Vec::new(), pod_tree, damage };
     for archive in source.dats().archives() {
         let listing = archive.list();
         let mut types = BTreeMap::new();
@@ -81,6 +95,7 @@ pub fn info(source: &Source) -> Info {
             records: listing.entries.len(),
             types,
             header: archive.header().clone(),
+            iteration: iteration(archive),
         });
     }
     info

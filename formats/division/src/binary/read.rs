@@ -9,6 +9,7 @@ use crate::reading::{Reading, add_loose_patches};
 use crate::tags::{Tag, Tags};
 
 pub(crate) fn read(file: &ChunkFile, tags: &Tags) -> Result<Document> {
+    refuse_zeroed_end(&file.chunks, tags)?;
     let mut reader =
         Reader { tags, framing: file.framing, real_width: 4, reading: Reading::default() };
     let mut document = Document::default();
@@ -33,6 +34,23 @@ pub(crate) fn read(file: &ChunkFile, tags: &Tags) -> Result<Document> {
     }
     document.warnings.extend(reader.reading.into_warnings());
     Ok(document)
+}
+
+/// Zeros read as a row of empty chunks, so a half-finished copy can still tile. Zeros after the
+/// trailer are only padding.
+fn refuse_zeroed_end(chunks: &[Chunk], tags: &Tags) -> Result<()> {
+    if tags.tag(0).is_some() || chunks.iter().any(|chunk| chunk.id == tags.id(Tag::Trailer)) {
+        return Ok(());
+    }
+    let is_zeros = |chunk: &&Chunk| chunk.id == 0 && chunk.payload().is_empty();
+    match (chunks.iter().rev().take_while(is_zeros).last(), chunks.last()) {
+        (Some(first), _) => Err(place(first).error(
+            "only zeros from here to the end, as a half-finished copy leaves",
+            "more chunks. Copy the file again",
+        )),
+        (None, Some(last)) => refuse_zeroed_end(last.children(), tags),
+        (None, None) => Ok(()),
+    }
 }
 
 impl Reader<'_> {

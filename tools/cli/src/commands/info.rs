@@ -20,7 +20,13 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         for archive in &info.archives {
             let (kind, records) =
                 (format!("{:?}", archive.kind).to_lowercase(), counted(archive.records, "record"));
-            writeln!(out, "{}: {kind} archive, {records}, {} bytes", archive.file, archive.bytes)?;
+            let iteration =
+                archive.iteration.map_or(String::new(), |it| format!(", iteration {it}"));
+            writeln!(
+                out,
+                "{}: {kind} archive, {records}, {} bytes{iteration}",
+                archive.file, archive.bytes
+            )?;
             for (&kind, count) in &archive.types {
                 writeln!(
                     out,

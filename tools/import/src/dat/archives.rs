@@ -1,72 +1,25 @@
 //! The archives of one installation, searched as one.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use warpkit_dat::{Archive, ArchiveKind, Entry, Key, Kind};
 
 use super::retail::was_never_shipped;
 use crate::{Error, Referrer};
 
-const KINDS: [ArchiveKind; 4] =
-    [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Local, ArchiveKind::Cell];
-
 /// Up to one archive of each kind.
 #[derive(Debug)]
 pub struct Dats {
-    origin: PathBuf,
-    archives: Vec<Archive>,
+    pub(super) origin: PathBuf,
+    pub(super) archives: Vec<Archive>,
     /// Files that looked like archives and did not open.
-    refused: Vec<PathBuf>,
-}
-
-fn is_named(file: &Path, name: &str) -> bool {
-    file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    pub(super) refused: Vec<PathBuf>,
+    /// Those of them that are the live file of their kind, and not a backup.
+    pub(super) broken: BTreeMap<ArchiveKind, PathBuf>,
 }
 
 impl Dats {
-    pub(crate) fn has_archive_name(file: &Path) -> bool {
-        KINDS.iter().any(|kind| is_named(file, kind.file_name()))
-    }
-
-    /// Also gives a note for each file that is left out. Fails only if no file opens.
-    pub(crate) fn open(
-        origin: &Path,
-        files: &[PathBuf],
-    ) -> Result<(Self, BTreeSet<String>), Error> {
-        let (mut archives, mut refused, mut failures) = (Vec::new(), Vec::new(), Vec::new());
-        for file in files {
-            match Archive::open(file) {
-                Ok(archive) => archives.push(archive),
-                Err(error) => {
-                    refused.push(file.clone());
-                    failures.push(error);
-                }
-            }
-        }
-        if archives.is_empty() && !failures.is_empty() {
-            return Err(failures.swap_remove(0).into());
-        }
-        let mut notes: BTreeSet<String> =
-            failures.iter().map(|error| format!("left out: {error}")).collect();
-        // Backups sit beside the real files, which have the game's own names.
-        archives.sort_by_key(|archive| {
-            (archive.kind(), !is_named(archive.path(), archive.kind().file_name()))
-        });
-        archives.dedup_by(|other, kept| {
-            let twins = other.kind() == kept.kind();
-            if twins {
-                notes.insert(format!(
-                    "using {}, not {}",
-                    kept.path().display(),
-                    other.path().display()
-                ));
-            }
-            twins
-        });
-        Ok((Self { origin: origin.into(), archives, refused }, notes))
-    }
-
     pub fn archives(&self) -> &[Archive] {
         &self.archives
     }
@@ -80,10 +33,9 @@ impl Dats {
         self.archives.iter().find(|archive| archive.kind() == kind)
     }
 
-    /// The faults of the files that have an archive's name and do not open.
+    /// The faults of the game's own archives that are there and do not open.
     pub fn broken(&self) -> Vec<warpkit_dat::Error> {
-        let named = self.refused.iter().filter(|file| Self::has_archive_name(file));
-        named.filter_map(|file| Archive::open(file).err()).collect()
+        self.broken.values().filter_map(|file| Archive::open(file).err()).collect()
     }
 
     /// An id needs no `cell:` with the cell archive alone, or if no other archive has such ids.
@@ -125,7 +77,9 @@ impl Dats {
                 Err(cause) => return Err(Error::Unreadable { key, referrer, cause }),
             }
         }
-        let Some(archive) = self.archive(home).or(highres) else {
+        let Some(archive) =
+            self.archive(home).or(highres.filter(|_| !self.broken.contains_key(&home)))
+        else {
             return Err(self.missing(home, key, referrer));
         };
         // Taking the plainer image in silence would change the picture.
@@ -146,8 +100,7 @@ impl Dats {
     }
 
     pub(crate) fn missing(&self, kind: ArchiveKind, key: Key, referrer: Referrer) -> Error {
-        let namesake = self.refused.iter().find(|file| is_named(file, kind.file_name()));
-        match namesake.map(Archive::open) {
+        match self.broken.get(&kind).map(Archive::open) {
             Some(Err(cause)) => Error::Unreadable { key, referrer, cause },
             _ => Error::MissingArchive {
                 path: self.origin.clone(),

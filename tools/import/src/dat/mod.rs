@@ -10,6 +10,7 @@ mod materials;
 mod meshes;
 mod models;
 mod motions;
+mod opening;
 mod portal;
 mod retail;
 mod sounds;

@@ -84,46 +84,43 @@ impl<'a> Builder<'_, 'a> {
     /// file, then in every library.
     fn definition<T: Clone>(
         &mut self,
-        what: &str,
+        what: &'static str,
         reference: &str,
         user: &'a PodFile,
         items: fn(&Document) -> &Vec<T>,
         name_of: fn(&T) -> &String,
     ) -> Result<Defined<'a, T>, Error> {
-        let pods = self.reader.source.pods();
-        let mut libraries = pods.near(user, PodKind::Materials);
-        let time = pods
-            .time_of_day()
+        let source = self.reader.source;
+        let time = (source.pods().time_of_day())
             .map_or(String::new(), |time| format!(" for the time of day {time:?}"));
         let (library, name) = reference.split_once(':').unwrap_or(("", reference));
-        if library.is_empty() {
-            libraries.splice(..0, [user, self.file]);
-        } else {
-            libraries.retain(|file| file.name == library.to_lowercase());
-            libraries.truncate(1);
-            if libraries.is_empty() {
-                let file = library.to_uppercase();
-                return Err(absent(
-                    user,
-                    format!(
-                        "the {what} {reference:?} needs the library {file}.BMF, which is absent{time}"
-                    ),
-                ));
-            }
-        }
-        for file in &libraries {
+        let own_files = [user, self.file];
+        let mut look_in = |file: &'a PodFile| -> Result<Option<Defined<'a, T>>, Error> {
             let document = self.library(file)?;
-            if let Some(item) =
-                items(&document).iter().find(|item| name_of(item).eq_ignore_ascii_case(name))
-            {
-                return Ok((item.clone(), file));
-            }
-        }
-        let place = if library.is_empty() {
-            format!("every library{time}")
-        } else {
-            libraries[0].relative.clone()
+            let item =
+                items(&document).iter().find(|item| name_of(item).eq_ignore_ascii_case(name));
+            Ok(item.map(|item| (item.clone(), file)))
         };
+        let file = if library.is_empty() {
+            for file in own_files {
+                if let Some(found) = look_in(file)? {
+                    return Ok(found);
+                }
+            }
+            source.library_defining(user, what, name)?
+        } else {
+            let file = source.pod_file_for(user, PodKind::Materials, library)?;
+            Some(file.ok_or_else(|| {
+                let file = library.to_uppercase();
+                absent(user, format!("the {what} {reference:?} needs the library {file}.BMF, which is absent{time}"))
+            })?)
+        };
+        if let Some(file) = file
+            && let Some(found) = look_in(file)?
+        {
+            return Ok(found);
+        }
+        let place = file.map_or(format!("every library{time}"), |file| file.relative.clone());
         Err(absent(
             user,
             format!(
@@ -149,29 +146,17 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn texture(&mut self, image: &str, user: &PodFile, ramp: Option<Ramp>) -> Result<usize, Error> {
-        let (lower, images) =
-            (image.to_lowercase(), self.reader.source.pods().near(user, PodKind::Image));
-        let file = images
-            .into_iter()
-            .find(|file| file.name == lower.trim_end_matches(".vtx"))
-            .ok_or_else(|| {
-                absent(
-                    user,
-                    format!(
-                        "the image {image:?} is absent: expected a file {}.VTX in the tree",
-                        image.to_uppercase()
-                    ),
-                )
-            })?;
+        let source = self.reader.source;
+        let file = source.pod_file_for(user, PodKind::Image, image)?.ok_or_else(|| {
+            let name = image.rsplit(['/', '\\']).next().unwrap_or(image).to_uppercase();
+            let stem = name.trim_end_matches(".VTX");
+            absent(
+                user,
+                format!("the image {image:?} is absent: expected a file {stem}.VTX in the tree"),
+            )
+        })?;
         let mut name = file.name.clone();
-        if self
-            .reader
-            .source
-            .pods()
-            .files
-            .iter()
-            .any(|other| (other.kind, &other.name) == (file.kind, &file.name) && other != file)
-        {
+        if source.pods().is_ambiguous(file) {
             name += &format!("_{}", &crate::sha256(file.relative.to_lowercase().as_bytes())[..8]);
         }
         if let Some(Ramp { low, high, .. }) = &ramp {

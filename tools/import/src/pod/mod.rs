@@ -1,7 +1,11 @@
 //! The BattleTech pods' Division files.
 
+mod file;
+mod lookup;
 mod materials;
 mod models;
+mod place;
 mod tree;
 
-pub use tree::{PodFile, PodKind, PodTree};
+pub use file::{PodFile, PodKind};
+pub use tree::PodTree;

@@ -52,10 +52,12 @@ impl<'a> Reader<'a> {
     /// The warp's mesh, with its image still grey, since the effect brings its own ramp.
     pub fn vortex(&mut self) -> Result<Scene, Error> {
         let pods = self.source.pods();
-        let mut candidates = pods.named_file().into_iter().chain(pods.find(WARP_MESH));
-        let file = candidates.find(|file| file.kind == PodKind::Geometry).ok_or_else(|| {
-            self.not_found("the warp needs VIDEO/GEO/TSPHERE.BGF, which is absent. Name a pod's folder, or that file".into())
-        })?;
+        let named = pods.named_file().filter(|file| file.kind == PodKind::Geometry);
+        let file = match named.map_or_else(|| self.source.pod_file(WARP_MESH), Ok) {
+            Ok(file) if file.kind == PodKind::Geometry => file,
+            Err(unreadable @ Error::Io { .. }) => return Err(unreadable),
+            _ => return Err(self.not_found("the warp needs VIDEO/GEO/TSPHERE.BGF, which is absent. Name a pod's folder, or that file".into())),
+        };
         if self.source.options.time_of_day.is_some() {
             self.source.note("the time of day has no effect on the warp's colours, which come from its parameters `lo` and `hi`");
         }

@@ -1,11 +1,12 @@
 //! Checks a tree of Division files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use warpkit_division::{self as division, ChunkFile, Document, Picture, Place, Tags};
+use warpkit_import::walk::Reason;
 use warpkit_import::{Error, PodFile, PodKind, Source, Verdict};
 
 use super::{CheckedTree, Finding, Report};
@@ -26,6 +27,7 @@ struct Parsed {
 
 pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) -> Result<()> {
     let (files, options) = (source.pods().files(), source.options());
+    check_folders(source, report);
     if files.is_empty() {
         return Ok(());
     }
@@ -46,6 +48,7 @@ pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) ->
     };
     let rounds = times_of_day.len().max(1);
     let (done, total) = (AtomicU64::new(0), (rounds * levels.values().sum::<usize>()) as u64);
+    let mut copies = BTreeSet::new();
     for round in 0..rounds {
         for lod in 0..levels.values().copied().max().unwrap_or(0) {
             let mut options = options.clone();
@@ -58,15 +61,39 @@ pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) ->
                 let found = finding(model, &view.reader().pod_model(model).err()?);
                 Some(Finding { referrer: Some(model.relative.clone()), ..found })
             }));
+            copies.extend(view.take_notes_on_copies());
             let notes = view.take_notes();
             let forgiven = notes.iter().filter_map(|note| note.strip_suffix(FORGIVEN));
             let absent = |problem| Finding::new(Verdict::Absent, source.path(), problem);
             report.findings.extend(forgiven.map(absent));
         }
     }
+    report.warnings.extend(copies);
     merge_repeats(&mut report.findings);
     report.pod_tree = Some(CheckedTree { files: files.len(), times_of_day, unknown_chunks });
     Ok(())
+}
+
+/// A folder of the pod that cannot be read is a fault. Any other only might have held something.
+fn check_folders(source: &Source, report: &mut Report) {
+    for error in source.pods().unreadable_folders() {
+        if let Error::Io { path, .. } = &error {
+            report.findings.push(Finding::of_error(path, &error));
+        }
+    }
+    let has_pod = !source.pods().files().is_empty();
+    for skipped in source.skipped() {
+        let path = skipped.path.display().to_string();
+        let is_reported = || report.findings.iter().any(|finding| finding.file == path);
+        match &skipped.reason {
+            Reason::Unreadable(cause) if skipped.path.is_dir() && !is_reported() => {
+                let problem = format!("the folder cannot be read, so it was not checked: {cause}");
+                report.findings.push(Finding::new(Verdict::Absent, &skipped.path, problem));
+            }
+            Reason::TooDeep if has_pod => report.warnings.push(skipped.to_string()),
+            _ => {}
+        }
+    }
 }
 
 /// A damaged library is found by itself and again by each model. The first model's finding stays.

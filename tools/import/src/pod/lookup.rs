@@ -1,0 +1,297 @@
+//! From a name to the Division file that it means. A name is only ever matched against the files
+//! that were found, and never joined to a path, so none can lead outside the tree.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use warpkit_division::{Document, Tags};
+
+use super::place::Place;
+use super::{PodFile, PodKind, PodTree};
+use crate::copies::is_marked_as_copy;
+use crate::error::suggestion;
+use crate::{Error, Source};
+
+/// The topic of the notes that say which of several files was taken.
+const COPIES: &str = "files that share a name";
+const RIVALS_NAMED: usize = 3;
+
+/// Positions in the tree's files, in order of their homes, so that the nearest are found quickly.
+type Candidates = Vec<usize>;
+
+#[derive(Debug, Default)]
+pub(super) struct Index {
+    /// By each ending of a file's path, in lower case, with and without its extension.
+    by_ending: BTreeMap<String, Candidates>,
+    by_path: BTreeMap<String, usize>,
+    /// The images, by their names with all punctuation made alike.
+    image_names: BTreeMap<String, Vec<usize>>,
+    /// Made when a file first uses a name without saying which library has it.
+    definitions: OnceLock<Definitions>,
+}
+
+#[derive(Debug, Default)]
+struct Definitions {
+    /// By "material", "texture" or "ramp", and by the name in lower case.
+    libraries: BTreeMap<(&'static str, String), Candidates>,
+    /// These might define anything.
+    broken: Candidates,
+}
+
+/// A name as an exported image's file spells it.
+fn plain(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
+}
+
+fn normalised(name: &str) -> String {
+    name.replace('\\', "/").to_lowercase()
+}
+
+/// `a/b/c`, `b/c` and `c`.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    [path].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]))
+}
+
+fn by_home(files: &[PodFile]) -> Candidates {
+    let mut order = Vec::from_iter(0..files.len());
+    order.sort_by_key(|&index| &files[index].place.home);
+    order
+}
+
+impl Index {
+    pub fn of(files: &[PodFile]) -> Self {
+        let mut index = Self::default();
+        for position in by_home(files) {
+            let file = &files[position];
+            let path = file.relative.to_lowercase();
+            let folders = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+            let without_extension = format!("{folders}{}", file.name);
+            for ending in endings(&path).chain(endings(&without_extension)) {
+                let candidates = index.by_ending.entry(ending.into()).or_default();
+                if candidates.last() != Some(&position) {
+                    candidates.push(position);
+                }
+            }
+            index.by_path.entry(file.relative.clone()).or_insert(position);
+            if file.kind == PodKind::Image {
+                index.image_names.entry(plain(&file.name)).or_default().push(position);
+            }
+        }
+        index
+    }
+
+    fn ending_in(&self, ending: &str) -> &[usize] {
+        self.by_ending.get(ending).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl PodTree {
+    /// Finds a file by its path in the tree, its file name or its stem. Geometry wins a tie, and a
+    /// file in the game's own place wins over a copy of it.
+    pub fn find(&self, name: &str) -> Option<&PodFile> {
+        let exact = |path: &str| self.index.by_path.get(path).copied();
+        if let Some(position) = exact(name).or_else(|| exact(&name.replace('\\', "/"))) {
+            return Some(&self.files[position]);
+        }
+        let wanted = normalised(name);
+        let rank = |&position: &usize| {
+            let file = &self.files[position];
+            (
+                file.relative.to_lowercase() != wanted,
+                Some(file) != self.named_file(),
+                file.place.standing.has_foreign_extension,
+                file.kind,
+                !self.is_in_use(file),
+                file.place.standing,
+                position,
+            )
+        };
+        self.index.ending_in(&wanted).iter().copied().min_by_key(rank).map(|at| &self.files[at])
+    }
+
+    /// Whether an image's name alone could be taken for another image of the tree.
+    pub(super) fn is_ambiguous(&self, image: &PodFile) -> bool {
+        let plain_name = plain(&image.name);
+        let mut alike = self.index.image_names[&plain_name].iter().map(|&at| &self.files[at]);
+        alike.any(|other| other != image && (other.name == image.name || plain_name != image.name))
+    }
+
+    fn is_in_use(&self, file: &PodFile) -> bool {
+        file.time_of_day.is_none() || file.time_of_day.as_deref() == self.time_of_day()
+    }
+
+    fn usable<'a>(
+        &'a self,
+        candidates: &'a [usize],
+        kind: PodKind,
+    ) -> impl Iterator<Item = &'a PodFile> {
+        let files = candidates.iter().map(|&position| &self.files[position]);
+        files.filter(move |file| file.kind == kind && self.is_in_use(file))
+    }
+
+    /// Searches the user's own pod first, and then ever wider folders around it.
+    fn nearest<'a>(
+        &'a self,
+        candidates: &'a [usize],
+        kind: PodKind,
+        user: &PodFile,
+    ) -> Option<&'a PodFile> {
+        let home = &user.place.home;
+        let folders = home.rmatch_indices('/').map(|(slash, _)| &home[..=slash]).chain([""]);
+        let home_of = |&position: &usize| self.files[position].place.home.as_str();
+        for folder in folders {
+            let rest = &candidates[candidates.partition_point(|at| home_of(at) < folder)..];
+            let within = &rest[..rest.partition_point(|at| home_of(at).starts_with(folder))];
+            let best = self.usable(within, kind).min_by_key(|file| rank(file, user));
+            if best.is_some() {
+                return best;
+            }
+        }
+        None
+    }
+
+    fn definitions(&self, tags: &Tags) -> &Definitions {
+        self.index.definitions.get_or_init(|| {
+            let mut all = Definitions::default();
+            for position in by_home(&self.files) {
+                let file = &self.files[position];
+                if file.kind != PodKind::Materials || !self.is_in_use(file) {
+                    continue;
+                }
+                let Some(library) = file.bytes().ok().and_then(|it| Document::read(&it, tags).ok())
+                else {
+                    all.broken.push(position);
+                    continue;
+                };
+                let names = (library.materials.iter().map(|it| ("material", &it.name)))
+                    .chain(library.textures.iter().map(|it| ("texture", &it.name)))
+                    .chain(library.ramps.iter().map(|it| ("ramp", &it.name)));
+                for (what, name) in names {
+                    let key = (what, name.to_ascii_lowercase());
+                    all.libraries.entry(key).or_default().push(position);
+                }
+            }
+            all
+        })
+    }
+
+    /// Fails if a folder that cannot be read is a likelier place for the file than where it was found.
+    fn refuse_stand_in(
+        &self,
+        kind: PodKind,
+        is_likelier: impl Fn(&Place) -> bool,
+    ) -> Result<(), Error> {
+        for folder in &self.unreadable {
+            let place = folder.place_for(kind, self.time_of_day().unwrap_or_default());
+            if place.is_some_and(|place| is_likelier(&place)) {
+                return Err(folder.error());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn rank(file: &PodFile, user: &PodFile) -> impl Ord + use<> {
+    (file.place.rank_for(&user.place), is_marked_as_copy(&file.name))
+}
+
+impl Source {
+    /// The Division file that a path in the tree, a file name or a stem names.
+    pub fn pod_file(&self, name: &str) -> Result<&PodFile, Error> {
+        let (pods, wanted) = (self.pods(), normalised(name));
+        let Some(file) = pods.find(name) else {
+            for &kind in PodKind::ALL {
+                pods.refuse_stand_in(kind, |_| true)?;
+            }
+            let hint = suggestion(name, pods.files.iter().map(|file| file.name.as_str()));
+            let problem = format!("no file is called {name:?}; `ls` lists them{hint}");
+            return Err(Error::NotFound { path: self.path().into(), problem });
+        };
+        let is_certain = normalised(&file.relative) == wanted || pods.named_file() == Some(file);
+        if !is_certain {
+            pods.refuse_stand_in(file.kind, |place| place.standing < file.place.standing)?;
+            self.note_choice(file, pods.index.ending_in(&wanted), file.place.looks_like_a_copy());
+        }
+        Ok(file)
+    }
+
+    /// The image or the library that `user` names. The name may have folders, which decide between
+    /// files of one name, and an extension, which may be that of the picture it was made from.
+    pub(super) fn pod_file_for(
+        &self,
+        user: &PodFile,
+        kind: PodKind,
+        name: &str,
+    ) -> Result<Option<&PodFile>, Error> {
+        let (pods, name) = (self.pods(), normalised(name.trim()).replace(':', "/"));
+        let without_extension = match name.rsplit_once('.') {
+            Some((stem, extension)) if !extension.contains('/') => stem,
+            _ => &name,
+        };
+        // An extension of ours is dropped at once, so that a text file and its binary twin compete.
+        let has_own_extension = name.rsplit('.').next().and_then(PodKind::from_name) == Some(kind);
+        let first_choice = if has_own_extension { without_extension } else { &name };
+        for ending in endings(first_choice).chain(endings(without_extension)) {
+            let candidates = pods.index.ending_in(ending);
+            if let Some(file) = pods.nearest(candidates, kind, user) {
+                return self.settle_on(file, candidates, user).map(Some);
+            }
+        }
+        pods.refuse_stand_in(kind, |_| true).map(|()| None)
+    }
+
+    /// The nearest library that defines the name. A nearer one that is broken is given instead,
+    /// because it may be the one that was meant.
+    pub(super) fn library_defining(
+        &self,
+        user: &PodFile,
+        what: &'static str,
+        name: &str,
+    ) -> Result<Option<&PodFile>, Error> {
+        let (pods, kind) = (self.pods(), PodKind::Materials);
+        let all = pods.definitions(&self.options.tags);
+        let defining = all.libraries.get(&(what, name.to_ascii_lowercase()));
+        let defining = defining.map_or(&[][..], Vec::as_slice);
+        let nearest = [defining, &all.broken].map(|files| pods.nearest(files, kind, user));
+        match nearest.into_iter().flatten().min_by_key(|file| rank(file, user)) {
+            // A backup does not supply what the live library of its name has lost.
+            Some(file) if file.place.looks_like_a_copy() => {
+                self.pod_file_for(user, kind, &file.name)
+            }
+            Some(file) => self.settle_on(file, defining, user).map(Some),
+            None => pods.refuse_stand_in(kind, |_| true).map(|()| None),
+        }
+    }
+
+    fn settle_on<'a>(
+        &self,
+        file: &'a PodFile,
+        candidates: &[usize],
+        user: &PodFile,
+    ) -> Result<&'a PodFile, Error> {
+        let own_rank = file.place.rank_for(&user.place);
+        self.pods().refuse_stand_in(file.kind, |place| place.rank_for(&user.place) < own_rank)?;
+        let is_doubtful = file.place.is_in_another_pod_than(&user.place)
+            || (file.place.looks_like_a_copy() && !user.place.looks_like_a_copy());
+        self.note_choice(file, candidates, is_doubtful);
+        Ok(file)
+    }
+
+    fn note_choice(&self, file: &PodFile, candidates: &[usize], is_doubtful: bool) {
+        let rivals = self.pods().usable(candidates, file.kind).filter(|other| *other != file);
+        let rivals = Vec::from_iter(rivals.take(RIVALS_NAMED).map(|it| it.relative.as_str()));
+        let taken = &file.relative;
+        if !rivals.is_empty() {
+            self.note_about(COPIES, format!("using {taken}, not {}", rivals.join(" or ")));
+        } else if is_doubtful {
+            let note = format!("using {taken}, which may be a copy: no other file has that name");
+            self.note_about(COPIES, note);
+        }
+    }
+
+    /// Takes only those notes that say which of several Division files was read.
+    #[doc(hidden)]
+    pub fn take_notes_on_copies(&self) -> Vec<String> {
+        self.take_topic(COPIES)
+    }
+}
