@@ -16,9 +16,12 @@ mod harness;
 mod inputs;
 mod interruptions;
 mod limits;
+mod live_files;
 mod manual;
 mod mistakes;
 mod notes;
+#[cfg(unix)]
+mod odd_names;
 mod ownership;
 mod people;
 mod picture_files;

@@ -4,13 +4,14 @@ mod arguments;
 mod blank;
 mod commands;
 mod console;
+mod escape;
 mod summary;
 
 use std::num::NonZeroU8;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::{Command, Outcome};
 use crate::console::Console;
@@ -39,12 +40,13 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli =
+        Cli::try_parse().unwrap_or_else(|error| console::exit_with_usage(&error, Cli::command()));
     match run(cli) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            console::tell("error", format_args!("{error:#}"));
+            console::tell_error(&error);
             ExitCode::from(2)
         }
     }

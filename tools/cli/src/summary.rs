@@ -33,9 +33,8 @@ pub fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             failures.len(),
             counted(case.frames.len(), "frame")
         )?;
-        case.description
-            .iter()
-            .chain(&case.problems)
+        (case.description.iter().flat_map(|description| description.lines()))
+            .chain(case.problems.iter().map(String::as_str))
             .try_for_each(|line| writeln!(out, "  {line}"))?;
         for frame in failures.iter().take(FAILURES_SHOWN) {
             writeln!(out, "  {}: {}", frame.name, frame.judgement.problems.join("; "))?;

@@ -1,16 +1,17 @@
 //! Assets to files, in `<type>/<name>.<extension>`.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use warpkit_dat::{Id, Key, Kind};
 use warpkit_import::{Asset, Detail, Source, Verdict};
 
-use crate::content::{Content, Conversion};
-use crate::item::{Item, is_absent_in_retail};
+use crate::content::{Content, Conversion, File};
+use crate::item::{Item, is_absent_in_retail, needs_another_name};
 use crate::{Choice, Failure, Output, Progress, batch};
 
 /// Retail has 890,000 records, and a plan for them all would take hundreds of megabytes.
@@ -22,7 +23,7 @@ pub struct Extracted {
     #[serde(serialize_with = "crate::text::paths")]
     pub files: Vec<PathBuf>,
     pub failures: Vec<Failure>,
-    /// Which image was taken where a texture has two.
+    /// Which image was taken where a texture has two. It is `Standard` if any had to be the plainer.
     pub images: Detail,
 }
 
@@ -53,15 +54,17 @@ pub fn extract(
             assets.iter().filter_map(room).map(|id| Asset::Record(Key::Cell(id.landblock_info())));
         assets.extend(dungeons.collect::<BTreeSet<_>>());
     }
-    // Records go first, so that each keeps its id as its name.
-    assets.sort_by_key(|asset| !matches!(asset, Asset::Record(_)));
-
     let named =
         choice.names.iter().map(|name| source.asset(name)).collect::<Result<Vec<_>, _>>()?;
-    let (output, claimed) = (Output::sparing(source), Mutex::new(HashSet::new()));
+    assets.sort_by_cached_key(|asset| claim_to_name(source, asset, &named));
+
+    let (output, shared) = (Output::sparing(source), SharedImages::default());
+    let took_plainer_image = AtomicBool::new(false);
     let write = |(item, stem): &(Item, String)| {
-        let files = Content::import(source, &mut source.reader(), item, how)
-            .and_then(|content| content.encode(source, stem, how));
+        let mut reader = source.reader();
+        let files = Content::import(source, &mut reader, item, how)
+            .and_then(|content| content.encode(source, stem, how))
+            .and_then(|files| shared.without_known(files, stem));
         // No copy could give such an asset, so it fails only for someone who asked for it by name.
         if let Err(error) = &files
             && is_absent_in_retail(error)
@@ -70,22 +73,21 @@ pub fn extract(
             source.note(format!("{} is left out: {error}", item.asset));
             return Ok(Ok(Vec::new()));
         }
-        let mut files = match Failure::catch(&item.asset, files)? {
+        let files = match Failure::catch(&item.asset, files)? {
             Ok(files) => files,
             Err(failure) => return Ok(Err(failure)),
         };
-        // Several models may share an image.
-        files.retain(|file| {
-            file.path.starts_with(stem)
-                || claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path.clone())
-        });
+        took_plainer_image.fetch_or(reader.images_taken() == Detail::Standard, Relaxed);
         let written = files.iter().map(|file| {
             let path = folder.join(&file.path);
             output.write(&path, &file.bytes).map(|()| path)
         });
-        written.collect::<Result<Vec<_>>>().map(Ok)
+        match written.collect::<Result<Vec<_>>>() {
+            Err(error) if is_refused_name(&error) => Ok(Err(Failure::of(&item.asset, &error))),
+            other => other.map(Ok),
+        }
     };
-    let mut namer = Namer { source, records: HashSet::new(), stems: HashSet::new() };
+    let mut namer = Namer { source, records: HashSet::new(), stems: HashMap::new() };
     for (index, some) in assets.chunks(ASSETS_AT_ONCE).enumerate() {
         let mut items = Vec::new();
         for (asset, item) in some.iter().flat_map(|asset| {
@@ -116,9 +118,55 @@ pub fn extract(
             }
         }
     }
+    if took_plainer_image.into_inner() {
+        done.images = Detail::Standard;
+    }
     done.files.sort_unstable();
     done.failures.dedup();
     Ok(done)
+}
+
+/// Where assets would share a name, the least keeps it. So a record keeps its id, and a live file is
+/// not displaced by a copy, or by a file whose own name had to be changed.
+fn claim_to_name(source: &Source, asset: &Asset, named: &[Asset]) -> impl Ord + use<> {
+    let file = match asset {
+        Asset::File(path) => source.pods().find(path),
+        _ => None,
+    };
+    (
+        !matches!(asset, Asset::Record(_)),
+        file.is_some_and(needs_another_name),
+        file.filter(|_| !named.contains(asset)).map(|file| file.precedence()),
+    )
+}
+
+/// Whether the file system refused only this file's name, so that other files can still be written.
+fn is_refused_name(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<std::io::Error>();
+    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::InvalidFilename)
+}
+
+/// The hashes of the images that `.gltf` files share, by their paths.
+#[derive(Default)]
+struct SharedImages(Mutex<HashMap<String, String>>);
+
+impl SharedImages {
+    /// Leaves out the images that another model has already brought.
+    fn without_known(&self, mut files: Vec<File>, stem: &str) -> Result<Vec<File>> {
+        let images = files.iter().filter(|file| !file.path.starts_with(stem));
+        let hashes: Vec<_> =
+            images.map(|it| (it.path.clone(), warpkit_import::sha256(&it.bytes))).collect();
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for (path, hash) in &hashes {
+            ensure!(
+                known.get(path).is_none_or(|other| other == hash),
+                "another model has a different image called {path}. Extract this one to its own folder"
+            );
+        }
+        files.retain(|file| !known.contains_key(&file.path));
+        known.extend(hashes);
+        Ok(files)
+    }
 }
 
 /// The id of an EnvCell.
@@ -133,8 +181,8 @@ fn room(asset: &Asset) -> Option<Id> {
 struct Namer<'a> {
     source: &'a Source,
     records: HashSet<Key>,
-    /// Those of all that is no record, in lower case.
-    stems: HashSet<String>,
+    /// Those of all that is not a record, in lower case, each with the last number that it was given.
+    stems: HashMap<String, usize>,
 }
 
 impl Namer<'_> {
@@ -146,12 +194,24 @@ impl Namer<'_> {
             Asset::Portal if self.records.contains(&self.source.reader().tunnel_id()?.into()) => {
                 Some(stem + "_portal")
             }
-            _ => {
-                let mut names = [stem.clone()]
-                    .into_iter()
-                    .chain((2..).map(|number| format!("{stem}_{number}")));
-                names.find(|name| self.stems.insert(name.to_lowercase()))
-            }
+            _ => Some(self.numbered(stem)),
         })
+    }
+
+    /// The stem itself if it is free, or else with `_2`, `_3` and so on.
+    fn numbered(&mut self, stem: String) -> String {
+        let (key, mut name) = (stem.to_lowercase(), stem.clone());
+        let mut number = self.stems.get(&key).copied().unwrap_or(1);
+        while self.stems.contains_key(&name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        if number > 1 {
+            self.source
+                .note("some files would share a name, so the later ones end in _2, _3 and so on");
+        }
+        self.stems.insert(name.to_lowercase(), 1);
+        self.stems.insert(key, number);
+        name
     }
 }

@@ -3,9 +3,13 @@
 use anyhow::Result;
 use serde::Serialize;
 use warpkit_dat::{Key, Kind};
-use warpkit_import::{Asset, Referrer, Source, Verdict};
+use warpkit_import::{Asset, PodFile, Referrer, Source, Verdict};
 
 use crate::content::Conversion;
+use crate::names;
+
+/// Of a name's 255 bytes, this leaves room for a number, an extension and the mark of a partial file.
+const LONGEST_STEM: usize = 228;
 
 /// What becomes one file, apart from those that a `.gltf` names.
 #[derive(Debug, Clone)]
@@ -87,17 +91,29 @@ impl Item {
             Asset::Portal => format!("{}/{:08X}", Kind::Setup, source.reader().tunnel_id()?.0),
             Asset::File(path) => {
                 let file = source.pod_file(path)?;
-                // A stem is one part of a path, but may be `..`.
-                let parts = file
-                    .time_of_day
-                    .iter()
-                    .chain([&file.name])
-                    .map(|part| part.replace(['.', '\\'], "_"));
-                format!("{}/{}", file.kind.name(), parts.collect::<Vec<_>>().join("_"))
+                let name = own_name(file);
+                let name = if is_portable(&name) { name } else { names::portable(&name) };
+                format!("{}/{name}", file.kind.name())
             }
             other => format!("Effect/{other}"),
         })
     }
+}
+
+/// What a Division file's output is called, if every system can hold that name.
+fn own_name(file: &PodFile) -> String {
+    // A stem is one part of a path, but may be `..`.
+    let parts = file.time_of_day.iter().chain([&file.name]);
+    Vec::from_iter(parts.map(|part| part.replace(['.', '\\'], "_"))).join("_")
+}
+
+fn is_portable(stem: &str) -> bool {
+    stem.len() <= LONGEST_STEM && names::fault(&format!("{stem}.gltf")).is_none()
+}
+
+/// Whether the file's output has to be called otherwise than the file is.
+pub(crate) fn needs_another_name(file: &PodFile) -> bool {
+    !is_portable(&own_name(file))
 }
 
 /// Whether all that went wrong is a record that the retail archives lack too.

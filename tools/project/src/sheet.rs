@@ -65,12 +65,9 @@ pub fn contact_sheets(
             &cells.collect::<Vec<_>>(),
             columns.min(shown.len().isqrt() + 1),
         );
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let path = if page == 0 {
-            path.into()
-        } else {
-            path.with_file_name(format!("{stem}_{}.png", page + 1))
-        };
+        let mut numbered = path.file_stem().unwrap_or_default().to_owned();
+        numbered.push(format!("_{}.png", page + 1));
+        let path = if page == 0 { path.into() } else { path.with_file_name(numbered) };
         output.write_png(&path, &sheet)?;
         sheets.files.push(path);
     }
@@ -100,6 +97,6 @@ fn picture(
             let scaled = |side: u32| ((f64::from(side) * wide.min(tall)) as u32).max(1);
             Ok(Some(image.resized(scaled(image.width()), scaled(image.height()))))
         }
-        _ => anyhow::bail!("it is no model, effect or image"),
+        _ => anyhow::bail!("it is not a model, an effect or an image"),
     }
 }

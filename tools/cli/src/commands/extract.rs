@@ -10,6 +10,9 @@ use crate::console::{self, Console, counted};
 
 /// More files than this are counted, not listed.
 const FILES_LISTED: usize = 40;
+/// An output with one of these endings was probably meant to be a file.
+const FILE_EXTENSIONS: [&str; 12] =
+    ["png", "jpg", "jpeg", "bmp", "tga", "glb", "gltf", "obj", "wav", "mp3", "json", "bin"];
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Form {
@@ -78,6 +81,14 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let done = args.source.with(|source| {
         warpkit_project::extract::extract(source, &choice, &how, &args.output, &console::progress())
     })?;
+    let extension = args.output.extension().map(|extension| extension.to_ascii_lowercase());
+    if extension.is_some_and(|own| FILE_EXTENSIONS.iter().any(|&known| own == known)) {
+        let folder = args.output.display();
+        console::tell(
+            "note",
+            format_args!("-o names a folder, so {folder} is a folder with the files inside it"),
+        );
+    }
     console.print(&done, |out| match done.files.len() {
         1..=FILES_LISTED => {
             done.files.iter().try_for_each(|path| writeln!(out, "{}", path.display()))

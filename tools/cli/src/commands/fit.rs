@@ -97,7 +97,8 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         } else if let Some(second) = fit.runners_up.first().filter(|_| fit.ambiguous) {
             writeln!(out, "The match is ambiguous: {} gives {:.1} dB.", second.label(), second.psnr_db)?;
         }
-        writeln!(out, "Pictures are in {}. As a golden case:\n\n{case}", args.output.display())
+        writeln!(out, "Pictures are in {}. As a golden case:", args.output.display())?;
+        out.write_all(format!("\n{case}\n").as_bytes())
     })?;
     Ok(Outcome::fine_if(!fit.poor))
 }

@@ -12,6 +12,6 @@ pub struct Args;
 
 pub fn run(_: Args, console: &Console) -> Result<Outcome> {
     let table = Tags::default().to_toml();
-    console.print(&json!({ "toml": table }), |out| write!(out, "{table}"))?;
+    console.print(&json!({ "toml": table }), |out| out.write_all(table.as_bytes()))?;
     Ok(Outcome::Fine)
 }

@@ -49,6 +49,28 @@ fn stand_in_image(image: &Image, material: &Material) -> Image {
     material.alpha_cutoff.and_then(|_| bled(&image)).unwrap_or(image)
 }
 
+/// A name that every system can hold. One that has to be cut, or that Windows takes for a device,
+/// gets a checksum of the whole name, so that it stays distinct.
+fn image_file_name(name: &str) -> String {
+    /// This leaves room for the extension, and for the mark of a file that is still being written.
+    const LONGEST_STEM: usize = 234;
+    let mut stem = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+    let is_device = matches!(
+        stem.to_ascii_lowercase().as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    );
+    if is_device || stem.len() > LONGEST_STEM {
+        stem.truncate(stem.floor_char_boundary(LONGEST_STEM - 9));
+        stem += &format!("_{:08x}", crc32fast::hash(name.as_bytes()));
+    }
+    stem + ".png"
+}
+
 impl Document<'_> {
     pub(super) fn add_materials(&mut self) -> Result<(), Error> {
         for material in &self.scene.materials {
@@ -195,9 +217,7 @@ impl Document<'_> {
         let (buffer_view, uri) = match self.paths {
             None => (Some(self.view(png, None)), None),
             Some(paths) => {
-                let file = name
-                    .replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
-                    + ".png";
+                let file = image_file_name(name);
                 let uri = uri(&format!("{}/{file}", paths.image_folder));
                 self.images.insert(file, png);
                 (None, Some(uri))
