@@ -41,6 +41,8 @@ fn no_name_that_selects_nothing_passes() {
         sandbox.run(&format!("check {names}")).exits(2).says(&["selects no frame"]);
         sandbox.run(&format!("accept {names}")).exits(2);
     }
+    sandbox.run("check */nosuch --shard 1/2").exits(2);
+    sandbox.ok("check */time_0 --shard 2/2");
     sandbox.ok("check c");
     sandbox.run("accept t --from warpkit-report").exits(2);
     sandbox.ok("check --shard 3/4").says(&["this shard has no case"]);
@@ -174,7 +176,8 @@ fn make_sees_each_input_of_the_depfile_and_comes_to_rest() {
         build();
         assert!(!is_due(), "{folder}");
         let file = std::fs::File::options().write(true).open(sandbox.path(&archive)).unwrap();
-        file.set_modified(SystemTime::now() + Duration::from_millis(20)).unwrap();
+        std::thread::sleep(Duration::from_millis(20));
+        file.set_modified(SystemTime::now()).unwrap();
         assert!(is_due(), "{folder}");
         build();
         assert!(!is_due(), "{folder} makes the build run for ever");

@@ -268,3 +268,43 @@ fn the_suggested_command_can_be_pasted_and_keeps_the_selection_and_the_source() 
         sandbox.remove("goldens/-a b/time_1.png");
     }
 }
+
+#[test]
+fn a_report_clears_no_golden_from_a_folder_of_pictures() {
+    let sandbox = project(&format!("goldens = 'pictures'\n{}", pad("c")));
+    sandbox.ok("accept");
+    sandbox.run("check -o .").exits(2);
+    sandbox.write("a.png", flat_png(1));
+    sandbox.ok("diff a.png a.png --report .");
+    sandbox.ok("check");
+}
+
+#[test]
+fn no_suggestion_prunes_a_renamed_clients_frames_or_a_users_cue_sheet() {
+    let sandbox = project(CLIENT);
+    write_frames(&sandbox, 5, 10);
+    sandbox.ok("accept");
+    sandbox.ok("timeline portal -o goldens/notes/timeline.json");
+    sandbox.write("warpkit.toml", format!("{HEAD}{}", CLIENT.replace("'client'", "'renamed'")));
+    write_frames(&sandbox, 2, 10);
+    for _ in 0..2 {
+        let report = sandbox.run("check --json").exits(1).json();
+        sandbox.run(&report["next_command"].as_str().unwrap()["warpkit".len()..]);
+    }
+    assert_eq!(sandbox.files("goldens/client").len(), 5);
+    sandbox.ok("accept --prune");
+    assert!(sandbox.path("goldens/notes/timeline.json").exists());
+}
+
+#[test]
+fn build_knows_its_text_files_after_a_checkout_with_crlf() {
+    let sandbox = project("[[asset]]\nname = 'cues'\nasset = 'warp'\ntimeline = true\n");
+    sandbox.ok("build");
+    let built = sandbox.files("assets");
+    for (name, bytes) in &built {
+        sandbox
+            .write(&format!("assets/{name}"), String::from_utf8_lossy(bytes).replace('\n', "\r\n"));
+    }
+    sandbox.ok("build");
+    assert!(sandbox.files("assets") == built);
+}

@@ -28,8 +28,8 @@ impl Tone {
     pub fn validate(&self) -> Result<()> {
         let Self { gain, offset, gamma } = *self;
         ensure!(
-            gain >= 0.0 && gain.is_finite(),
-            "the tone's gain is {gain}, expected a number that is not negative"
+            gain > 0.0 && gain.is_finite(),
+            "the tone's gain is {gain}, expected a number above 0. With a gain of 0, every frame would pass"
         );
         ensure!((0.1..=10.0).contains(&gamma), "the tone's gamma is {gamma}, expected 0.1 to 10");
         ensure!(

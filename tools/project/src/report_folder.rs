@@ -15,7 +15,7 @@ const FORMS: [&str; 4] = ["report.json", "junit.xml", "summary.md", "report.html
 /// Holds each failing frame, by case.
 pub(crate) const ACTUAL_FRAMES: &str = "actual-frames";
 /// Holds the pictures that lie beside the page.
-const PICTURES: &str = "pictures";
+pub(crate) const PICTURES: &str = "pictures";
 const MAX_DEPTH: usize = 70;
 
 /// Writes `report.html`, `report.json`, `junit.xml` and `summary.md`, and the page's pictures. It
@@ -25,7 +25,7 @@ pub fn write_report(report: &Report, folder: &Path, output: &Output) -> Result<(
     let compared = frames.flat_map(|frame| frame.expected.iter().chain(&frame.actual));
     let folder = Folder::new(folder, output.clone().and_sparing(compared));
     FORMS.iter().try_for_each(|form| folder.claim(form, Proof::Report))?;
-    clear(&folder, PICTURES)?;
+    clear(&folder, PICTURES, Proof::Report)?;
     let [json, junit, markdown, html] = FORMS;
     let page = folder.stage_stream(html, Proof::Report, |file| {
         let mut beside = |name: &str, bytes: &[u8]| {
@@ -53,18 +53,18 @@ pub(crate) fn prepare(path: &Path, output: Output) -> Result<Folder> {
     withdraw_report(path, &output)?;
     let folder = Folder::new(path, output);
     FORMS.iter().try_for_each(|form| folder.claim(form, Proof::Report))?;
-    clear(&folder, ACTUAL_FRAMES)?;
+    clear(&folder, ACTUAL_FRAMES, Proof::KeptFrame)?;
     Ok(folder)
 }
 
 /// Writes a picture that is only there to be looked at.
 pub(crate) fn keep_picture(folder: &Folder, name: &str, image: &Image) -> Result<PathBuf> {
-    folder.write(name, Proof::Report, &warpkit_export::png_with_note(image, PICTURE_NOTE)?)
+    folder.write(name, Proof::KeptFrame, &warpkit_export::png_with_note(image, PICTURE_NOTE)?)
 }
 
-fn clear(folder: &Folder, part: &str) -> Result<()> {
+fn clear(folder: &Folder, part: &str, proof: Proof) -> Result<()> {
     for path in walk(&folder.path(part), MAX_DEPTH).files {
-        folder.remove(path.strip_prefix(folder.root())?, Proof::Report)?;
+        folder.remove(path.strip_prefix(folder.root())?, proof)?;
     }
     Ok(())
 }

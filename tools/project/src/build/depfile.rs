@@ -71,9 +71,9 @@ fn escaped(path: &Path, side: Side) -> Result<Vec<u8>> {
 pub(super) fn mark_up_to_date(manifest: &Path, inputs: &[PathBuf]) -> Result<()> {
     let date = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
     let newest = inputs.iter().filter_map(|input| date(input)).max();
-    if let Some(newest) = newest.filter(|&newest| Some(newest) > date(manifest)) {
+    if newest > date(manifest) {
         let file = File::options().write(true).open(manifest);
-        file.and_then(|file| file.set_modified(newest.max(SystemTime::now())))
+        file.and_then(|file| file.set_modified(SystemTime::now()))
             .with_context(|| format!("cannot set the date of {}", manifest.display()))?;
     }
     Ok(())

@@ -104,7 +104,7 @@ fn plan(planner: &Planner, report: &Report, notes: &mut Vec<String>) -> Result<S
         taken.push(case);
     }
     selection
-        .ensure_each_name_selects(config, &taken)
+        .ensure_each_name_selects(config, store, &taken)
         .context("the report does not have all that was asked for")?;
     ensure!(
         !taken.is_empty() || absent.is_empty(),

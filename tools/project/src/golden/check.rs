@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use warpkit_compare::Status;
 use warpkit_compare::report::{Against, Case, Frame, Report};
 
@@ -17,7 +17,7 @@ use crate::listing::{self, Named};
 use crate::output::{is_same_file, resolved};
 use crate::ownership::{Folder, Proof};
 use crate::pairs::{self, Pair};
-use crate::report_folder::{self, ACTUAL_FRAMES};
+use crate::report_folder::{self, ACTUAL_FRAMES, PICTURES};
 use crate::{Config, Progress, batch};
 
 /// Compares each case with its goldens, and keeps each failing frame in `report_folder`. The report
@@ -50,8 +50,11 @@ pub fn check(
             cases.push(case);
         }
     }
-    selection.ensure_each_name_selects(config, &Vec::from_iter(&cases))?;
+    selection.ensure_each_name_selects(config, &store, &Vec::from_iter(&cases))?;
     let strays = if selection.covers_strays() { store.strays(&mut notes)? } else { Vec::new() };
+    if strays.iter().any(|name| Proof::is_golden_of_client(&store.folder.path(name))) {
+        notes.push("some orphaned goldens are a client's frames, which warpkit cannot draw again. If you no longer need them, `accept` can be told to prune them".into());
+    }
     let mut report = Report::new(cases, describe_strays(&strays, &store));
     (report.orphans, report.notes) = (strays, notes);
     Ok(report)
@@ -59,24 +62,27 @@ pub fn check(
 
 /// The report must not be taken for goldens or for a client's frames, nor clear them away.
 fn ensure_apart(config: &Config, report_folder: &Path) -> Result<()> {
-    let (goldens, kept) =
-        (resolved(&config.goldens()), resolved(&report_folder.join(ACTUAL_FRAMES)));
-    ensure!(
-        !resolved(report_folder).starts_with(&goldens) && !kept.starts_with(&goldens),
-        "the report cannot go inside the goldens' folder, {}. Choose another folder with -o",
-        config.goldens().display()
-    );
-    ensure!(
-        !goldens.starts_with(&kept),
-        "the goldens cannot be inside the report's {}",
-        kept.display()
-    );
-    for input in config.inputs_of_cases() {
+    let (goldens, inputs) = (resolved(&config.goldens()), config.inputs_of_cases());
+    for part in [ACTUAL_FRAMES, PICTURES].map(|part| report_folder.join(part)) {
+        let real = resolved(&part);
         ensure!(
-            !input.starts_with(&kept) && !kept.starts_with(&input),
-            "{} is an input, and the report's frames would be mixed with it. Choose another folder with -o",
-            input.display()
+            !resolved(report_folder).starts_with(&goldens) && !real.starts_with(&goldens),
+            "the report cannot go inside the goldens' folder, {}. Choose another folder with -o",
+            config.goldens().display()
         );
+        ensure!(
+            !goldens.starts_with(&real),
+            "the goldens cannot be inside the report's {}",
+            part.display()
+        );
+        if let Some(input) =
+            inputs.iter().find(|input| input.starts_with(&real) || real.starts_with(input))
+        {
+            bail!(
+                "{} is an input, and the report's pictures would be mixed with it. Choose another folder with -o",
+                input.display()
+            );
+        }
     }
     Ok(())
 }
@@ -203,9 +209,15 @@ impl Run<'_> {
             other => other?,
         };
         case.notes.extend(frames.notes()?);
-        if !entry.has_outside_frames() {
-            let size = frames.canvas.size();
-            case.rules.region.counted((size.width(), size.height())).map_err(anyhow::Error::msg)?;
+        let is_drawn = entry.actual.is_none() || entry.against() == Some(Against::Reference);
+        if entry.viewport.is_none() && (is_drawn || entry.size.is_some()) {
+            let (width, height) = (frames.canvas.size().width(), frames.canvas.size().height());
+            case.rules.region.counted((width, height)).map_err(anyhow::Error::msg)?;
+            if case.rules.region.masks.iter().any(|mask| mask.x >= width || mask.y >= height) {
+                case.notes.push(format!(
+                    "a mask lies outside the picture, which is {width}x{height}, and has no effect"
+                ));
+            }
         }
         match self.pairs(&frames, case) {
             Ok(pairs) => self.judge_all(case, &frames, &pairs)?,
@@ -253,7 +265,7 @@ impl Run<'_> {
             let reference = frames.drawn()?;
             ensure!(
                 actual.len() == reference.len() || case.offset.is_some(),
-                "found {} frames in its `actual` folder, expected {}, which is how many the reference has. `frames` or `times` chooses the reference's frames",
+                "found {} frames in its `actual` folder, expected {}, which is how many the reference has. `frames` or `times` chooses the reference's frames, and `offset` allows for a client that starts early or late",
                 actual.len(),
                 reference.len()
             );

@@ -53,7 +53,7 @@ pub(super) fn judge(
     );
     if !frame.judgement.passed() {
         let name = |file: &str| format!("{ACTUAL_FRAMES}/{case}/{file}");
-        let path = kept.write(name(FILE_NAME), Proof::Report, &text::json(&actual.json)?)?;
+        let path = kept.write(name(FILE_NAME), Proof::KeptFrame, &text::json(&actual.json)?)?;
         (frame.sha256, frame.golden_sha256) = (fingerprint(&path), fingerprint(golden));
         frame.actual = Some(keep_picture(kept, &name("actual-plot.png"), &plot(&actual.timeline))?);
         if let Some(Ok(expected)) = expected {

@@ -108,7 +108,7 @@ impl<'a> Judge<'a> {
             let origin = serde_json::to_string(&self.frames.origin(actual, self.maker))?;
             let bytes = warpkit_export::png_with_note(&image, &origin)?;
             frame.actual =
-                Some(self.kept.write(self.kept_name(&pair.name), Proof::Report, &bytes)?);
+                Some(self.kept.write(self.kept_name(&pair.name), Proof::KeptFrame, &bytes)?);
             frame.sha256 = Some(sha256(&bytes));
         } else if let Picture::File(path) = actual {
             frame.actual = Some(path.clone());

@@ -10,6 +10,7 @@ use super::Selection;
 use super::plan::Planner;
 use super::store::Store;
 use crate::config::Sources;
+use crate::ownership::Proof;
 use crate::{Config, shell};
 
 /// A command that is safe to paste into a shell after looking at a failed report. It accepts the
@@ -43,6 +44,9 @@ pub fn next_command(
             _ => mends_all = false,
         }
     }
+    // A renamed case leaves its client's frames behind, and they cannot be drawn again.
+    mends_all &=
+        !report.orphans.iter().any(|name| Proof::is_golden_of_client(&store.folder.path(name)));
     let prunes_strays = mends_all && !report.orphans.is_empty();
     let accepts = !mendable.is_empty() || prunes_strays;
 

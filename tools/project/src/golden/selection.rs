@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use warpkit_compare::report::Case;
 
+use super::store::Store;
 use crate::Config;
 use crate::config::CaseEntry;
 
@@ -69,19 +70,32 @@ impl Selection {
     }
 
     /// Fails if a name selects no frame of the cases that ran, unless it may select one in another shard.
-    pub(super) fn ensure_each_name_selects(&self, config: &Config, ran: &[&Case]) -> Result<()> {
+    pub(super) fn ensure_each_name_selects(
+        &self,
+        config: &Config,
+        store: &Store,
+        ran: &[&Case],
+    ) -> Result<()> {
         let in_shard = self.cases(config)?;
         for name in &self.names {
             let is_named = |case: &str| matches(halves(name).0, case);
-            let is_shared = in_shard.iter().filter(|entry| is_named(&entry.name.0)).count()
-                < config.stored.cases.iter().filter(|entry| is_named(&entry.name.0)).count();
+            // The frames of another shard's cases are known by their goldens, if they have any.
+            let may_have_it = |entry: &CaseEntry| {
+                let goldens = || store.of_case(entry, &mut Vec::new()).unwrap_or_default();
+                halves(name).1 == "*"
+                    || entry.against().is_some()
+                    || goldens().iter().any(|(frame, _)| selects(name, &entry.name.0, frame))
+            };
+            let mut elsewhere = config.stored.cases.iter().filter(|entry| {
+                is_named(&entry.name.0) && !in_shard.iter().any(|own| own.name == entry.name)
+            });
             // A case that could not run fails by itself, and its frames are not known.
             let is_found = ran.iter().filter(|case| is_named(&case.name)).any(|case| {
                 !case.problems.is_empty()
                     || case.frames.iter().any(|frame| selects(name, &case.name, &frame.name))
             });
             ensure!(
-                is_found || is_shared,
+                is_found || elsewhere.any(may_have_it),
                 "{name:?} selects no frame. A frame's name is that of its file, like time_0 or frame_00012"
             );
         }

@@ -23,8 +23,10 @@ const RETAIL_SAMPLE_RECORDS: usize = 75_000;
 pub(crate) enum Proof<'a> {
     /// A PNG that carries what it was drawn from, or a cue sheet.
     Golden,
-    /// One of a report's forms, pictures or kept frames.
+    /// One of a report's forms, or a picture of its page.
     Report,
+    /// A failing frame, which can become a golden, or a picture that is kept beside it.
+    KeptFrame,
     /// The file has one of the hashes that a build recorded.
     Built(&'a BTreeSet<String>),
     /// The file has one of the hashes in a [`super::Ledger`], or is one that a release wrote.
@@ -45,11 +47,16 @@ impl Proof<'_> {
         let written = || Archive::open(path).ok().filter(Archive::is_written_by_warpkit);
         match self {
             Proof::Golden => golden_note(path).is_some(),
-            Proof::Report => golden_note(path).is_some() || is_of_report(path),
-            Proof::Built(hashes) => hashes.contains(&hash()),
+            Proof::Report => is_of_report(path),
+            Proof::KeptFrame => golden_note(path).is_some() || is_of_report(path),
+            Proof::Built(hashes) => {
+                hashes.contains(&hash()) || hashes.contains(&hash_without_crlf(path))
+            }
             Proof::Listed(hashes) => {
                 let hash = hash();
-                hashes.contains(&hash) || was_released(&hash)
+                hashes.contains(&hash)
+                    || was_released(&hash)
+                    || hashes.contains(&hash_without_crlf(path))
             }
             Proof::Depfile => is_depfile(&head(path)),
             Proof::Sample => {
@@ -68,7 +75,7 @@ impl Proof<'_> {
             Proof::Golden => {
                 "it is not a golden that warpkit wrote, so it is left alone. Move it away, or name it under `captures`"
             }
-            Proof::Report => {
+            Proof::Report | Proof::KeptFrame => {
                 "it is not part of a warpkit report, so it is left alone. Move it away, or choose another folder for the report"
             }
             Proof::Built(_) => {
@@ -89,6 +96,13 @@ impl Proof<'_> {
         }
     }
 
+    /// Whether a golden is a client's frame. Only the frames that warpkit draws record `samples`.
+    pub fn is_golden_of_client(path: &Path) -> bool {
+        golden_note(path).is_some_and(|note| {
+            note["parameters"].as_object().is_some_and(|keys| !keys.contains_key("samples"))
+        })
+    }
+
     /// The config that accepted a golden, as a path from the goldens' folder. The first release
     /// did not record it.
     pub fn config_of_golden(path: &Path) -> Option<String> {
@@ -101,6 +115,13 @@ fn head(path: &Path) -> Vec<u8> {
     // A file that cannot be read proves nothing.
     let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut bytes));
     bytes
+}
+
+/// A checkout on Windows may have changed the line ends of a text file that we wrote.
+fn hash_without_crlf(path: &Path) -> String {
+    std::fs::read_to_string(path)
+        .map(|text| sha256(text.replace("\r\n", "\n").as_bytes()))
+        .unwrap_or_default()
 }
 
 fn was_released(hash: &str) -> bool {
@@ -119,7 +140,9 @@ fn golden_note(path: &Path) -> Option<Value> {
         return None;
     }
     let sheet: Value = crate::text::versioned_json(path, Timeline::VERSION).ok()?;
-    serde_json::from_value::<Timeline>(sheet.clone()).is_ok().then_some(sheet)
+    // `timeline` and `build` write cue sheets too. Since they gained a camera, a golden names its config.
+    let was_accepted = sheet.get("config").is_some() || sheet.get("camera").is_none();
+    (was_accepted && serde_json::from_value::<Timeline>(sheet.clone()).is_ok()).then_some(sheet)
 }
 
 fn is_of_report(path: &Path) -> bool {
