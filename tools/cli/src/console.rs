@@ -106,10 +106,3 @@ pub fn progress() -> impl Fn(u64, u64) + Sync {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
-
-/// A path as it can be pasted into a shell.
-pub fn quoted(path: &std::path::Path) -> String {
-    let text = path.display().to_string();
-    let plain = text.chars().all(|letter| letter.is_alphanumeric() || "/\\._-:".contains(letter));
-    if plain { text } else { format!("\"{text}\"") }
-}

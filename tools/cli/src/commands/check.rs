@@ -60,7 +60,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             }
             Some(command) => writeln!(
                 out,
-                "`accept` cannot mend this. Correct it, then check again:\n  {command}"
+                "New goldens cannot mend this. Correct it, then check again:\n  {command}"
             ),
             None => Ok(()),
         }
