@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use clap_lex::OsStrExt;
 use warpkit_compare::{Rect, Region};
 use warpkit_effects::{Effect, Parameter, Settings};
-use warpkit_import::{Detail, Options, Source};
+use warpkit_import::{Asset, Detail, Options, Source};
 use warpkit_project::golden::Selection;
 use warpkit_project::{Config, Conversion, Surroundings};
 
@@ -113,6 +113,11 @@ impl ClipArgs {
         (how.clips, how.set) = (self.clips.clone(), set.set.clone());
         how
     }
+}
+
+/// Help for an argument that takes an effect, or what `rest` describes.
+pub fn effect_or(rest: &str) -> String {
+    format!("An effect ({}), or {rest}", Asset::effect_names())
 }
 
 pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -13,6 +13,8 @@
 //! # Ok::<(), warpkit_import::Error>(())
 //! ```
 
+mod asset;
+mod closure;
 mod consulted;
 mod copies;
 mod dat;
@@ -25,9 +27,14 @@ mod source;
 #[doc(hidden)]
 pub mod walk;
 
+pub use asset::Asset;
+#[doc(hidden)]
+pub use asset::EveryAsset;
+#[doc(hidden)]
+pub use closure::Closure;
 pub use dat::{Dats, PortalIds, PortalSounds, Tunnel};
 pub use error::{Error, Referrer, Verdict};
 pub use pod::{PodFile, PodKind, PodTree};
 pub use provenance::{Provenance, sha256};
 pub use reader::Reader;
-pub use source::{Asset, Detail, Options, Source};
+pub use source::{Detail, Options, Source};

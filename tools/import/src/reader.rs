@@ -43,6 +43,15 @@ impl<'a> Reader<'a> {
             .map_err(|fault| self.faulty(key, referrer, fault))
     }
 
+    /// As [`Reader::record`], but `None` for a type that has no decoder.
+    pub fn record_if_known(
+        &mut self,
+        key: Key,
+        referrer: Referrer,
+    ) -> Result<Option<Record>, Error> {
+        Record::has_decoder(key.kind()).then(|| self.record(key, referrer)).transpose()
+    }
+
     pub(crate) fn get<T: RecordType>(
         &mut self,
         key: impl Into<Key>,

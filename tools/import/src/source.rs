@@ -1,17 +1,16 @@
 //! A game's folder, or one of its files, recognised by content.
 
-use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use warpkit_dat::{Key, Signature};
+use warpkit_dat::Signature;
 
 use crate::consulted::Consulted;
 use crate::notes::Notes;
 use crate::walk::{Reason, Skipped, Walked, walk};
-use crate::{Dats, Error, PodTree, Reader};
+use crate::{Asset, Dats, Error, PodTree, Reader};
 
 /// Deep enough for `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
@@ -40,46 +39,6 @@ pub struct Options {
     pub tags: warpkit_division::Tags,
     /// The file that `tags` came from, so that it counts among [`Source::files`].
     pub tags_file: Option<PathBuf>,
-}
-
-/// Something that a source can give.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Asset {
-    /// All that portal space uses.
-    Portal,
-    /// All that the translocation warp uses.
-    Warp,
-    /// An arrival on a teleporter pad, which uses no data.
-    Pad,
-    Record(Key),
-    /// A Division file, by its path in the tree.
-    File(String),
-}
-
-impl Asset {
-    /// The effect of this name, in any letter case.
-    pub fn effect(name: &str) -> Option<Asset> {
-        [Asset::Portal, Asset::Warp, Asset::Pad]
-            .into_iter()
-            .find(|effect| effect.to_string().eq_ignore_ascii_case(name))
-    }
-
-    pub fn is_effect(&self) -> bool {
-        matches!(self, Asset::Portal | Asset::Warp | Asset::Pad)
-    }
-}
-
-impl fmt::Display for Asset {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Asset::Portal => f.write_str("portal"),
-            Asset::Warp => f.write_str("warp"),
-            Asset::Pad => f.write_str("pad"),
-            Asset::Record(key) => key.fmt(f),
-            Asset::File(path) => f.write_str(path),
-        }
-    }
 }
 
 /// Game data, opened for reading only.

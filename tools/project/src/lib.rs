@@ -16,50 +16,32 @@
 //! # Ok::<(), warpkit_project::Error>(())
 //! ```
 
-mod batch;
-pub mod build;
-mod capture;
-mod choice;
-mod config;
-mod content;
-pub mod demo;
-pub mod diff;
-pub mod extract;
-pub mod fit;
-pub mod golden;
-pub mod inspect;
-mod item;
-mod listing;
-mod names;
-mod output;
-mod ownership;
-mod pairs;
-pub mod render;
-mod report_folder;
-mod sample;
-mod scene_file;
-pub mod sheet;
-mod shell;
-pub mod slice;
-mod subject;
-mod text;
-pub mod timeline;
-pub mod verify;
+// Each folder depends only on those above it.
+mod files;
+
+mod assets;
+
+mod data;
+
+mod frames;
+
+mod suite;
 
 pub use anyhow::{Error, Result};
-pub use choice::Choice;
-pub use config::Config;
-pub use content::{Conversion, Format};
-pub use item::Failure;
-pub use output::Output;
-pub use sample::{write_retail_sample, write_sample};
-pub use scene_file::{SceneFile, Timing};
-pub use subject::{Subject, Surroundings};
-pub use text::load_tags;
+#[doc(hidden)]
+pub use assets::effects;
+pub use assets::{Conversion, Failure, Format, Subject, Surroundings};
+pub use data::choice::Choice;
+pub use data::sample::{write_retail_sample, write_sample};
+pub use data::{extract, inspect, slice, verify};
+pub use files::batch::Progress;
+pub use files::output::Output;
+pub use files::text::load_tags;
+pub use frames::scene_file::{SceneFile, Timing};
+pub use frames::{diff, fit, render, sheet, timeline};
+pub use suite::config::Config;
+pub use suite::{build, demo, golden};
 pub use warpkit_compare::Rules;
 pub use warpkit_effects::{Effect, Settings};
 pub use warpkit_import::{Asset, Detail, Options, Source, Verdict};
 pub use warpkit_scene::Image;
-
-/// Is told how many of how many steps are done, from any thread.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use warpkit_project::{Choice, Format};
 
 use super::Outcome;
-use crate::arguments::{ClipArgs, SetArgs, SourceArgs};
+use crate::arguments::{ClipArgs, SetArgs, SourceArgs, effect_or};
 use crate::console::{self, Console, counted};
 
 /// More files than this are counted, not listed.
@@ -41,8 +41,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// An id, a name, portal or warp. A LandBlockInfo's id gives its whole dungeon
-    #[arg(value_name = "ASSET")]
+    #[arg(help = effect_or("an id or a name. A LandBlockInfo's id gives its whole dungeon"), value_name = "ASSET")]
     assets: Vec<String>,
     /// Everything of these types, as `info` names them
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]

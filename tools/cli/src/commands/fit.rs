@@ -8,7 +8,7 @@ use warpkit_project::render::Size;
 use warpkit_project::{Asset, Detail, Options, Output, Subject};
 
 use super::Outcome;
-use crate::arguments::{RegionArgs, SetArgs, SourceArgs, WorldArgs};
+use crate::arguments::{RegionArgs, SetArgs, SourceArgs, WorldArgs, effect_or};
 use crate::console::{self, Console};
 
 /// Find the parameters that best explain a capture. Exits 1 if even the best match is poor
@@ -19,7 +19,7 @@ use crate::console::{self, Console};
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// portal, warp, or a model's id or name
+    #[arg(help = effect_or("a model's id or name"))]
     asset: String,
     /// A screenshot. It may be scaled or compressed, and have black bars, another brightness or another gamma
     capture: PathBuf,

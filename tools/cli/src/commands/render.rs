@@ -3,14 +3,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Job, Pad, Portal, Preview, Settings, Warp};
+use warpkit_effects::{Effect, Job, Preview, Settings};
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::sheet::contact_sheets;
 use warpkit_project::timeline::write_audio;
 use warpkit_project::{Choice, Output, SceneFile, Subject};
 
 use super::Outcome;
-use crate::arguments::{SetArgs, SourceArgs, WorldArgs, parameter_help};
+use crate::arguments::{SetArgs, SourceArgs, WorldArgs, effect_or, parameter_help};
 use crate::blank::BlankWatch;
 use crate::console::{self, Console, counted};
 
@@ -29,9 +29,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// portal, warp, pad, or a model's or dungeon's id or name; optional if SOURCE is one drawable file.
-    /// Several give a contact sheet
-    #[arg(value_name = "ASSET")]
+    #[arg(help = effect_or("the id or name of a model or a dungeon. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
     assets: Vec<String>,
     /// A contact sheet of everything of these types
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
@@ -82,10 +80,10 @@ impl Args {
 }
 
 fn long_help() -> String {
+    let effects = warpkit_project::effects()
+        .map(|(effect, parameters)| parameter_help(&effect.to_string(), parameters));
     EXAMPLES.to_owned()
-        + &parameter_help("portal", Portal::PARAMETERS)
-        + &parameter_help("warp", Warp::PARAMETERS)
-        + &parameter_help("pad", Pad::PARAMETERS)
+        + &effects.collect::<String>()
         + &parameter_help("a model", Preview::PARAMETERS)
 }
 

@@ -2,8 +2,8 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use serde_json::Value;
-use warpkit_import::{Asset, Source};
-use warpkit_project::inspect::{self, Shown};
+use warpkit_import::Error;
+use warpkit_project::inspect::{self, Inspected, Shown, ShownFile};
 
 use super::Outcome;
 use crate::arguments::SourceArgs;
@@ -27,25 +27,30 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     args.source.with(|source| {
-        let key = match source.asset_or_own(args.asset.as_deref())? {
-            Asset::Record(key) => key,
-            Asset::Portal => source.reader().tunnel_id()?.into(),
-            Asset::File(path) => return show_file(&args, source, &path, console),
-            Asset::Warp => return show_file(&args, source, "tsphere", console),
-            other => anyhow::bail!("{other} uses no game data, so there is nothing to show"),
-        };
-        let mut shown = inspect::show(source, key)?;
-        shown.used_by = args.used_by.then(|| inspect::used_by(source, key));
-        console.print(&shown, |out| print_record(out, &shown))?;
-        Ok(Outcome::Fine)
+        let asset = source.asset_or_own(args.asset.as_deref())?;
+        match inspect::show_asset(source, &asset) {
+            Ok(Inspected::Record(mut shown)) => {
+                shown.used_by = args.used_by.then(|| inspect::used_by(source, shown.id));
+                console.print(&shown, |out| print_record(out, &shown))?;
+                Ok(Outcome::Fine)
+            }
+            Ok(Inspected::File(shown)) => {
+                if args.used_by {
+                    source.note("--used-by has no effect on a Division file");
+                }
+                print_file(&shown, console)
+            }
+            // The command ran, and found a bad record.
+            Err(error) if matches!(error.downcast_ref(), Some(Error::Record { .. })) => {
+                console::tell("error", format_args!("{error:#}"));
+                Ok(Outcome::Findings)
+            }
+            Err(error) => Err(error),
+        }
     })
 }
 
-fn show_file(args: &Args, source: &Source, name: &str, console: &Console) -> Result<Outcome> {
-    if args.used_by {
-        source.note("--used-by has no effect on a Division file");
-    }
-    let shown = inspect::show_file(source, source.pod_file(name)?)?;
+fn print_file(shown: &ShownFile, console: &Console) -> Result<Outcome> {
     console.print(&shown, |out| {
         writeln!(out, "{} {}: {}", shown.kind.name(), shown.file, shown.form)?;
         if shown.chunks.is_empty() {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use warpkit_project::Choice;
 
 use super::Outcome;
-use crate::arguments::SourceArgs;
+use crate::arguments::{SourceArgs, effect_or};
 use crate::console::{Console, counted};
 
 /// Write small archives that hold only these assets and all that they need
@@ -13,8 +13,7 @@ use crate::console::{Console, counted};
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// An id, a name, portal or warp
-    #[arg(value_name = "ASSET", required = true)]
+    #[arg(help = effect_or("an id or a name"), value_name = "ASSET", required = true)]
     assets: Vec<String>,
     /// The folder to write in
     #[arg(short, long, value_name = "DIR")]

@@ -8,7 +8,7 @@ use warpkit_project::timeline::{CueSheet, Scenario, Timeline, TraceOptions};
 use warpkit_project::{Asset, Options, Output, Source};
 
 use super::Outcome;
-use crate::arguments::SetArgs;
+use crate::arguments::{SetArgs, effect_or};
 use crate::console::{self, Console};
 
 /// Print a teleport's cue sheet, or check the events that a client logged
@@ -22,8 +22,7 @@ pub struct Args {
     /// A game's folder, which gives the sounds' ids. It can be left out
     #[arg(value_name = "SOURCE", required_unless_present = "check")]
     first: Option<PathBuf>,
-    /// portal, warp, pad, or a scenario's .toml
-    #[arg(value_name = "EFFECT")]
+    #[arg(help = effect_or("a scenario's .toml"), value_name = "EFFECT")]
     second: Option<PathBuf>,
     /// Ticks a second [default: 40, or the scenario's]
     #[arg(long, value_name = "N", requires = "first")]
@@ -65,8 +64,9 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
         None => {
             ensure!(
                 subject.is_file(),
-                "found {}, expected portal, warp, pad or a scenario's .toml",
-                subject.display()
+                "found {}, expected an effect ({}) or a scenario's .toml",
+                subject.display(),
+                Asset::effect_names()
             );
             ensure!(args.set.set.is_empty(), "a scenario has its own settings, so leave out --set");
             Scenario::load(subject)?

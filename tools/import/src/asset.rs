@@ -1,0 +1,81 @@
+//! The things that a source can give, and what the effects among them are called.
+
+use std::fmt;
+
+use warpkit_dat::Key;
+
+/// Declares each effect once, for the public enum, its exhaustive twin and the list of names.
+macro_rules! assets {
+    ($($(#[$doc:meta])* $effect:ident = $name:literal,)*) => {
+        /// Something that a source can give.
+        #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Asset {
+            $($(#[$doc])* $effect,)*
+            /// A record of an Asheron's Call archive.
+            Record(Key),
+            /// A Division file, by its path in the tree.
+            File(String),
+        }
+
+        /// [`Asset`] without room to grow, so that a match in another warpkit crate stops
+        /// compiling when a kind is added. It is not part of the stable interface.
+        #[doc(hidden)]
+        #[derive(Debug, Clone, Copy)]
+        pub enum EveryAsset<'a> {
+            $($effect,)*
+            Record(Key),
+            File(&'a str),
+        }
+
+        impl Asset {
+            /// Every effect.
+            pub const EFFECTS: &[Asset] = &[$(Asset::$effect),*];
+
+            #[doc(hidden)]
+            pub fn exhaustive(&self) -> EveryAsset<'_> {
+                match self {
+                    $(Asset::$effect => EveryAsset::$effect,)*
+                    Asset::Record(key) => EveryAsset::Record(*key),
+                    Asset::File(path) => EveryAsset::File(path),
+                }
+            }
+        }
+
+        impl fmt::Display for Asset {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Asset::$effect => f.write_str($name),)*
+                    Asset::Record(key) => key.fmt(f),
+                    Asset::File(path) => f.write_str(path),
+                }
+            }
+        }
+    };
+}
+
+assets! {
+    /// All that portal space uses.
+    Portal = "portal",
+    /// All that the translocation warp uses.
+    Warp = "warp",
+    /// An arrival on a teleporter pad, which uses no data.
+    Pad = "pad",
+}
+
+impl Asset {
+    /// The effect of this name, in any letter case.
+    pub fn effect(name: &str) -> Option<Asset> {
+        Self::EFFECTS.iter().find(|effect| effect.to_string().eq_ignore_ascii_case(name)).cloned()
+    }
+
+    /// Whether it is one of [`Asset::EFFECTS`].
+    pub fn is_effect(&self) -> bool {
+        Self::EFFECTS.contains(self)
+    }
+
+    /// The effects' names with commas between them, for help texts and messages.
+    pub fn effect_names() -> String {
+        Vec::from_iter(Self::EFFECTS.iter().map(Asset::to_string)).join(", ")
+    }
+}

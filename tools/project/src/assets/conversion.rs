@@ -1,0 +1,61 @@
+//! The choices that an export leaves open.
+
+use serde::{Deserialize, Serialize};
+use warpkit_export::GltfOptions;
+
+use super::request::ModelOptions;
+
+/// What to write in place of the usual GLB, PNG or WAV. An asset that it does not suit keeps its
+/// usual form.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    /// The usual form, by name.
+    #[serde(alias = "glb", alias = "png", alias = "wav")]
+    Usual,
+    /// Models as `.gltf` and `.bin`, with shared images.
+    Gltf,
+    /// MP3 records as `.mp3`.
+    Mp3,
+    /// MP3 records decoded, as WAV.
+    Pcm,
+    /// A record's fields.
+    Json,
+    /// The stored bytes, inflated, as `.bin`.
+    Raw,
+    /// Models in a form that every loader takes. An effect's also has its camera and light.
+    Portable,
+}
+
+/// How assets are converted.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The forms to write in place of the usual ones.
+    pub formats: Vec<Format>,
+    /// Animations and MotionTables for a model to play, in place of those that it names.
+    pub clips: Option<Vec<String>>,
+    /// Values for an effect's parameters.
+    pub set: Vec<(String, String)>,
+}
+
+impl Conversion {
+    pub(crate) fn wants(&self, format: Format) -> bool {
+        self.formats.contains(&format)
+    }
+
+    pub(crate) fn is_as_stored(&self) -> bool {
+        self.wants(Format::Raw) || self.wants(Format::Json)
+    }
+
+    pub(crate) fn model_options(&self) -> ModelOptions {
+        ModelOptions { clips: self.clips.clone() }
+    }
+
+    pub(super) fn gltf_options(&self) -> GltfOptions {
+        let mut options = GltfOptions::default();
+        options.portable = self.wants(Format::Portable);
+        options
+    }
+}

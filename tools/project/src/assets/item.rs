@@ -1,0 +1,103 @@
+//! The files that an asset is exported as.
+
+use anyhow::{Result, ensure};
+use warpkit_import::{Asset, Referrer, Source};
+
+use super::content::File;
+use super::conversion::{Conversion, Format};
+use super::kind_of;
+use super::request::{ModelOptions, Request};
+use super::stored::Piece;
+
+/// An asset, or a piece of one, that is exported by itself.
+#[derive(Debug, Clone)]
+pub(crate) struct Item {
+    pub asset: Asset,
+    referrer: Referrer,
+    /// For a piece that comes along with another asset: its name among that asset's pieces.
+    pub role: Option<String>,
+    /// It is written as JSON, whatever else it could be.
+    pub fields_only: bool,
+}
+
+impl From<Piece> for Item {
+    fn from(Piece { asset, referrer, role }: Piece) -> Self {
+        Self { asset, referrer, role: Some(role), fields_only: false }
+    }
+}
+
+impl Item {
+    /// The asset itself and then its companions, or the stored pieces that it is made of.
+    pub fn all_of(source: &Source, asset: &Asset, how: &Conversion) -> Vec<Result<Item>> {
+        let kind = kind_of(asset);
+        let itself =
+            Self { asset: asset.clone(), referrer: Referrer::User, role: None, fields_only: false };
+        let (mut items, pieces) = if how.is_as_stored() {
+            match kind.stored_pieces(source).transpose() {
+                Some(pieces) => (Vec::new(), pieces),
+                None => return vec![Ok(itself)],
+            }
+        } else {
+            (vec![Ok(itself)], kind.companions(source))
+        };
+        match pieces {
+            Ok(pieces) => items.extend(pieces.into_iter().map(|piece| Ok(piece.into()))),
+            Err(error) => items.push(Err(error)),
+        }
+        items
+    }
+
+    /// Its files, under `stem`, which is a path without an extension.
+    pub fn export(&self, request: &mut Request, stem: &str, how: &Conversion) -> Result<Vec<File>> {
+        let kind = kind_of(&self.asset);
+        request.referrer = self.referrer;
+        let content = if how.wants(Format::Raw) {
+            kind.stored(request.source)?.bytes(request)?
+        } else if how.wants(Format::Json) || self.fields_only {
+            kind.stored(request.source)?.fields(request)?
+        } else {
+            kind.export(request, how)?
+        };
+        content.encode(request, stem, how)
+    }
+
+    /// Refuses parameters or clips that none of the assets takes, and leaves a note for any other
+    /// choice that has no effect.
+    pub fn check_choices(source: &Source, assets: &[Asset], how: &Conversion) -> Result<()> {
+        for effect in assets.iter().filter(|asset| asset.is_effect()) {
+            ensure!(
+                !kind_of(effect).takes(source).formats.is_empty(),
+                "{effect} uses no game data. `render` draws it, and `timeline` gives its cues"
+            );
+        }
+        ensure!(
+            how.set.is_empty() || assets.iter().any(Asset::is_effect),
+            "only the effects ({}) take parameters",
+            Asset::effect_names()
+        );
+        let has_clips = how.model_options().clip_ids(source)?.is_some();
+        ensure!(
+            !has_clips || assets.iter().any(|asset| kind_of(asset).takes(source).clips),
+            ModelOptions::CLIPS_NEED_A_MODEL
+        );
+        for format in &how.formats {
+            let suits = |asset| kind_of(asset).takes(source).formats.contains(format);
+            let has_effect = match format {
+                Format::Raw | Format::Json => true,
+                _ if how.is_as_stored() => false,
+                Format::Usual => true,
+                _ => assets.iter().any(suits),
+            };
+            if !has_effect {
+                let name = serde_json::json!(format);
+                source.note(format!(
+                    "the format {name} has no effect: nothing that is written has that form"
+                ));
+            }
+        }
+        if how.is_as_stored() && (has_clips || !how.set.is_empty()) {
+            source.note("parameters and clips have no effect on stored bytes or fields");
+        }
+        Ok(())
+    }
+}

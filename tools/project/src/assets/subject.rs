@@ -1,0 +1,98 @@
+//! From an asset of a source to something that can be drawn.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use warpkit_effects::{Effect, Preview, World};
+use warpkit_import::{Asset, Error, Provenance, Source};
+use warpkit_scene::Scene;
+
+use super::kind_of;
+use super::request::{ModelOptions, Request};
+
+/// What goes with an effect or a model.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Surroundings {
+    /// A picture of the world.
+    pub backdrop: Option<PathBuf>,
+    /// A dungeon or a model of the source as the world, by id or name.
+    pub world: Option<String>,
+    /// Animations and MotionTables for a model to play, in place of those that it names.
+    pub clips: Option<Vec<String>>,
+}
+
+/// An effect or a model, loaded.
+pub struct Subject {
+    effect: Box<dyn Effect>,
+    provenance: Provenance,
+}
+
+fn model(asset: &Asset, request: &mut Request) -> Result<Scene> {
+    kind_of(asset).model(request)?.with_context(|| {
+        format!("{asset} is not a model or an effect, so it cannot be drawn. `extract` converts it, and --clips plays an animation on a model")
+    })
+}
+
+/// Most copies have holes, and a model can be seen without the clips that it names.
+fn model_despite_absent_clips(asset: &Asset, request: &mut Request) -> Result<Scene> {
+    match model(asset, request) {
+        Err(error)
+            if request.model.clips.is_none()
+                && matches!(error.downcast_ref(), Some(Error::Absent { .. })) =>
+        {
+            request.model = request.model.without_clips();
+            let still = model(asset, request)?;
+            request.note(format!("{error:#}. It is drawn without clips"));
+            Ok(still)
+        }
+        other => other,
+    }
+}
+
+impl Subject {
+    /// Reads all that is needed to draw an effect or a model.
+    pub fn open(source: &Source, asset: &Asset, surroundings: &Surroundings) -> Result<Self> {
+        let (kind, options) = (kind_of(asset), ModelOptions { clips: surroundings.clips.clone() });
+        let backdrop = surroundings.backdrop.as_deref().map(warpkit_compare::load).transpose()?;
+        ensure!(
+            asset.is_effect() || (backdrop.is_none() && surroundings.world.is_none()),
+            "only the effects ({}) have a world around them",
+            Asset::effect_names()
+        );
+        ensure!(
+            options.clips.is_none() || kind.takes(source).clips,
+            ModelOptions::CLIPS_NEED_A_MODEL
+        );
+        let mut request = Request::new(source, options.without_clips());
+        let world = match (&backdrop, &surroundings.world) {
+            (Some(_), Some(_)) => bail!("give a backdrop or a world, but not both"),
+            (Some(image), None) => Some(World::backdrop(image)?),
+            (None, Some(name)) => Some(World::model(model(&source.asset(name)?, &mut request)?)?),
+            (None, None) => None,
+        };
+        request.model = options;
+        let effect = match kind.effect(&mut request, world)? {
+            Some(effect) => effect,
+            None => {
+                let scene = model_despite_absent_clips(asset, &mut request)?;
+                Box::new(Preview::new(scene).with_context(|| asset.to_string())?)
+            }
+        };
+        let mut provenance = request.reader.provenance().clone();
+        if let Some(backdrop) = backdrop {
+            provenance.add("backdrop", backdrop.pixels().as_flattened());
+        }
+        Ok(Self { effect, provenance })
+    }
+
+    /// What draws it.
+    pub fn effect(&self) -> &dyn Effect {
+        &*self.effect
+    }
+
+    /// The data that it was made from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+}

@@ -1,0 +1,46 @@
+//! Choosing assets by name, by type, or all at once.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use warpkit_import::{Asset, Source};
+
+use crate::data::inspect;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Ids, enum names, Division names, `portal` or `warp`.
+    pub names: Vec<String>,
+    pub types: Vec<String>,
+    pub all: bool,
+}
+
+impl Choice {
+    pub fn of(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { names: names.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Each asset once, the named ones first; and the parts of a directory that could not be read.
+    pub(crate) fn assets(&self, source: &Source) -> Result<(Vec<Asset>, Vec<String>)> {
+        let mut assets =
+            self.names.iter().map(|name| source.asset(name)).collect::<Result<Vec<_>, _>>()?;
+        let mut damage = Vec::new();
+        if self.all || !self.types.is_empty() {
+            let listing = inspect::list(source, &self.types)?;
+            assets.extend(listing.entries.into_iter().map(|entry| entry.asset));
+            damage = listing.damage;
+        } else if assets.is_empty() {
+            assets.push(source.asset_or_own(None)?);
+        }
+        let mut seen = BTreeSet::new();
+        assets.retain(|asset| seen.insert(asset.clone()));
+        ensure!(
+            !assets.is_empty() || !damage.is_empty(),
+            "{} holds nothing of the types {:?}. `info` lists its types",
+            source.path().display(),
+            self.types
+        );
+        Ok((assets, damage))
+    }
+}

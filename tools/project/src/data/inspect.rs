@@ -1,0 +1,290 @@
+//! What is in a source.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use serde::Serialize;
+use warpkit_dat::records::{Iteration, Record, RecordType};
+use warpkit_dat::{Archive, ArchiveKind, Entry, Header, Id, Key, Kind};
+use warpkit_division::{ChunkFile, Form, Row};
+use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source};
+
+use crate::assets::{Stored, kind_of};
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Info {
+    pub archives: Vec<ArchiveInfo>,
+    pub pod_tree: Option<PodInfo>,
+    /// Parts of a directory that could not be read.
+    pub damage: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct ArchiveInfo {
+    pub file: String,
+    pub kind: ArchiveKind,
+    pub bytes: u64,
+    pub records: usize,
+    pub types: BTreeMap<Kind, usize>,
+    pub header: Header,
+    /// How many patches it has had, which tells copies apart. `None` if it does not say.
+    pub iteration: Option<i32>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct PodInfo {
+    pub types: BTreeMap<PodKind, usize>,
+    pub times_of_day: Vec<String>,
+    /// The one in use.
+    pub time_of_day: Option<String>,
+    /// How often each id occurs that the table of chunk ids lacks.
+    pub unknown_chunks: BTreeMap<String, usize>,
+}
+
+/// Adds the files that cannot be read to `damage`.
+fn pod_info(source: &Source, damage: &mut Vec<String>) -> PodInfo {
+    let (pods, tags) = (source.pods(), &source.options().tags);
+    let times_of_day = pods.times_of_day().into_iter().map(String::from).collect();
+    let mut info = PodInfo {
+        times_of_day,
+        time_of_day: pods.time_of_day().map(String::from),
+        ..PodInfo::default()
+    };
+    for file in pods.files() {
+        *info.types.entry(file.kind).or_default() += 1;
+        let bytes = file.bytes();
+        if let Err(error @ warpkit_import::Error::Io { .. }) = &bytes {
+            damage.push(error.to_string());
+        }
+        let chunks = bytes.ok().and_then(|bytes| ChunkFile::read(&bytes, tags).ok());
+        for (id, count) in chunks.map(|chunks| chunks.unknown(tags)).unwrap_or_default() {
+            *info.unknown_chunks.entry(format!("{id:#06x}")).or_default() += count;
+        }
+    }
+    info
+}
+
+/// Why each of the game's own archives and folders that is there does not open.
+fn unopened(source: &Source) -> Vec<String> {
+    let archives = source.dats().broken().into_iter().map(Into::into);
+    archives.chain(source.pods().unreadable_folders()).map(|error| error.to_string()).collect()
+}
+
+fn iteration(archive: &Archive) -> Option<i32> {
+    let bytes = archive.read(&archive.find(Id::ITERATION).ok()??).ok()?;
+    Some(Iteration::decode(Id::ITERATION, &bytes).ok()?.count)
+}
+
+pub fn info(source: &Source) -> Info {
+    let mut damage = unopened(source);
+    let pod_tree = (!source.pods().files().is_empty()).then(|| pod_info(source, &mut damage));
+    let mut info = Info { archives: Vec::new(), pod_tree, damage };
+    for archive in source.dats().archives() {
+        let listing = archive.list();
+        let mut types = BTreeMap::new();
+        for entry in &listing.entries {
+            *types.entry(archive.kind().key(entry.id).kind()).or_default() += 1;
+        }
+        info.damage.extend(listing.damage.iter().map(ToString::to_string));
+        info.archives.push(ArchiveInfo {
+            file: archive.path().display().to_string(),
+            kind: archive.kind(),
+            bytes: archive.file_size(),
+            records: listing.entries.len(),
+            types,
+            header: archive.header().clone(),
+            iteration: iteration(archive),
+        });
+    }
+    info
+}
+
+/// A record or a file.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Listed {
+    /// As other commands take it.
+    #[serde(rename = "id", serialize_with = "as_text")]
+    pub asset: Asset,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    /// As stored.
+    pub bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archive: Option<ArchiveKind>,
+}
+
+fn as_text<S: serde::Serializer>(asset: &Asset, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(asset)
+}
+
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Listing {
+    pub entries: Vec<Listed>,
+    /// Parts of a directory that could not be read.
+    pub damage: Vec<String>,
+}
+
+/// Everything of the named types, or of all types if none is named.
+pub fn list(source: &Source, types: &[String]) -> Result<Listing> {
+    let wanted = types.iter().map(|name| type_named(name)).collect::<Result<Vec<_>>>()?;
+    let mut listing = Listing { entries: Vec::new(), damage: unopened(source) };
+    for archive in source.dats().archives() {
+        let found = archive.list();
+        listing.damage.extend(found.damage.iter().map(ToString::to_string));
+        listing.entries.extend(found.entries.iter().map(|entry| {
+            let key = archive.kind().key(entry.id);
+            Listed {
+                asset: Asset::Record(key),
+                kind: key.kind().name(),
+                bytes: entry.size.into(),
+                archive: Some(archive.kind()),
+            }
+        }));
+    }
+    listing.entries.extend(source.pods().files().iter().map(|file| {
+        let bytes = file.path.metadata().map_or(0, |metadata| metadata.len());
+        Listed {
+            asset: Asset::File(file.relative.clone()),
+            kind: file.kind.name(),
+            bytes,
+            archive: None,
+        }
+    }));
+    listing.entries.retain(|entry| wanted.is_empty() || wanted.contains(&entry.kind));
+    Ok(listing)
+}
+
+fn type_named(name: &str) -> Result<&'static str> {
+    Kind::from_name(name).map(Kind::name).or(PodKind::from_name(name).map(PodKind::name)).with_context(|| {
+        format!("there is no type {name:?}. `info` lists the types that a source holds, such as Setup and Wave")
+    })
+}
+
+/// What `show` prints for an asset. It is not part of the stable interface.
+#[doc(hidden)]
+pub enum Inspected {
+    Record(Box<Shown>),
+    File(ShownFile),
+}
+
+/// Shows the record or the file that stands for an asset.
+#[doc(hidden)]
+pub fn show_asset(source: &Source, asset: &Asset) -> Result<Inspected> {
+    Ok(match kind_of(asset).stored(source)? {
+        Stored::Record(key) => Inspected::Record(show(source, key)?.into()),
+        Stored::File(file) => Inspected::File(show_file(source, file)?),
+    })
+}
+
+/// One record, decoded.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Shown {
+    pub id: Key,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub file: String,
+    pub entry: Entry,
+    /// The records that it refers to.
+    pub uses: Vec<Key>,
+    /// The records that refer to it, if [`used_by`] was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub used_by: Option<Vec<Key>>,
+    /// `None` for a type without a decoder.
+    pub fields: Option<Record>,
+}
+
+/// Reads only the directory nodes on the way to the record.
+pub fn show(source: &Source, key: Key) -> Result<Shown> {
+    let (archive, entry) = source.dats().locate(key, Referrer::User)?;
+    let fields = Record::has_decoder(key.kind())
+        .then(|| source.reader().record(key, Referrer::User))
+        .transpose()?;
+    let uses = fields.as_ref().map(|record| record.references(key)).unwrap_or_default();
+    Ok(Shown {
+        id: key,
+        kind: key.kind(),
+        file: archive.path().display().to_string(),
+        entry,
+        uses,
+        used_by: None,
+        fields,
+    })
+}
+
+/// A Division file, as far as it can be read.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct ShownFile {
+    pub file: String,
+    #[serde(rename = "type")]
+    pub kind: PodKind,
+    /// Text, or the framing that its chunks fit.
+    pub form: String,
+    pub chunks: Vec<Row>,
+    pub fields: serde_json::Value,
+    /// The other files that a model needs.
+    pub uses: Vec<String>,
+    /// Why it cannot be used.
+    pub error: Option<String>,
+}
+
+/// Shows the chunks even of a file that cannot be used, since that is when they are wanted.
+pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile> {
+    let (bytes, tags, mut reader) = (file.bytes()?, &source.options().tags, source.reader());
+    let (form, chunks) = match Form::of(&bytes) {
+        Some(Form::Text) => ("text".into(), Vec::new()),
+        _ => {
+            let framing = ChunkFile::read(&bytes, tags)
+                .map_or("no framing fits".into(), |file| file.framing.to_string());
+            (framing, warpkit_division::outline_of(&bytes, tags).0)
+        }
+    };
+    let fields = match file.kind {
+        PodKind::Image => reader
+            .pod_image(file)
+            .map(|image| serde_json::json!({ "width": image.width(), "height": image.height() })),
+        _ => reader.document(file).map(|document| serde_json::json!(document)),
+    };
+    let unusable = (file.kind == PodKind::Geometry).then(|| reader.pod_model(file).err()).flatten();
+    let error = fields.as_ref().err().or(unusable.as_ref()).map(ToString::to_string);
+    let uses = reader
+        .provenance()
+        .names()
+        .into_iter()
+        .filter(|name| *name != file.relative.to_lowercase())
+        .collect();
+    Ok(ShownFile {
+        file: file.relative.clone(),
+        kind: file.kind,
+        form,
+        chunks,
+        fields: fields.unwrap_or_default(),
+        uses,
+        error,
+    })
+}
+
+/// The records that refer to `key`. It decodes the whole source, and passes over bad records.
+pub fn used_by(source: &Source, key: Key) -> Vec<Key> {
+    let may_refer = |kind: Kind| match kind {
+        Kind::Wave | Kind::Palette => false,
+        Kind::RenderSurface => key.kind() == Kind::Palette,
+        _ => Record::has_decoder(kind),
+    };
+    let mut users = Vec::new();
+    for archive in source.dats().archives() {
+        users.par_extend(archive.list().entries.into_par_iter().filter_map(|entry| {
+            let user = Some(archive.kind().key(entry.id)).filter(|user| may_refer(user.kind()))?;
+            let record = Record::decode(user, &archive.read(&entry).ok()?).ok()?;
+            record.references(user).contains(&key).then_some(user)
+        }));
+    }
+    users
+}

@@ -1,0 +1,96 @@
+//! Sums over whole types. One misread count anywhere shows in them.
+
+use std::collections::BTreeMap;
+
+use warpkit_dat::records::{BspTree, Record};
+use warpkit_dat::{ArchiveKind, Kind};
+
+/// By archive, type and name, and for some names a value that is counted.
+#[derive(Default)]
+pub(in crate::data::verify) struct Totals(
+    BTreeMap<(ArchiveKind, Kind, &'static str, Option<u32>), u64>,
+);
+
+impl Totals {
+    pub fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(name, sum)| *self.0.entry(name).or_default() += sum);
+    }
+
+    /// Under names like `GfxObj.vertices` and `GfxObj.flags.3`.
+    pub fn of(&self, archive: ArchiveKind) -> BTreeMap<String, u64> {
+        let own = self.0.iter().filter(|(key, _)| key.0 == archive);
+        let named = own.map(|(&(_, kind, name, value), &sum)| match value {
+            Some(value) => (format!("{kind}.{name}.{value}"), sum),
+            None => (format!("{kind}.{name}"), sum),
+        });
+        named.collect()
+    }
+
+    pub fn add(&mut self, archive: ArchiveKind, kind: Kind, record: &Record) {
+        let mut add = |name, value, count: usize| {
+            *self.0.entry((archive, kind, name, value)).or_default() += count as u64;
+        };
+        sums(record).into_iter().for_each(|(name, count)| add(name, None, count));
+        match record {
+            Record::GfxObj(mesh) => add("flags", Some(mesh.flags), 1),
+            Record::RenderSurface(image) => add("format", Some(image.format.0), 1),
+            Record::Animation(animation) => {
+                add("flags", Some(animation.flags), 1);
+                let hooks = animation.poses.iter().flat_map(|pose| pose.hooks.iter());
+                hooks.for_each(|hook| add("hook", Some(hook.action.number()), 1));
+            }
+            Record::PhysicsScript(script) => {
+                script.steps.iter().for_each(|it| add("hook", Some(it.hook.action.number()), 1));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn sums(record: &Record) -> Vec<(&'static str, usize)> {
+    let nodes = |tree: &Option<BspTree>| tree.as_ref().map_or(0, |tree| tree.nodes.len());
+    match record {
+        Record::GfxObj(mesh) => vec![
+            ("vertices", mesh.vertices.vertices.len()),
+            ("uvs", mesh.vertices.vertices.iter().map(|vertex| vertex.uvs.len()).sum()),
+            ("polygons", mesh.polygons.len()),
+            ("physics_polygons", mesh.physics_polygons.len()),
+            ("nodes", nodes(&mesh.drawing_tree)),
+            ("physics_nodes", nodes(&mesh.physics_tree)),
+        ],
+        Record::Setup(setup) => vec![
+            ("parts", setup.parts.len()),
+            ("placements", setup.placements.len()),
+            ("lights", setup.lights.len()),
+        ],
+        Record::Animation(animation) => vec![
+            ("frames", animation.poses.len()),
+            ("hooks", animation.poses.iter().map(|pose| pose.hooks.len()).sum()),
+        ],
+        Record::SurfaceTexture(texture) => vec![("images", texture.images.len())],
+        Record::MotionTable(table) => vec![
+            ("cycles", table.cycles.len()),
+            ("modifiers", table.modifiers.len()),
+            ("link_groups", table.links.len()),
+            ("clips", table.motions().map(|motion| motion.clips.len()).sum()),
+        ],
+        Record::Wave(wave) => vec![("header", wave.header.len()), ("data", wave.data.len())],
+        Record::Environment(environment) => {
+            let shapes = || environment.shapes.iter().map(|pair| &pair.value);
+            vec![
+                ("shapes", shapes().count()),
+                ("vertices", shapes().map(|shape| shape.vertices.vertices.len()).sum()),
+                ("polygons", shapes().map(|shape| shape.polygons.len()).sum()),
+                ("portals", shapes().map(|shape| shape.portals.len()).sum()),
+            ]
+        }
+        Record::PhysicsScript(script) => vec![("steps", script.steps.len())],
+        Record::LandBlockInfo(info) => vec![
+            ("cells", info.cell_count as usize),
+            ("objects", info.objects.len()),
+            ("buildings", info.buildings.len()),
+        ],
+        Record::EnvCell(it) => vec![("portals", it.portals.len()), ("objects", it.objects.len())],
+        _ => Vec::new(),
+    }
+}
