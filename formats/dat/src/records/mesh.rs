@@ -105,6 +105,67 @@ impl Polygon {
     /// `sides`: the negative side has its own surface and UVs.
     pub const BOTH_SIDES_DISTINCT: u32 = 2;
 
+    /// Whether the polygon has enough corners to cover an area. Other polygons are skipped.
+    #[doc(hidden)]
+    pub fn is_drawn(&self) -> bool {
+        self.vertices.len() >= 3
+    }
+
+    /// Checks that every corner is a stored vertex with a finite position and finite UVs.
+    /// `vertex_of` finds a vertex by its id. A polygon that is not drawn always passes.
+    #[doc(hidden)]
+    pub fn check<'a>(&self, vertex_of: impl Fn(u16) -> Option<&'a Vertex>) -> Result<(), String> {
+        if !self.is_drawn() {
+            return Ok(());
+        }
+        for (corner, &id) in self.vertices.iter().enumerate() {
+            let fault = match vertex_of(id) {
+                Some(vertex) if self.is_corner_finite(corner, vertex) => continue,
+                Some(_) => "whose position or UV is not a finite number",
+                None => "which is not stored",
+            };
+            return Err(format!("polygon {} uses vertex {id}, {fault}", self.id));
+        }
+        Ok(())
+    }
+
+    fn is_corner_finite(&self, corner: usize, vertex: &Vertex) -> bool {
+        let has_back = self.sides == Self::BOTH_SIDES_DISTINCT && self.negative_surface >= 0;
+        let sides =
+            [(&self.positive_uvs, self.positive_surface >= 0), (&self.negative_uvs, has_back)];
+        let uvs = sides.into_iter().filter_map(|(indices, is_visible)| {
+            // A visible side that stores no UV indices is drawn with each vertex's first pair.
+            let index = indices.get(corner).copied().or(is_visible.then_some(0))?;
+            vertex.uvs.get(usize::from(index))
+        });
+        vertex.position.iter().chain(uvs.flatten()).all(|number| number.is_finite())
+    }
+
+    /// How long the surface list must be for the polygon's surface indices to lie inside it.
+    pub(crate) fn surfaces_needed(&self) -> usize {
+        let highest = match self.sides {
+            Self::BOTH_SIDES_DISTINCT => self.positive_surface.max(self.negative_surface),
+            _ => self.positive_surface,
+        };
+        match usize::try_from(highest) {
+            Ok(index) if self.is_drawn() => index + 1,
+            _ => 0,
+        }
+    }
+
+    /// Checks that the polygon's surface indices lie inside a list of `count` surfaces.
+    #[doc(hidden)]
+    pub fn check_surfaces(&self, count: usize) -> Result<(), String> {
+        let needed = self.surfaces_needed();
+        if needed > count {
+            let (id, found) = (self.id, needed - 1);
+            return Err(format!(
+                "polygon {id} has surface index {found}, expected one below {count}"
+            ));
+        }
+        Ok(())
+    }
+
     fn uv_counts(corners: usize, stippling: u8, sides: u32) -> [usize; 2] {
         let positive = stippling & Self::NO_POSITIVE_UVS == 0;
         let negative = sides == Self::BOTH_SIDES_DISTINCT && stippling & Self::NO_NEGATIVE_UVS == 0;

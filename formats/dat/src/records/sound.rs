@@ -25,6 +25,20 @@ pub struct Wave {
     pub data: Bytes,
 }
 
+impl Wave {
+    /// Checks that the header describes audio that can be played.
+    #[doc(hidden)]
+    pub fn check_header(&self) -> Result<(), String> {
+        match WaveFormat::of(&self.header) {
+            Some(format) if format.channels > 0 && format.sample_rate > 0 => Ok(()),
+            _ => {
+                Err("its header is under 16 bytes long, or has no channels or no sample rate"
+                    .into())
+            }
+        }
+    }
+}
+
 /// The fixed start of a WAVEFORMATEX.
 #[binrw]
 #[brw(little)]
