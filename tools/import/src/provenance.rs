@@ -18,6 +18,10 @@ impl Provenance {
         self.0.entry(name.into()).or_insert_with(|| sha256(bytes));
     }
 
+    pub(crate) fn add_name(&mut self, name: String) {
+        self.0.entry(name).or_default();
+    }
+
     /// Record ids and file names, in order.
     pub fn names(&self) -> Vec<String> {
         self.0.keys().cloned().collect()

@@ -3,6 +3,7 @@
 use warpkit_dat::records::{Record, RecordType};
 use warpkit_dat::{Fault, Key};
 
+use crate::notes::Notes;
 use crate::{Detail, Error, Provenance, Referrer, Source};
 
 /// Imports from a [`Source`].
@@ -11,11 +12,72 @@ pub struct Reader<'a> {
     pub(crate) source: &'a Source,
     pub(crate) provenance: Provenance,
     pub(crate) images_taken: Detail,
+    pub(crate) notes: Notes,
+    pub(crate) has_strict_materials: bool,
+    keeps_hashes: bool,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(source: &'a Source) -> Self {
-        Self { source, provenance: Provenance::default(), images_taken: source.options.images }
+        Self {
+            source,
+            provenance: Provenance::default(),
+            images_taken: source.options.images,
+            notes: source.notes.clone(),
+            has_strict_materials: false,
+            keeps_hashes: true,
+        }
+    }
+
+    /// Keeps this reader's notes apart from those of the source and of its other readers, so that
+    /// [`Reader::take_notes`] returns only the notes about what this reader read. Notes that have
+    /// not been taken when the reader is dropped go to the source.
+    #[must_use]
+    pub fn with_own_notes(mut self) -> Self {
+        self.notes = self.notes.child();
+        self
+    }
+
+    /// Remembers the names of what is read, but saves the time of hashing the bytes. The
+    /// [`Provenance::hash`] of such a reader therefore cannot tell whether the data has changed.
+    #[must_use]
+    pub fn without_hashes(mut self) -> Self {
+        self.keeps_hashes = false;
+        self
+    }
+
+    /// Makes a missing material an error even for a Division file that lies outside a pod's tree.
+    /// Normally such a file is drawn plain, with a note.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn strict_materials(mut self) -> Self {
+        self.has_strict_materials = true;
+        self
+    }
+
+    /// Leaves a note for the user about the asset that is being read.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.add(note.into());
+    }
+
+    /// Takes the notes that were left since the last call, without repeats. Unless the reader was
+    /// made [`Reader::with_own_notes`], this is the same as [`Source::take_notes`].
+    pub fn take_notes(&mut self) -> Vec<String> {
+        self.notes.take()
+    }
+
+    /// A reader for a look-up on the side. It shares this reader's notes, but not its provenance.
+    pub(crate) fn side_reader(&self) -> Self {
+        Self { notes: self.notes.clone(), ..self.source.reader().without_hashes() }
+    }
+
+    /// Adds a record or a file to the provenance.
+    pub(crate) fn remember(&mut self, name: String, bytes: &[u8]) {
+        if self.keeps_hashes {
+            self.provenance.add(name, bytes);
+        } else {
+            self.provenance.add_name(name);
+        }
     }
 
     /// Everything that has been read so far.
@@ -33,7 +95,7 @@ impl<'a> Reader<'a> {
     pub fn bytes(&mut self, key: Key, referrer: Referrer) -> Result<Vec<u8>, Error> {
         let bytes = self.source.dats().bytes(key, referrer)?;
         self.source.consulted.read_record(key);
-        self.provenance.add(key.to_string(), &bytes);
+        self.remember(key.to_string(), &bytes);
         Ok(bytes)
     }
 

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use warpkit_dat::Signature;
@@ -50,7 +49,7 @@ pub struct Source {
     dats: Dats,
     pods: PodTree,
     skipped: Vec<Skipped>,
-    notes: Mutex<Notes>,
+    pub(crate) notes: Notes,
 }
 
 impl Source {
@@ -58,14 +57,17 @@ impl Source {
         let path = path.as_ref().to_owned();
         let is_folder = path.is_dir();
         let walked = if is_folder { walk(&path, SEARCH_DEPTH) } else { Walked::default() };
-        let (dats, notes) =
+        let (dats, notes_on_archives) =
             if is_folder { Dats::in_folder(&path, &walked)? } else { Dats::alone(&path)? };
         let pods = if is_folder {
             PodTree::of_folder(&path, &walked, &options)?
         } else {
             PodTree::around_file(&path, &options)?
         };
-        let mut notes = Notes { single: notes, ..Notes::default() };
+        let notes = Notes::default();
+        for note in notes_on_archives {
+            notes.add(note);
+        }
         let is_empty = dats.archives().is_empty() && pods.files.is_empty();
         for skipped in &walked.skipped {
             let Reason::Unreadable(cause) = &skipped.reason else { continue };
@@ -73,7 +75,7 @@ impl Source {
                 let cause = std::io::Error::other(cause.clone());
                 return Err(Error::Io { path: skipped.path.clone(), cause });
             }
-            notes.by_topic.entry("what cannot be read").or_default().insert(skipped.to_string());
+            notes.add_about("what cannot be read", skipped.to_string());
         }
         if is_empty {
             return Err(Error::NoGameData { path });
@@ -85,7 +87,7 @@ impl Source {
             dats,
             pods,
             skipped: walked.skipped,
-            notes: Mutex::new(notes),
+            notes,
         })
     }
 
@@ -150,34 +152,24 @@ impl Source {
             (Some(name), _) => self.asset(name),
             (None, Some(file)) => Ok(Asset::File(file.relative.clone())),
             (None, None) => {
-                let problem =
-                    "it holds many assets, so name one: portal, warp, an id or a name from `ls`"
-                        .into();
+                let problem = format!(
+                    "it holds many assets, so name one: {}, an id or a name from `ls`",
+                    Asset::effect_names()
+                );
                 Err(Error::NotFound { path: self.path.clone(), problem })
             }
         }
     }
 
-    /// Leaves a remark for the user: a choice that was made for them, or a doubt.
+    /// Leaves a note for the user, such as a choice that was made for them or a doubt about the data.
     pub fn note(&self, note: impl Into<String>) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).single.insert(note.into());
+        self.notes.add(note.into());
     }
 
-    /// As [`Source::note`], but of many notes with one topic only the first few are passed on.
-    pub(crate) fn note_about(&self, topic: &'static str, note: String) {
-        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        notes.by_topic.entry(topic).or_default().insert(note);
-    }
-
-    pub(crate) fn take_topic(&self, topic: &str) -> Vec<String> {
-        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        Vec::from_iter(notes.by_topic.remove(topic).unwrap_or_default())
-    }
-
-    /// The remarks since the last call, each once.
+    /// Takes the notes that were left since the last call, without repeats. They include the notes
+    /// of this source's readers; see [`Reader::with_own_notes`] for the exception.
     pub fn take_notes(&self) -> Vec<String> {
-        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::take(&mut *notes).into_list()
+        self.notes.take()
     }
 }
 

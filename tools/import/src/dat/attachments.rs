@@ -80,8 +80,8 @@ impl Builder<'_, '_> {
         self.add_node(node)
     }
 
-    fn note_not_finite(&self, setup: &Setup, what: &str, key: u32) {
-        self.reader.source.note(format!(
+    fn note_not_finite(&mut self, setup: &Setup, what: &str, key: u32) {
+        self.reader.note(format!(
             "{what} {key} of Setup {} is left out, because it has a number that is not finite",
             setup.id
         ));

@@ -37,10 +37,10 @@ impl Reader<'_> {
             (Key::Cell(info), Vec::from_iter(listing.entries.iter().map(|it| Key::Cell(it.id))));
         if keys.last() != Some(&info) {
             let note = format!("{info} is not stored, so its dungeon has every stored room");
-            self.source.note_about("dungeons without a count of rooms", note);
+            self.notes.add_about("dungeons without a count of rooms", note);
             return Ok(keys);
         }
-        let count = self.source.reader().get::<LandBlockInfo>(info, referrer)?.cell_count;
+        let count = self.side_reader().get::<LandBlockInfo>(info, referrer)?.cell_count;
         let stored = keys.len() - 1;
         keys.retain(|&key| !is_past_count(key, count));
         let kept = keys.len() - 1;
@@ -49,12 +49,12 @@ impl Reader<'_> {
                 "{info} counts {kept} of the {stored} rooms that are stored. The rest are retired \
                  and are left out; each can still be named by its own id"
             );
-            self.source.note_about("retired rooms", note);
+            self.notes.add_about("retired rooms", note);
         }
         if kept < count as usize {
             let note =
                 format!("{info} counts {count} rooms, but this copy has only {kept} of them");
-            self.source.note_about("absent rooms", note);
+            self.notes.add_about("absent rooms", note);
         }
         Ok(keys)
     }
@@ -116,7 +116,7 @@ impl Dungeon<'_, '_> {
                 self.meshes.retain(|_, mesh| mesh.is_none_or(|mesh| mesh < before.meshes));
                 let dungeon = &self.builder.scene.name;
                 let note = format!("{what} is left out of cell:0x{dungeon}: {error}");
-                self.builder.reader.source.note_about(LEFT_OUT, note);
+                self.builder.reader.notes.add_about(LEFT_OUT, note);
                 Ok(false)
             }
         }
@@ -179,7 +179,7 @@ impl Dungeon<'_, '_> {
         let (id, what) = (object.model, format!("the object {}", object.model));
         if id.some().is_none() {
             let note = format!("an object of {holder} is left out, because it names no model");
-            self.builder.reader.source.note_about(LEFT_OUT, note);
+            self.builder.reader.notes.add_about(LEFT_OUT, note);
             return Ok(());
         }
         if self.bad_models.contains(&id) {

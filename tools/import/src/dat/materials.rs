@@ -168,9 +168,9 @@ impl Reader<'_> {
                 "the detailed image {wanted} of the texture {texture} is absent, so the plainer \
                  image {taken} was taken"
             );
-            self.source.note_about("plainer images", note);
+            self.notes.add_about("plainer images", note);
         } else {
-            self.source.note(
+            self.note(
                 "the source has no client_highres.dat, so the plainer images were taken. If that \
                  is what you want, choose the `standard` images",
             );

@@ -90,7 +90,7 @@ impl Builder<'_, '_> {
         let used: BTreeSet<&u16> =
             drawn.iter().flat_map(|(side, _)| &side.polygon.vertices).collect();
         let normals = used.into_iter().map(|id| vertices[id].normal);
-        self.reader.source.note_repaired_normals(&format!("mesh {name}"), normals);
+        self.reader.notes.add_repaired_normals(&format!("mesh {name}"), normals);
         let mut primitives: Vec<Primitive> =
             batches.into_iter().map(|batch| batch.primitive).collect();
         primitives.iter_mut().for_each(Primitive::complete_normals);

@@ -223,7 +223,7 @@ impl Reader<'_> {
                 Err(error) if clips.is_none() && error.is_absent_in_retail() => {
                     let note =
                         format!("{key} lacks the clips of {clip}, which is absent in retail too");
-                    builder.reader.source.note(note);
+                    builder.reader.note(note);
                 }
                 outcome => outcome?,
             }

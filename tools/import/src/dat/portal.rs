@@ -72,7 +72,7 @@ impl Reader<'_> {
 
     /// Every record that is read for the tunnel and its sounds.
     pub fn portal_records(&self) -> Result<Vec<Key>, Error> {
-        let mut reader = self.source.reader();
+        let mut reader = self.side_reader();
         reader.tunnel()?;
         for (wave, referrer) in reader.portal_sounds()?.waves {
             reader.bytes(wave.into(), referrer)?;

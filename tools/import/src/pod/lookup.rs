@@ -10,7 +10,7 @@ use super::place::Place;
 use super::{PodFile, PodKind, PodTree};
 use crate::copies::is_marked_as_copy;
 use crate::error::suggestion;
-use crate::{Error, Source};
+use crate::{Error, Reader, Source};
 
 /// The topic of the notes that say which of several files was taken.
 const COPIES: &str = "files that share a name";
@@ -196,16 +196,29 @@ fn rank(file: &PodFile, user: &PodFile) -> impl Ord + use<> {
 }
 
 impl Source {
-    /// The Division file that a path in the tree, a file name or a stem names.
+    /// Finds a Division file by its path in the tree, its file name or its stem.
     pub fn pod_file(&self, name: &str) -> Result<&PodFile, Error> {
-        let (pods, wanted) = (self.pods(), normalised(name));
+        self.reader().pod_file(name)
+    }
+
+    /// Takes only the notes that say which of several Division files was read.
+    #[doc(hidden)]
+    pub fn take_notes_on_copies(&self) -> Vec<String> {
+        self.notes.take_topic(COPIES)
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The Division file that a path in the tree, a file name or a stem names.
+    pub(super) fn pod_file(&self, name: &str) -> Result<&'a PodFile, Error> {
+        let (pods, wanted) = (self.source.pods(), normalised(name));
         let Some(file) = pods.find(name) else {
             for &kind in PodKind::ALL {
                 pods.refuse_stand_in(kind, |_| true)?;
             }
             let hint = suggestion(name, pods.files.iter().map(|file| file.name.as_str()));
             let problem = format!("no file is called {name:?}; `ls` lists them{hint}");
-            return Err(Error::NotFound { path: self.path().into(), problem });
+            return Err(Error::NotFound { path: self.source.path().into(), problem });
         };
         let is_certain = normalised(&file.relative) == wanted || pods.named_file() == Some(file);
         if !is_certain {
@@ -222,8 +235,8 @@ impl Source {
         user: &PodFile,
         kind: PodKind,
         name: &str,
-    ) -> Result<Option<&PodFile>, Error> {
-        let (pods, name) = (self.pods(), normalised(name.trim()).replace(':', "/"));
+    ) -> Result<Option<&'a PodFile>, Error> {
+        let (pods, name) = (self.source.pods(), normalised(name.trim()).replace(':', "/"));
         let without_extension = match name.rsplit_once('.') {
             Some((stem, extension)) if !extension.contains('/') => stem,
             _ => &name,
@@ -247,9 +260,9 @@ impl Source {
         user: &PodFile,
         what: &'static str,
         name: &str,
-    ) -> Result<Option<&PodFile>, Error> {
-        let (pods, kind) = (self.pods(), PodKind::Materials);
-        let all = pods.definitions(&self.options.tags);
+    ) -> Result<Option<&'a PodFile>, Error> {
+        let (pods, kind) = (self.source.pods(), PodKind::Materials);
+        let all = pods.definitions(&self.source.options.tags);
         let defining = all.libraries.get(&(what, name.to_ascii_lowercase()));
         let defining = defining.map_or(&[][..], Vec::as_slice);
         let nearest = [defining, &all.broken].map(|files| pods.nearest(files, kind, user));
@@ -263,14 +276,16 @@ impl Source {
         }
     }
 
-    fn settle_on<'a>(
+    fn settle_on(
         &self,
         file: &'a PodFile,
         candidates: &[usize],
         user: &PodFile,
     ) -> Result<&'a PodFile, Error> {
         let own_rank = file.place.rank_for(&user.place);
-        self.pods().refuse_stand_in(file.kind, |place| place.rank_for(&user.place) < own_rank)?;
+        self.source
+            .pods()
+            .refuse_stand_in(file.kind, |place| place.rank_for(&user.place) < own_rank)?;
         let is_doubtful = file.place.is_in_another_pod_than(&user.place)
             || (file.place.looks_like_a_copy() && !user.place.looks_like_a_copy());
         self.note_choice(file, candidates, is_doubtful);
@@ -278,20 +293,21 @@ impl Source {
     }
 
     fn note_choice(&self, file: &PodFile, candidates: &[usize], is_doubtful: bool) {
-        let rivals = self.pods().usable(candidates, file.kind).filter(|other| *other != file);
+        let rivals =
+            self.source.pods().usable(candidates, file.kind).filter(|other| *other != file);
         let rivals = Vec::from_iter(rivals.take(RIVALS_NAMED).map(|it| it.relative.as_str()));
         let taken = &file.relative;
         if !rivals.is_empty() {
-            self.note_about(COPIES, format!("using {taken}, not {}", rivals.join(" or ")));
+            self.notes.add_about(COPIES, format!("using {taken}, not {}", rivals.join(" or ")));
         } else if is_doubtful {
             let note = format!("using {taken}, which may be a copy: no other file has that name");
-            self.note_about(COPIES, note);
+            self.notes.add_about(COPIES, note);
         }
     }
 
-    /// Takes only those notes that say which of several Division files was read.
+    /// Takes only the notes that say which of several Division files was read.
     #[doc(hidden)]
-    pub fn take_notes_on_copies(&self) -> Vec<String> {
-        self.take_topic(COPIES)
+    pub fn take_notes_on_copies(&mut self) -> Vec<String> {
+        self.notes.take_topic(COPIES)
     }
 }

@@ -22,8 +22,10 @@ impl<'a> Builder<'_, 'a> {
         let Some(reference) = reference else { return Ok((Material::named("default"), None)) };
         match self.named_material(reference) {
             // A file that has strayed from its tree still has a shape to show.
-            Err(absent @ Error::NotFound { .. }) if self.is_stray() => {
-                self.reader.source.note(format!("{absent}. It is drawn plain"));
+            Err(absent @ Error::NotFound { .. })
+                if self.is_stray() && !self.reader.has_strict_materials =>
+            {
+                self.reader.note(format!("{absent}. It is drawn plain"));
                 Ok((Material::named(reference), None))
             }
             other => other,
@@ -94,29 +96,29 @@ impl<'a> Builder<'_, 'a> {
         let time = (source.pods().time_of_day())
             .map_or(String::new(), |time| format!(" for the time of day {time:?}"));
         let (library, name) = reference.split_once(':').unwrap_or(("", reference));
-        let own_files = [user, self.file];
-        let mut look_in = |file: &'a PodFile| -> Result<Option<Defined<'a, T>>, Error> {
-            let document = self.library(file)?;
-            let item =
-                items(&document).iter().find(|item| name_of(item).eq_ignore_ascii_case(name));
-            Ok(item.map(|item| (item.clone(), file)))
-        };
+        let look_in =
+            |builder: &mut Self, file: &'a PodFile| -> Result<Option<Defined<'a, T>>, Error> {
+                let document = builder.library(file)?;
+                let item =
+                    items(&document).iter().find(|item| name_of(item).eq_ignore_ascii_case(name));
+                Ok(item.map(|item| (item.clone(), file)))
+            };
         let file = if library.is_empty() {
-            for file in own_files {
-                if let Some(found) = look_in(file)? {
+            for file in [user, self.file] {
+                if let Some(found) = look_in(self, file)? {
                     return Ok(found);
                 }
             }
-            source.library_defining(user, what, name)?
+            self.reader.library_defining(user, what, name)?
         } else {
-            let file = source.pod_file_for(user, PodKind::Materials, library)?;
+            let file = self.reader.pod_file_for(user, PodKind::Materials, library)?;
             Some(file.ok_or_else(|| {
                 let file = library.to_uppercase();
                 absent(user, format!("the {what} {reference:?} needs the library {file}.BMF, which is absent{time}"))
             })?)
         };
         if let Some(file) = file
-            && let Some(found) = look_in(file)?
+            && let Some(found) = look_in(self, file)?
         {
             return Ok(found);
         }
@@ -136,7 +138,7 @@ impl<'a> Builder<'_, 'a> {
         let source = self.reader.source;
         if let (Some(time), None) = (&file.time_of_day, &source.options.time_of_day) {
             let all = Vec::from_iter(source.pods().times_of_day()).join(", ");
-            source.note(format!(
+            self.reader.note(format!(
                 "materials are those of the time of day {time:?}; --time-of-day chooses among {all}"
             ));
         }
@@ -147,7 +149,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn texture(&mut self, image: &str, user: &PodFile, ramp: Option<Ramp>) -> Result<usize, Error> {
         let source = self.reader.source;
-        let file = source.pod_file_for(user, PodKind::Image, image)?.ok_or_else(|| {
+        let file = self.reader.pod_file_for(user, PodKind::Image, image)?.ok_or_else(|| {
             let name = image.rsplit(['/', '\\']).next().unwrap_or(image).to_uppercase();
             let stem = name.trim_end_matches(".VTX");
             absent(

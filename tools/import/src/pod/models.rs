@@ -22,7 +22,7 @@ impl<'a> Reader<'a> {
         document
             .warnings
             .iter()
-            .for_each(|warning| self.source.note(format!("{}: {warning}", file.relative)));
+            .for_each(|warning| self.note(format!("{}: {warning}", file.relative)));
         Ok(document)
     }
 
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
     pub fn pod_bytes(&mut self, file: &PodFile) -> Result<Vec<u8>, Error> {
         let bytes = file.bytes()?;
         self.source.consulted.read_file(file);
-        self.provenance.add(file.relative.to_lowercase(), &bytes);
+        self.remember(file.relative.to_lowercase(), &bytes);
         Ok(bytes)
     }
 
@@ -53,13 +53,13 @@ impl<'a> Reader<'a> {
     pub fn vortex(&mut self) -> Result<Scene, Error> {
         let pods = self.source.pods();
         let named = pods.named_file().filter(|file| file.kind == PodKind::Geometry);
-        let file = match named.map_or_else(|| self.source.pod_file(WARP_MESH), Ok) {
+        let file = match named.map_or_else(|| self.pod_file(WARP_MESH), Ok) {
             Ok(file) if file.kind == PodKind::Geometry => file,
             Err(unreadable @ Error::Io { .. }) => return Err(unreadable),
             _ => return Err(self.not_found("the warp needs VIDEO/GEO/TSPHERE.BGF, which is absent. Name a pod's folder, or that file".into())),
         };
         if self.source.options.time_of_day.is_some() {
-            self.source.note("the time of day has no effect on the warp's colours, which come from its parameters `lo` and `hi`");
+            self.note("the time of day has no effect on the warp's colours, which come from its parameters `lo` and `hi`");
         }
         self.build(file, false)
     }
@@ -127,13 +127,13 @@ impl Builder<'_, '_> {
     }
 
     /// Levels count from the nearest. Which of a level's two distances comes first is not known.
-    fn chosen_lod<'o>(&self, object: &'o Object) -> Option<&'o Lod> {
+    fn chosen_lod<'o>(&mut self, object: &'o Object) -> Option<&'o Lod> {
         let nearest = |lod: &Lod| lod.distances.map_or(0.0, |[a, b]| a.min(b));
         let mut lods: Vec<&Lod> = object.lods.iter().collect();
         lods.sort_by(|a, b| nearest(a).total_cmp(&nearest(b)));
         let (wanted, last) = (self.reader.source.options.lod, lods.len().checked_sub(1)?);
         if wanted > last {
-            self.reader.source.note(format!(
+            self.reader.note(format!(
                 "{}: an object has no level of detail {wanted}, so its last is taken",
                 self.file.relative
             ));
@@ -146,7 +146,7 @@ impl Builder<'_, '_> {
         let colors = patch.primitives.iter().flat_map(|primitive| &primitive.vertices.colors);
         let normals = patch.primitives.iter().flat_map(|primitive| &primitive.vertices.normals);
         let owner = format!("a patch of {}", self.file.relative);
-        self.reader.source.note_repaired_normals(&owner, normals.copied());
+        self.reader.notes.add_repaired_normals(&owner, normals.copied());
         let has_vertex_alpha = colors.into_iter().any(|color| color[3] < 1.0);
         for (reference, is_back) in [(&patch.front, false), (&patch.back, true)] {
             let name = match reference {
