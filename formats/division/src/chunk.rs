@@ -10,29 +10,38 @@ use crate::outline::{self, Row};
 use crate::scan::{Scan, Span};
 use crate::tags::{ID_MASK, Tags};
 
-/// A BGF, BMF or VTX file.
+/// A BGF, BMF or VTX file, as a tree of chunks.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct ChunkFile {
-    /// Payloads stay as they are if this changes, so their byte order must be kept to.
+    /// How tags and lengths are stored. Changing it does not convert the payloads, so keep the byte
+    /// order that they were written in.
     pub framing: Framing,
+    /// The chunks at the top level, in file order.
     pub chunks: Vec<Chunk>,
-    /// Chooses the magic.
+    /// Whether the file starts with the signature of a VTX image, and not that of a BGF or BMF.
     pub is_image: bool,
 }
 
+/// One chunk of a binary file.
 #[derive(Debug, Clone, Default)]
 pub struct Chunk {
+    /// The id, which [`Tags`] gives a meaning to.
     pub id: u16,
+    /// What the chunk contains.
     pub body: Body,
-    /// Where it was read from.
+    /// The offset in the file that the chunk was read from.
     pub(crate) offset: usize,
-    /// The rest of the tag word as read, since a length may be wider than it has to be.
+    /// The other bits of the tag word. They are kept because a file may store a length in more
+    /// bytes than it needs.
     spare_bits: Option<u16>,
 }
 
+/// The contents of a chunk.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Body {
+    /// Bytes that are not divided any further.
     Payload(Vec<u8>),
+    /// The chunks inside a container.
     Children(Vec<Chunk>),
 }
 
@@ -42,7 +51,7 @@ impl Default for Body {
     }
 }
 
-/// By content, wherever and however each was stored.
+/// Chunks are equal if their contents are, wherever and however each was stored.
 impl PartialEq for Chunk {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id && self.body == other.body
@@ -50,15 +59,17 @@ impl PartialEq for Chunk {
 }
 
 impl Chunk {
+    /// Makes a chunk that holds bytes.
     pub fn leaf(id: u16, payload: Vec<u8>) -> Chunk {
         Self { id, body: Body::Payload(payload), ..Self::default() }
     }
 
+    /// Makes a chunk that holds other chunks.
     pub fn container(id: u16, children: Vec<Chunk>) -> Chunk {
         Self { id, body: Body::Children(children), ..Self::default() }
     }
 
-    /// Empty for a container.
+    /// The chunk's bytes. A container has none.
     pub fn payload(&self) -> &[u8] {
         match &self.body {
             Body::Payload(payload) => payload,
@@ -66,7 +77,7 @@ impl Chunk {
         }
     }
 
-    /// Empty for a leaf.
+    /// The chunks inside this one. A leaf has none.
     pub fn children(&self) -> &[Chunk] {
         match &self.body {
             Body::Payload(_) => &[],
@@ -74,6 +85,7 @@ impl Chunk {
         }
     }
 
+    /// The chunks inside this one, for editing, or `None` for a leaf.
     pub fn children_mut(&mut self) -> Option<&mut Vec<Chunk>> {
         match &mut self.body {
             Body::Payload(_) => None,
@@ -83,7 +95,9 @@ impl Chunk {
 
     fn write(&self, framing: Framing, out: &mut Vec<u8>) {
         let mut inside = Vec::new();
-        self.children().iter().for_each(|child| child.write(framing, &mut inside));
+        for child in self.children() {
+            child.write(framing, &mut inside);
+        }
         let payload = if inside.is_empty() { self.payload() } else { &inside };
         let word = self.id & ID_MASK | self.spare_bits.unwrap_or(0);
         framing.put_head(word, self.spare_bits.is_some(), payload.len(), out);
@@ -92,21 +106,24 @@ impl Chunk {
 }
 
 impl ChunkFile {
-    /// Detects the framing: of those that tile the file, the one that recognises most chunks.
+    /// Reads a file and detects its framing. Of the framings whose chunks fill the file exactly, it
+    /// takes the one that recognises the most chunks.
     pub fn read(bytes: &[u8], tags: &Tags) -> Result<ChunkFile> {
         let scan = Scan::best(bytes, tags)?.tiled()?;
         let chunks = tree(bytes, &mut scan.spans.into_iter().peekable(), 0);
         Ok(Self { framing: scan.framing, chunks, is_image: scan.form == Form::Image })
     }
 
-    /// For a file that was read and not changed, the same bytes.
+    /// Encodes the file. A file that was read and not changed gives its original bytes.
     pub fn write(&self) -> Vec<u8> {
         let mut out = if self.is_image { IMAGE_MAGIC } else { BINARY_MAGIC }.to_vec();
-        self.chunks.iter().for_each(|chunk| chunk.write(self.framing, &mut out));
+        for chunk in &self.chunks {
+            chunk.write(self.framing, &mut out);
+        }
         out
     }
 
-    /// How often each id that is not in the table occurs.
+    /// Counts how often each id that is not in the table occurs.
     pub fn unknown(&self, tags: &Tags) -> BTreeMap<u16, usize> {
         let mut counts = BTreeMap::new();
         let mut pending: Vec<_> = self.chunks.iter().collect();
@@ -119,7 +136,7 @@ impl ChunkFile {
         counts
     }
 
-    /// A row for each chunk, in file order.
+    /// Lists the chunks in file order, with one row for each.
     pub fn outline(&self, tags: &Tags) -> Vec<Row> {
         let bytes = self.write();
         let form = if self.is_image { Form::Image } else { Form::Binary };

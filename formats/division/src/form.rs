@@ -6,19 +6,21 @@ pub(crate) const BINARY_MAGIC: &[u8; 8] = b"DIV-BIZ2";
 pub(crate) const IMAGE_MAGIC: &[u8; 8] = b"DIV-VTX2";
 pub(crate) const TEXT_MAGIC: &str = "DIV-VIZ2";
 
+/// The kinds of Division file, each of which starts with its own signature.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
-    /// BGF or BMF.
+    /// A BGF or BMF file.
     Binary,
-    /// VGF or VMF.
+    /// A VGF or VMF file.
     Text,
-    /// VTX.
+    /// A VTX file.
     Image,
 }
 
 impl Form {
-    /// A few hundred bytes are enough, unless a text file opens with a longer comment.
+    /// Recognises a file by its start. A few hundred bytes are enough, unless a text file opens
+    /// with a longer comment.
     pub fn of(first_bytes: &[u8]) -> Option<Form> {
         if first_bytes.starts_with(BINARY_MAGIC) {
             Some(Self::Binary)

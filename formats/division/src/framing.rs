@@ -9,11 +9,14 @@ use crate::tags::ID_MASK;
 const USUAL_WIDTHS: [u8; 4] = [1, 2, 4, 4];
 const POSSIBLE_WIDTHS: [u8; 5] = [1, 2, 4, 3, 8];
 
-/// By default little-endian, with lengths of 1 byte, 2 with bit 0x4000 and 4 with bit 0x8000.
+/// The byte order of a binary file, and the widths of its length fields. The default is
+/// little-endian. Its lengths have 1 byte, or 2 if the tag word has bit 0x4000, or 4 if it has bit
+/// 0x8000.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Framing {
     big_endian: bool,
-    /// In bytes, by the top two bits of the tag word. One is at least 4, so any payload fits.
+    /// The width in bytes for each value of the tag word's top two bits. One width is at least 4,
+    /// so any payload fits.
     widths: [u8; 4],
 }
 
@@ -38,7 +41,7 @@ impl Default for Framing {
 }
 
 impl Framing {
-    /// The default widths in the other byte order.
+    /// The framing that has the default widths and is big-endian.
     pub fn big_endian() -> Framing {
         Self { big_endian: true, ..Self::default() }
     }
@@ -60,12 +63,12 @@ impl Framing {
         all
     }
 
-    /// The usual widths, perhaps with the two bits swapped.
+    /// Whether these are the usual widths, perhaps with the two bits swapped.
     pub(crate) fn is_likely(self) -> bool {
         matches!(self.widths, USUAL_WIDTHS | [1, 4, 2, 4])
     }
 
-    /// Whether both read the same, given which widths come into play.
+    /// Whether both framings read a file alike, if the file uses only the widths marked in `used`.
     pub(crate) fn agrees(self, other: Self, used: [bool; 4]) -> bool {
         self.big_endian == other.big_endian
             && (0..4).all(|class| !used[class] || self.widths[class] == other.widths[class])
@@ -93,12 +96,14 @@ impl Framing {
 
     pub(crate) fn words(self, values: impl IntoIterator<Item = u32>) -> Vec<u8> {
         let mut out = Vec::new();
-        values.into_iter().for_each(|value| self.put(value.into(), 4, &mut out));
+        for value in values {
+            self.put(value.into(), 4, &mut out);
+        }
         out
     }
 
-    /// Reads the head at the start of `within`, noting in `used` which width that relied on.
-    /// The payload may claim to run past the end.
+    /// Reads the chunk head at the start of `within`, and marks in `used` which width it has. The
+    /// payload may claim to run past the end.
     pub(crate) fn head(
         self,
         file: &[u8],
@@ -121,7 +126,8 @@ impl Framing {
         Ok(Head { offset, word, payload: start..end })
     }
 
-    /// Keeps the width that `word` names if `keep` and the length fits; else takes the narrowest.
+    /// Writes a chunk head. With `keep`, it uses the width that `word` names if the length fits.
+    /// Otherwise it uses the narrowest width that fits.
     pub(crate) fn put_head(self, word: u16, keep: bool, length: usize, out: &mut Vec<u8>) {
         let fits = |class: &usize| (length as u128) >> (8 * self.widths[*class]) == 0;
         let kept = Some(usize::from(word >> 14)).filter(|class| keep && fits(class));

@@ -2,38 +2,50 @@
 
 use serde::Serialize;
 
+/// A pool of vertices, and the way that they are joined.
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
 pub struct Primitive {
+    /// The pool of vertices.
     pub vertices: Vertices,
+    /// How the vertices form faces or a line.
     pub shape: Shape,
 }
 
-/// Each list is empty or as long as `positions`.
+/// The attributes of a pool of vertices. Each list is either empty or as long as `positions`.
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
 #[non_exhaustive]
 pub struct Vertices {
+    /// Positions in the file's own axes and units.
     pub positions: Vec<[f32; 3]>,
+    /// Normals as stored, which may not have unit length.
     pub normals: Vec<[f32; 3]>,
-    /// Luminance and alpha become grey RGBA.
+    /// RGBA colours. A stored luminance and alpha become a grey colour.
     pub colors: Vec<[f32; 4]>,
+    /// Texture coordinates.
     pub uvs: Vec<[f32; 2]>,
 }
 
+/// How the vertices of a primitive are joined.
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
 #[non_exhaustive]
 pub enum Shape {
-    /// A pmesh: the vertex indices of each face.
+    /// A polygon mesh (pmesh), with the vertex indices of each face.
     Faces(Vec<Vec<u32>>),
+    /// All the vertices form one face, in order.
     #[default]
     Polygon,
+    /// Each vertex after the second forms a triangle with the two before it.
     TriangleStrip,
-    /// Taken as a strip, which is what a third-party writer puts in it. It may be a fan.
+    /// This is read as a triangle strip, because a third-party writer stores strips in it. It may
+    /// really be a fan.
     PolyStrip,
+    /// A line through the vertices, which gives no triangles.
     Line,
 }
 
 impl Primitive {
-    /// Faces are taken to be convex. Every triangle of a strip is wound as its first.
+    /// The vertex indices of each triangle. Faces are assumed to be convex, and every triangle of a
+    /// strip has the same winding as the first.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
         let count = self.vertices.positions.len() as u32;
         match &self.shape {
@@ -65,7 +77,7 @@ impl Layout {
         self.0 & flag != 0
     }
 
-    /// Reals a vertex.
+    /// The number of reals in one vertex.
     pub fn stride(self) -> usize {
         let parts = [(Self::NORMAL, 3), (Self::RGBA, 4), (Self::LUMINANCE, 2), (Self::UV, 2)];
         3 + parts.iter().filter(|part| self.has(part.0)).map(|part| part.1).sum::<usize>()
@@ -81,16 +93,20 @@ impl Vertices {
         for vertex in reals.chunks_exact(layout.stride()) {
             let reals = &mut vertex.iter().copied();
             vertices.positions.push(take(reals));
-            vertices.normals.extend(layout.has(Layout::NORMAL).then(|| take::<3>(reals)));
+            if layout.has(Layout::NORMAL) {
+                vertices.normals.push(take(reals));
+            }
             let rgba = layout.has(Layout::RGBA).then(|| take::<4>(reals));
             let grey = layout.has(Layout::LUMINANCE).then(|| take::<2>(reals));
             vertices.colors.extend(rgba.or(grey.map(|[grey, alpha]| [grey, grey, grey, alpha])));
-            vertices.uvs.extend(layout.has(Layout::UV).then(|| take::<2>(reals)));
+            if layout.has(Layout::UV) {
+                vertices.uvs.push(take(reals));
+            }
         }
         vertices
     }
 
-    /// Of the lists that are full.
+    /// The layout that includes each attribute that every vertex has.
     pub(crate) fn layout(&self) -> Layout {
         let lists = [
             (Layout::NORMAL, self.normals.len()),
@@ -101,7 +117,7 @@ impl Vertices {
         Layout(full.map(|list| list.0).sum())
     }
 
-    /// Interleaved as [`Self::layout`] says.
+    /// The attributes, interleaved in the order of [`Self::layout`].
     pub(crate) fn to_reals(&self) -> Vec<f32> {
         let layout = self.layout();
         let mut reals = Vec::new();

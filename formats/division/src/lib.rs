@@ -1,9 +1,10 @@
 //! Reads and writes the files of Division's dVS 2.x, as shipped in the BattleTech pods: geometry
-//! (BGF), material libraries (BMF), their text twins (VGF, VMF) and images (VTX).
+//! (BGF), material libraries (BMF), their text forms (VGF, VMF) and images (VTX).
 //!
-//! No real file has been tried, and most chunk ids are unconfirmed; [`Tags`] grades each and lets a
-//! user correct it. So the readers check themselves: chunks must tile the file, payloads must have
-//! the expected shape, and whatever is skipped or doubtful ends up in [`Document::warnings`].
+//! No real file has been tried, and most chunk ids are unconfirmed. [`Tags`] grades each id and
+//! lets a user correct it. The readers also check their own work: chunks must fill the file
+//! exactly, payloads must have the expected shape, and whatever is skipped or doubtful ends up in
+//! [`Document::warnings`].
 //!
 //! ```
 //! use warpkit_division::{Document, Framing, Tags};

@@ -8,23 +8,29 @@ use crate::framing::Head;
 use crate::scan::{MAX_DEPTH, Scan, guess_children};
 use crate::tags::{Holds, Tag, Tags};
 
+/// One chunk in the outline of a file.
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
 #[non_exhaustive]
 pub struct Row {
+    /// How many containers the chunk lies in.
     pub depth: usize,
-    /// Of the tag word.
+    /// The offset of the chunk's tag word from the start of the file.
     pub offset: usize,
+    /// The chunk's id, without the bits that give the width of its length.
     pub id: u16,
-    /// As in [`Tags::to_toml`], or `unknown`.
+    /// The name that [`Tags::to_toml`] gives the id, or `unknown`.
     pub name: String,
-    /// `K`, `U` with a confidence, `overridden`, or empty for an unknown chunk.
+    /// How sure the id's meaning is: `K`, `U` with a confidence, or `overridden`. It is empty for
+    /// an unknown chunk.
     pub grade: String,
-    /// Of the payload, as the file states it.
+    /// The length of the payload in bytes, as the file states it.
     pub length: usize,
+    /// The start of the payload, shown as text, numbers or bytes.
     pub preview: String,
 }
 
-/// Outlines as much of a binary file as can be followed, and says what stopped it.
+/// Outlines as much of a binary file as can be followed, and returns the error that stopped it, if
+/// any.
 pub fn outline_of(bytes: &[u8], tags: &Tags) -> (Vec<Row>, Option<Error>) {
     match Scan::best(bytes, tags) {
         Ok(scan) => (rows(bytes, &scan, tags), scan.error),
@@ -52,7 +58,7 @@ struct Outline<'a> {
 }
 
 impl Outline<'_> {
-    /// `walked` says that the scan has the children already.
+    /// Adds a chunk's row. `walked` is true if the scan already lists the chunk's children.
     fn add(&mut self, head: &Head, depth: usize, walked: bool) {
         let id = head.id();
         let tag = self.tags.tag(id);
@@ -75,14 +81,18 @@ impl Outline<'_> {
             length: head.payload.len(),
             preview: if walked { String::new() } else { self.preview(holds, &self.file[present]) },
         });
-        children.iter().for_each(|child| self.add(child, depth + 1, false));
+        for child in &children {
+            self.add(child, depth + 1, false);
+        }
     }
 
     fn preview(&self, holds: Option<Holds>, payload: &[u8]) -> String {
         let framing = self.scan.framing;
         let list = |width: usize, most: usize, show: &dyn Fn(&[u8]) -> String| {
             let mut items: Vec<_> = payload.chunks(width).take(most).map(show).collect();
-            items.extend((payload.len() > width * most).then(|| "...".into()));
+            if payload.len() > width * most {
+                items.push("...".into());
+            }
             items.join(" ")
         };
         let text = match holds {
@@ -102,7 +112,7 @@ impl Outline<'_> {
     }
 }
 
-/// Printable letters, perhaps after a kind byte and before a NUL.
+/// The payload as text, if it is printable apart from a leading kind byte and a closing NUL.
 fn as_text(payload: &[u8], shortest: usize) -> Option<String> {
     let (kind, text) = match payload {
         [kind @ 0..32, text @ ..] => (format!("{kind:02x} "), text),

@@ -1,5 +1,5 @@
-//! VTX images. Their ids are the least certain of all, so size and texels are found by shape: the
-//! payload whose length is width x height x 3 or 4.
+//! VTX images. Their chunk ids are the least certain of all, so the reader does not rely on them.
+//! It looks for a size, and for a chunk that has three or four bytes for each pixel of that size.
 
 use std::ops::Range;
 
@@ -12,21 +12,27 @@ use crate::tags::{Tag, Tags};
 
 const MAX_SIDE: u64 = 16384;
 const MAX_PIXELS: u64 = 4096 * 4096;
-/// Bounds the search, which pairs every chunk with every other.
+/// This bounds the search, which pairs every chunk with every other.
 const MAX_CHUNKS: usize = 256;
-/// A payload longer than this is no mere note: it has to be explained.
+/// A payload longer than this is too long to be a comment, so the reader must account for it.
 const MAX_NOTE_BYTES: usize = 255;
 
+/// The image in a VTX file.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Picture {
+    /// The width in pixels.
     pub width: u32,
+    /// The height in pixels.
     pub height: u32,
+    /// Whether each texel has four bytes, and not three.
     pub has_alpha: bool,
-    /// RGB or RGBA rows as stored. Whether the first is the top or the bottom is not known.
+    /// Rows of RGB or RGBA bytes, as stored. It is not known whether the first row is the top or
+    /// the bottom.
     pub texels: Vec<u8>,
 }
 
 impl Picture {
+    /// Reads a VTX file. It fails if no size matches the texels, or if the match is ambiguous.
     pub fn read(bytes: &[u8], tags: &Tags) -> Result<Picture> {
         if !bytes.starts_with(IMAGE_MAGIC) {
             return Err(wrong_magic(bytes, "DIV-VTX2"));
@@ -37,7 +43,7 @@ impl Picture {
         if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
             return Err(Place::Offset(offset).error(
                 format!("an image of {width} x {height}"),
-                format!("at most {MAX_SIDE} a side and 4096 x 4096 pixels in all"),
+                format!("at most {MAX_SIDE} pixels on each side and 4096 x 4096 pixels in all"),
             ));
         }
         Ok(Self {
@@ -48,9 +54,11 @@ impl Picture {
         })
     }
 
+    /// Lays the image out as the chunks of a VTX file.
     pub fn to_chunks(&self, framing: Framing, tags: &Tags) -> ChunkFile {
         let leaf = |tag, payload: &[u8]| Chunk::leaf(tags.id(tag), payload.to_vec());
-        // Invented, but sized to put 64 x 64 RGB pixels at offset 57, as in the one file reported.
+        // This header is invented. Its size puts 64 x 64 RGB pixels at offset 57, where the one
+        // reported file has them.
         let header = vec![
             leaf(Tag::Version, &[2, 8]),
             leaf(Tag::Date, &[0; 3]),
@@ -69,7 +77,7 @@ impl Picture {
 
 pub(crate) struct Found {
     size: [u64; 2],
-    /// Of the chunk with the size.
+    /// The offset of the chunk that holds the size.
     offset: usize,
     pub texels: Range<usize>,
 }
@@ -78,7 +86,7 @@ pub(crate) struct Found {
 struct Size<'a> {
     head: &'a Head,
     sides: [u64; 2],
-    /// Two 32-bit integers in one chunk.
+    /// Whether the size has its usual form, two 32-bit integers in one chunk.
     usual: bool,
 }
 
@@ -99,7 +107,7 @@ pub(crate) fn find(
                 && !overlap(head, size.head)
         };
         for head in heads.iter().filter(fits) {
-            // Of two nested payloads that fit, the outer is only wrapping.
+            // If two nested payloads both fit, the outer one is only a wrapper.
             let wraps = |inner: &Head| {
                 head.payload.contains(&inner.offset) && inner.payload.len() as u64 == pixels * 3
             };
@@ -141,7 +149,8 @@ fn overlap(a: &Head, b: &Head) -> bool {
     a.offset < b.payload.end && b.offset < a.payload.end
 }
 
-/// Breadth first, and into every payload that tiles, since any id may be a container.
+/// Lists the chunks breadth first. Any id may be a container, so it looks inside every payload that
+/// divides exactly into chunks.
 fn all_chunks(file: &[u8], framing: Framing, used: &mut [bool; 4]) -> Result<Vec<Head>> {
     let mut heads = Vec::new();
     let mut rest = START..file.len();
@@ -200,6 +209,6 @@ fn no_texels(heads: &[Head], sizes: &[Size]) -> crate::Error {
         }
         None => "texels of width x height x 3 or 4 bytes, and a chunk that gives that size".into(),
     };
-    let found = format!("a longest chunk of {} bytes", longest.payload.len());
+    let found = format!("that the longest chunk has {} bytes", longest.payload.len());
     Place::Offset(longest.offset).error(found, expected)
 }

@@ -12,7 +12,7 @@ const MAX_INHERITED_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub(crate) struct Reading {
-    /// Each message's first place and count.
+    /// For each message, where it first occurred and how many times.
     warnings: BTreeMap<String, (Place, usize)>,
     unlisted: usize,
     inherited_bytes: usize,
@@ -28,20 +28,24 @@ impl Reading {
         }
     }
 
-    /// In file order.
+    /// The warnings as lines of text, in file order.
     pub fn into_warnings(self) -> Vec<String> {
         let mut warnings: Vec<_> = self.warnings.into_iter().collect();
         warnings.sort_by_key(|warning| warning.1.0);
-        let lines = warnings.into_iter().map(|(message, (place, count))| match count {
-            1 => format!("{place}: {message}"),
-            _ => format!("{place}: {message} ({count} times in all)"),
-        });
+        let mut lines = Vec::new();
+        for (message, (place, count)) in warnings {
+            lines.push(match count {
+                1 => format!("{place}: {message}"),
+                _ => format!("{place}: {message} ({count} times in all)"),
+            });
+        }
+        if self.unlisted > 0 {
+            lines.push(format!("{} more warnings", self.unlisted));
+        }
         lines
-            .chain((self.unlisted > 0).then(|| format!("{} more warnings", self.unlisted)))
-            .collect()
     }
 
-    /// A patch with the materials and SPECIAL texts of `outer`.
+    /// Starts a patch that has the materials and SPECIAL texts of `outer`.
     pub fn inherit(&mut self, place: Place, outer: &Patch) -> Result<Patch> {
         let names = [&outer.front, &outer.back].into_iter().filter_map(|side| match side {
             MaterialRef::Named(name) => Some(name),
@@ -61,7 +65,7 @@ impl Reading {
         if material != MaterialRef::AsFront {
             return material;
         }
-        self.warn(place, "a front material refers to itself; used the default");
+        self.warn(place, "a front material refers to itself, so the default was used");
         MaterialRef::Default
     }
 
@@ -86,11 +90,12 @@ impl Reading {
         into.0.extend(one.0);
     }
 
-    /// Warns of what may be drawn wrongly, and of the marks that a misread vertex layout leaves.
+    /// Warns about a primitive that may be drawn wrongly, or whose vertices look as if they were
+    /// misread.
     pub fn check(&mut self, place: Place, primitive: &Primitive) {
         let vertices = &primitive.vertices;
         match &primitive.shape {
-            Shape::Line => self.warn(place, "a line gives no triangles"),
+            Shape::Line => self.warn(place, "a line is not drawn, because it has no triangles"),
             Shape::Faces(faces) if faces.is_empty() => self.warn(place, "a pmesh has no faces"),
             Shape::Faces(_) => {}
             _ if vertices.positions.len() < 3 => {

@@ -1,4 +1,5 @@
-//! Finds a file's framing by trying each: under the right one, chunks tile it exactly.
+//! Finds a file's framing by trying each one. Under the right framing the chunks tile the file,
+//! which means that they fill it exactly.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -10,9 +11,9 @@ use crate::picture;
 use crate::tags::{Holds, Tag, Tags};
 
 pub(crate) const MAX_DEPTH: usize = 32;
-/// Chunks follow the magic.
+/// The first chunk follows the file's signature.
 pub(crate) const START: usize = 8;
-/// Flat data can tile by chance, but then into a great many pieces.
+/// Plain data can tile by chance, but it then falls into a great many pieces.
 const MAX_GUESSED_CHILDREN: usize = 1024;
 
 /// A chunk met on a depth-first walk.
@@ -35,14 +36,15 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    /// The walk that tiles and recognises most, or else the one that understood most before failing.
+    /// Returns the walk that tiles the file and recognises the most chunks. If none tiles it, this
+    /// is the walk that understood the most before it failed.
     pub fn best(file: &[u8], tags: &Tags) -> Result<Scan> {
         let Some(form @ (Form::Binary | Form::Image)) = Form::of(file) else {
             return Err(wrong_magic(file, "DIV-BIZ2 or DIV-VTX2"));
         };
         let mut best = Self::new(file, form, Framing::default(), tags);
         let mut tried = vec![(best.framing, best.used)];
-        // Likely framings that fail, kept in case only a freak one tiles.
+        // Likely framings that fail are kept, in case the only one that tiles is implausible.
         let mut damaged: Option<Scan> = None;
         for framing in Framing::candidates() {
             if tried.iter().any(|&(other, used)| framing.agrees(other, used)) {
@@ -111,7 +113,7 @@ impl Scan {
             let present = payload.start..payload.end.min(rest.end);
             let tag = tags.tag(id);
             let is_container = match self.form {
-                // An image's ids are too doubtful to refuse a file over.
+                // An image's ids are too uncertain to be a reason for refusing the file.
                 Form::Image => {
                     tag == Some(Tag::Header)
                         && guess_children(file, self.framing, present.clone(), &mut self.used)
@@ -141,7 +143,8 @@ impl Scan {
     }
 }
 
-/// The chunks in a payload that no table calls a container, if it looks like one.
+/// Returns the chunks in a payload that looks like a container, although the table does not list it
+/// as one.
 pub(crate) fn guess_children(
     file: &[u8],
     framing: Framing,

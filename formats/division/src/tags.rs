@@ -6,7 +6,7 @@ use crate::error::{Error, Result, quote};
 
 /// The bits of a tag word that make the id.
 pub(crate) const ID_MASK: u16 = 0x2fff;
-/// Position, normal and UV: the only id reported from real files.
+/// Vertices with a position, a normal and a UV. This is the only id reported from real files.
 const KNOWN_VERTICES: u16 = 0x0089;
 
 /// What a payload holds.
@@ -86,8 +86,8 @@ table! {
     TriangleStrip "triangle_strip" 0x0044 Chunks "low-medium" "holds vertices";
     PolyStrip "polystrip" 0x0045 Chunks "low-medium" "holds vertices";
     Pmesh "pmesh" 0x0046 Chunks "medium-high" "holds vertices and connection lists";
-    Conn "conn" 0x0047 Integers "medium-high" "32-bit indices, three a triangle";
-    Pconn "pconn" 0x004d Bytes "medium" "corners a face (one byte), 32-bit indices";
+    Conn "conn" 0x0047 Integers "medium-high" "32-bit indices, three for each triangle";
+    Pconn "pconn" 0x004d Bytes "medium" "corners per face (one byte), 32-bit indices";
     Bounds "bounds" 0x0070 Bytes "low-medium" "bounding volume";
     Vertices "vertices" 0x0080 Reals "medium" "first of 16 ids: +1 normal, +2 RGBA, +4 luminance, +8 UV (0x0089 is K)";
     ImageSize "image_size" 0x2062 Integers "low" "VTX width and height; also found by shape";
@@ -99,13 +99,14 @@ impl Tag {
         &TABLE[self as usize]
     }
 
-    /// How many consecutive ids it takes.
+    /// How many consecutive ids the tag occupies.
     fn span(self) -> u16 {
         if self == Self::Vertices { 16 } else { 1 }
     }
 }
 
-/// Which id means what. Grade K is known from real files; grade U is unconfirmed.
+/// The table that gives each chunk id its meaning. Ids of grade K are known from real files, and
+/// ids of grade U are unconfirmed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tags {
     ids: Vec<u16>,
@@ -118,10 +119,12 @@ impl Default for Tags {
 }
 
 impl Tags {
-    /// The default table with overrides such as `pmesh = 0x0146`, at top level or under `[tags]`.
+    /// Reads overrides such as `pmesh = 0x0146`, at the top level or under `[tags]`, and applies
+    /// them to the default table.
     pub fn from_toml(text: &str) -> Result<Tags> {
         let mut top: toml::Table = text.parse().map_err(|error| Error::Tags(format!("{error}")))?;
-        // At top level `version` is the file's own; the chunk of that name goes under `[tags]`.
+        // At the top level, `version` is the TOML file's version. The chunk of that name goes under
+        // `[tags]`.
         if let Some(version) = top.remove("version").filter(|value| value.as_integer() != Some(1)) {
             return Err(Error::Tags(format!(
                 "found version = {version}, expected 1. The version chunk's id goes under [tags]"

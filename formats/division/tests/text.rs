@@ -63,9 +63,9 @@ fn what_is_skipped_or_doubtful_is_a_warning() {
     assert_eq!(
         document.unwrap().warnings,
         [
-            "line 2: a line gives no triangles",
+            "line 2: a line is not drawn, because it has no triangles",
             "line 2: read a polystrip as a strip; it may be a fan",
-            "line 2: skipped \"SPHERE\", unknown in GEOGROUP",
+            "line 2: skipped \"SPHERE\", which is not known in GEOGROUP",
         ]
     );
 }

@@ -29,9 +29,11 @@ impl Jpeg {
         let options = DecoderOptions::default()
             // The decoder's vector paths round differently from its plain one.
             .set_use_unsafe(false)
-            // Otherwise it fills in the rest of a damaged image, and reports success.
+            // Without strict mode, the decoder fills in the rest of a damaged image and reports
+            // success.
             .set_strict_mode(true)
-            // The caller has a limit of its own, which it does not mistake for damage.
+            // The caller applies its own size limit, so that a large image is not reported as
+            // damaged.
             .set_max_width(usize::MAX)
             .set_max_height(usize::MAX)
             .jpeg_set_out_colorspace(ColorSpace::RGB);
@@ -50,7 +52,7 @@ impl Jpeg {
         self.0.exif().map(|exif| &exif[..])
     }
 
-    /// Opaque RGBA pixels, in the order in which they are stored.
+    /// Decodes the image to opaque RGBA pixels, in the order in which they are stored.
     pub fn pixels(mut self) -> Result<Vec<[u8; 4]>, Error> {
         let (width, height) = self.size();
         let rgb = self.0.decode().map_err(broken)?;

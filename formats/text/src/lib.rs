@@ -12,6 +12,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// DOS editors end a file with this.
 const END_OF_FILE: char = '\x1A';
 
+/// A file is not valid in the encoding that it appears to use. The message names the first bad
+/// line.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line} is not {encoding} text. Save the file as UTF-8")]
 pub struct Error {
@@ -33,7 +35,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     }
 }
 
-/// As [`decode`], but takes anything else as Windows-1252: for formats that are older than UTF-8.
+/// Like [`decode`], but reads anything else as Windows-1252. Use it for formats that are older than
+/// UTF-8.
 pub fn decode_old(bytes: &[u8]) -> String {
     let (encoding, body) = detect(bytes);
     let encoding =
@@ -41,7 +44,8 @@ pub fn decode_old(bytes: &[u8]) -> String {
     tidy(&encoding.decode_without_bom_handling(body).0)
 }
 
-/// The word that was probably meant, for a message. `None` if no known word is near.
+/// Finds the known word that was probably meant, for an error message. Returns `None` if none is
+/// close.
 pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let lower = word.to_lowercase();
     let scored = known.map(|known| (strsim::jaro_winkler(&lower, &known.to_lowercase()), known));
@@ -61,7 +65,8 @@ pub fn refuse_lfs_pointer(bytes: &[u8]) -> std::io::Result<()> {
 }
 
 fn detect(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
-    // Without a mark, the first letter tells: all our formats start in ASCII.
+    // Without a byte order mark, the first letter shows the encoding, since all our formats start
+    // in ASCII.
     match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, length)), _) => (encoding, &bytes[length..]),
         (None, [1..=127, 0, ..]) => (UTF_16LE, bytes),

@@ -2,13 +2,15 @@
 
 use warpkit_scene::Image;
 
-/// Short enough for the sums of a run to fit 32 bits.
+/// The number of pixels that are summed at a time. It is small enough for their sums to fit in 32
+/// bits.
 const RUN: usize = 1024;
 
-/// Counts over all four channels, so a change in alpha alone is seen.
+/// How much two pictures differ. All four channels count, so a change in alpha alone is seen.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
+    /// The number of pixels that differ in any channel.
     pub differing_pixels: u64,
     /// The largest difference in any channel.
     pub max_abs_error: u8,
@@ -28,10 +30,12 @@ pub(crate) fn largest_error(a: &[u8; 4], b: &[u8; 4]) -> u8 {
 }
 
 impl Difference {
+    /// Compares every pixel of two pictures.
+    ///
     /// # Panics
     /// If the sizes differ.
     pub fn of(expected: &Image, actual: &Image) -> Self {
-        assert_eq!(expected.size(), actual.size(), "pictures of different size have no difference");
+        assert_eq!(expected.size(), actual.size(), "the pictures differ in size");
         let mut total = Self::default();
         for (a, b) in
             expected.pixels().chunks(RUN).zip(actual.pixels().chunks(RUN)).filter(|(a, b)| a != b)
@@ -51,8 +55,9 @@ impl Difference {
     }
 }
 
-/// The expected picture in dim grey, with each differing pixel from yellow (by 1) to red (by 64 or
-/// more). Where the sizes differ, what only one of them covers is magenta.
+/// Draws the expected picture in dim grey, and colours each differing pixel, from yellow for an
+/// error of 1 to red for 64 or more. If the sizes differ, the area that only one picture covers is
+/// magenta.
 pub fn difference_picture(expected: &Image, actual: &Image) -> Image {
     let (width, height) =
         (expected.width().max(actual.width()), expected.height().max(actual.height()));

@@ -1,4 +1,4 @@
-//! Compares pictures, and reports on them. It knows no game.
+//! Compares pictures, and writes reports on the results. Nothing here is specific to a game.
 //!
 //! ```
 //! use warpkit_compare::Rules;

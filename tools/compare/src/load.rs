@@ -1,4 +1,4 @@
-//! Reads pictures as screenshots come.
+//! Reads pictures in the formats that screenshots are saved in.
 
 mod bmp;
 mod png;
@@ -12,7 +12,7 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb
 use warpkit_jpeg::Jpeg;
 use warpkit_scene::Image;
 
-/// The most pixels of a picture that is read: 8K and a little more.
+/// The largest picture that is read, in pixels. It is a little more than 8K.
 const MAX_PIXELS: u64 = 1 << 25;
 
 /// Why a picture cannot be read.
@@ -40,8 +40,8 @@ struct Decoded {
     loss: Option<String>,
 }
 
-/// Reads a PNG, BMP, TGA or JPEG, whatever the file is called. No alpha means opaque, and a file
-/// that is not complete is refused.
+/// Reads a PNG, BMP, TGA or JPEG, whatever the file is called. A picture without alpha is opaque,
+/// and a file that is not complete is refused.
 ///
 /// Deeper channels are rounded to 8 bits, and an animation gives its first frame. To compare
 /// pictures, use [`load_whole`].
@@ -55,17 +55,18 @@ pub fn load_whole(path: &Path) -> Result<Image, Error> {
     decode_whole(path, &read(path)?, None)
 }
 
-/// As [`load`], for bytes already read. `path` is for messages.
+/// Like [`load`], for bytes that have already been read. `path` is only used in messages.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<Image, Error> {
     decode_reusing(path, bytes, None)
 }
 
-/// As [`decode`], into the memory of an image that is done with. Fresh pages cost a fifth of the time.
+/// Like [`decode`], but reuses the memory of an image that is no longer needed. Allocating fresh
+/// memory takes a fifth of the decoding time.
 pub fn decode_reusing(path: &Path, bytes: &[u8], spare: Option<Image>) -> Result<Image, Error> {
     by_format(bytes, spare).and_then(Decoded::into_image).map_err(|it| Error::new(path, it))
 }
 
-/// As [`decode_reusing`], with the demands of [`load_whole`].
+/// Like [`decode_reusing`], but refuses the same files as [`load_whole`].
 pub fn decode_whole(path: &Path, bytes: &[u8], spare: Option<Image>) -> Result<Image, Error> {
     let whole = by_format(bytes, spare).and_then(|decoded| match decoded.loss {
         Some(loss) => Err(loss.into()),
@@ -85,7 +86,7 @@ fn by_format(bytes: &[u8], spare: Option<Image>) -> Result<Decoded, Problem> {
         Ok(ImageFormat::Png) => png::decode(bytes, buffer),
         Ok(ImageFormat::Bmp) => bmp::decode(bytes, buffer),
         Ok(ImageFormat::Jpeg) => jpeg(bytes),
-        // TGA alone has no signature.
+        // TGA is the only one of these formats that has no signature.
         _ => tga::decode(bytes, buffer),
     }
 }
@@ -122,13 +123,14 @@ impl Decoded {
             return self;
         };
         let stored = RgbaImage::from_raw(self.size.0, self.size.1, self.pixels.into_flattened());
-        let mut image = DynamicImage::from(stored.expect("four bytes a pixel"));
+        let mut image = DynamicImage::from(stored.expect("each pixel has four bytes"));
         image.apply_orientation(orientation);
         let image = image.into_rgba8();
         Self { size: image.dimensions(), pixels: image.as_chunks().0.to_vec(), loss: self.loss }
     }
 
-    /// Where a header leaves it open whether the fourth byte is alpha, zeros throughout are padding.
+    /// Some headers do not say whether the fourth byte is alpha. If it is zero in every pixel, it
+    /// is padding.
     fn make_opaque_if_alpha_is_unused(&mut self) {
         if self.pixels.iter().all(|pixel| pixel[3] == 0) {
             for pixel in &mut self.pixels {

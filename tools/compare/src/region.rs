@@ -5,13 +5,17 @@ use std::str::FromStr;
 use serde::Deserialize;
 use warpkit_scene::Image;
 
-/// In pixels from the top left corner. Written `X,Y,WIDTH,HEIGHT`.
+/// A rectangle, in pixels from the top left corner. As text it is written `X,Y,WIDTH,HEIGHT`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(from = "[u32; 4]")]
 pub struct Rect {
+    /// The column of the left edge.
     pub x: u32,
+    /// The row of the top edge.
     pub y: u32,
+    /// The number of columns.
     pub width: u32,
+    /// The number of rows.
     pub height: u32,
 }
 
@@ -39,28 +43,30 @@ impl FromStr for Rect {
     }
 }
 
-/// All in the whole picture's coordinates. The default is the whole picture.
+/// The pixels to compare, in the whole picture's coordinates. The default is the whole picture.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Region {
-    /// Only this is compared.
+    /// If there is a crop, only the pixels inside it are compared.
     pub crop: Option<Rect>,
-    /// These are left out.
+    /// The pixels inside these rectangles are left out.
     pub masks: Vec<Rect>,
-    /// Left out wherever this is neither black nor transparent.
+    /// Pixels are left out wherever this image is neither black nor transparent.
     pub mask_image: Option<Image>,
 }
 
 /// Two pictures, cut to a region.
 pub(crate) struct Cut {
     pub expected: Image,
-    /// Equal to `expected` where it is masked, so that nothing there leaks into a filter.
+    /// Masked pixels are copied from `expected`, so that their differences do not leak into a
+    /// filter.
     pub actual: Image,
     pub counted: Vec<bool>,
 }
 
 impl Region {
-    /// The pictures must have one size. `None` if the region is the whole of them.
+    /// Cuts two pictures of the same size to the region. Gives `None` if the region is the whole
+    /// picture.
     pub(crate) fn cut(&self, expected: &Image, actual: &Image) -> Result<Option<Cut>, String> {
         if *self == Region::default() {
             return Ok(None);
@@ -96,7 +102,8 @@ impl Region {
         Some(left_out)
     }
 
-    /// The crop, and for each of its pixels whether it counts. Fails if none does.
+    /// Returns the crop, and whether each pixel in it is compared. It fails if no pixel is, or if
+    /// the region does not fit a picture of this size.
     pub fn counted(&self, (width, height): (u32, u32)) -> Result<(Rect, Vec<bool>), String> {
         let area = self.crop.unwrap_or(Rect { x: 0, y: 0, width, height });
         if area.x.saturating_add(area.width) > width || area.y.saturating_add(area.height) > height

@@ -7,19 +7,21 @@ use warpkit_scene::Image;
 
 use crate::{Difference, FlipMap, Region, Ssim};
 
-/// Every limit that is given must hold. With none, the pictures must be equal.
+/// How far two pictures may differ. Every limit that is given must hold. If none is given, the
+/// pictures must be equal.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tolerance {
     /// The largest error in any channel, from 0 to 255.
     pub max_abs_error: Option<u8>,
-    /// The share of pixels that differ at all, from 0 to 100.
+    /// The largest percentage of pixels that may differ at all, from 0 to 100.
     pub max_differing_percent: Option<f64>,
+    /// The lowest peak signal-to-noise ratio that passes, in decibels.
     pub min_psnr_db: Option<f64>,
-    /// From 0 to 1.
+    /// The lowest structural similarity that passes, from 0 to 1.
     pub min_ssim: Option<f64>,
-    /// From 0 to 1.
+    /// The highest mean FLIP error that passes, from 0 to 1.
     pub max_flip_mean: Option<f64>,
 }
 
@@ -40,7 +42,7 @@ impl Tolerance {
         })
     }
 
-    /// Each limit that is broken, with the measured value beside it.
+    /// A message for each limit that is broken, with the measured value.
     fn broken_by(&self, found: &Measures, alpha_differs: impl Fn() -> bool) -> Vec<String> {
         let Measures { differing_pixels, max_abs_error, .. } = *found;
         if *self == Tolerance::default() && differing_pixels > 0 {
@@ -64,7 +66,7 @@ impl Tolerance {
         let broken = bounds.into_iter().filter_map(|(name, side, limit, value)| {
             let limit = limit?;
             let Some(value) = value else {
-                return Some(format!("{name} cannot be measured on so small a picture"));
+                return Some(format!("{name} cannot be measured on a picture this small"));
             };
             let holds = if side == "at most" { value <= limit } else { value >= limit };
             (!holds)
@@ -74,7 +76,7 @@ impl Tolerance {
         let bounds_alpha = self.max_abs_error.is_some()
             || self.max_differing_percent.or(self.min_psnr_db).is_some();
         if !bounds_alpha && differing_pixels > 0 && alpha_differs() {
-            broken.push("alpha differs, which SSIM and FLIP do not see; bound it with max_abs_error or min_psnr_db".into());
+            broken.push("alpha differs, which SSIM and FLIP do not measure; limit it with max_abs_error or min_psnr_db".into());
         }
         broken
     }
@@ -84,17 +86,25 @@ impl Tolerance {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Measures {
+    /// The number of pixels that the crop and the masks leave to compare.
     pub compared_pixels: u64,
+    /// The number of compared pixels that differ in any channel.
     pub differing_pixels: u64,
+    /// The largest difference in any channel, from 0 to 255.
     pub max_abs_error: u8,
-    /// `None` if the pictures are equal. An error in alpha adds to those of the three colours.
+    /// The peak signal-to-noise ratio in decibels, or `None` if the pictures are equal. An error in
+    /// alpha adds to the errors of the three colours.
     pub psnr_db: Option<f64>,
+    /// The structural similarity, averaged over red, green and blue.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ssim_rgb: Option<f64>,
+    /// The structural similarity of the luma.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ssim_luma: Option<f64>,
+    /// The mean FLIP error, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flip_mean: Option<f64>,
+    /// The largest FLIP error of any pixel, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flip_max: Option<f64>,
 }
@@ -104,8 +114,11 @@ pub struct Measures {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
+    /// The pictures are equal, or within the tolerance.
     Passed,
+    /// The pictures differ by more than the tolerance allows.
     Different,
+    /// The pictures do not have the same size.
     SizeDiffers,
     /// There is an actual frame and no expected one.
     New,
@@ -116,40 +129,49 @@ pub enum Status {
     Error,
 }
 
+/// The verdict on one pair of pictures, with the evidence for it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Judgement {
+    /// Whether the pair passed, or how it failed.
     pub status: Status,
+    /// What was measured, if the pictures could be compared.
     #[serde(flatten)]
     pub measures: Option<Measures>,
-    /// Why it did not pass, a sentence each.
+    /// The reasons why the pair did not pass, with one sentence for each.
     pub problems: Vec<String>,
 }
 
 impl Judgement {
+    /// Makes the verdict for a pair that failed before anything could be measured.
     pub fn failed(status: Status, problem: impl ToString) -> Self {
         Self { status, measures: None, problems: vec![problem.to_string()] }
     }
 
+    /// Whether the status is [`Status::Passed`].
     pub fn passed(&self) -> bool {
         self.status == Status::Passed
     }
 }
 
-/// How to compare. The default is exact, over the whole picture.
+/// How to compare two pictures. By default they must be equal in every pixel.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {
+    /// How far the pictures may differ.
     pub tolerance: Tolerance,
+    /// The part of the pictures that is compared.
     pub region: Region,
     /// Measure SSIM even if no limit needs it.
     pub ssim: bool,
+    /// Measure FLIP even if no limit needs it.
     pub flip: bool,
     /// Compare colour alone, as if both pictures were opaque.
     pub ignore_alpha: bool,
 }
 
 impl Rules {
+    /// Compares two pictures by these rules.
     pub fn judge(&self, expected: &Image, actual: &Image) -> Judgement {
         if expected.size() != actual.size() {
             let [expected, actual] =
@@ -185,8 +207,8 @@ impl Rules {
         }
     }
 
-    /// Where the pictures differ within the region: FLIP's heat map if FLIP is measured, else each
-    /// differing pixel.
+    /// Draws where the pictures differ within the region. This is FLIP's heat map if FLIP is
+    /// measured, and otherwise it marks each differing pixel.
     pub fn picture(&self, expected: &Image, actual: &Image) -> Image {
         let seen = [expected, actual]
             .map(|image| if self.ignore_alpha { opaque(image) } else { Cow::Borrowed(image) });

@@ -20,8 +20,9 @@ pub use retail::write_retail_portal;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct File {
-    /// Relative to the sample's folder, with `/` between its parts.
+    /// The path from the sample's folder, with `/` between its parts.
     pub path: &'static str,
+    /// The file's contents.
     pub bytes: Vec<u8>,
 }
 

@@ -51,7 +51,7 @@ fn cell(place: f32, count: usize) -> (usize, usize, f32) {
     (first % count, (first + 1) % count, scaled - first as f32)
 }
 
-/// Quintic, since a cubic's jump in curvature shows the lattice.
+/// The blend is quintic, because a cubic's jump in curvature would make the lattice visible.
 fn blend(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
 }

@@ -1,4 +1,5 @@
-//! A pod's tree. It shares the known figures of the real warp, and is no replica of it.
+//! A pod's folder tree. Its warp matches the figures that are known of the real one, but is not a
+//! replica.
 
 use std::f64::consts::TAU;
 
@@ -38,9 +39,9 @@ fn sphere() -> Document {
     for end in [-1.0, 1.0] {
         let mut ring = |count: u32, steps: f64, first: f64, width: f64| {
             let start = vertices.positions.len() as u32;
-            (0..count).for_each(|step| {
-                add_vertex(&mut vertices, (first + f64::from(step)) / steps, width, end)
-            });
+            for step in 0..count {
+                add_vertex(&mut vertices, (first + f64::from(step)) / steps, width, end);
+            }
             start
         };
         let (base, collar, tips) =

@@ -1,4 +1,4 @@
-//! BGF and BMF: between the chunk tree and a document.
+//! Converts between a document and the chunk tree of a BGF or BMF file.
 
 mod payload;
 mod read;

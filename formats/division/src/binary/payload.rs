@@ -8,7 +8,8 @@ use crate::geometry::{Layout, Vertices};
 use crate::reading::{self, Reading};
 use crate::tags::{Tag, Tags};
 
-/// Bytes a real, by the precision chunk. Its values are not known: this takes a flag or a size.
+/// The size of a real number in bytes, according to the precision chunk. That chunk's values are
+/// not known, so both a flag and a size are accepted.
 pub(crate) fn real_width(precision: &[u8]) -> Option<usize> {
     match precision {
         [0 | 4 | 32] => Some(4),
@@ -48,17 +49,18 @@ impl Reader<'_> {
         chunk.payload().chunks_exact(width).map(real).collect()
     }
 
-    /// The length tells the precision here, which makes it a check on the header.
+    /// Reads `N` reals. The payload's length shows their precision, which is checked against the
+    /// header.
     pub fn reals<const N: usize>(&mut self, chunk: &Chunk) -> Result<[f32; N]> {
         let Some(width) = [4, 8].into_iter().find(|width| width * N == chunk.payload().len())
         else {
             let expected = format!("{N} real(s) in {} bytes", N * self.real_width);
             return Err(self.wrong_length(chunk, expected));
         };
-        // The scale may come before the precision, and so not be bound by it.
+        // The scale may come before the precision chunk, so it need not follow that precision.
         if width != self.real_width && chunk.id != self.tags.id(Tag::Scale) {
             let message = format!("found reals of {width} bytes, expected {}", self.real_width);
-            self.reading.warn(place(chunk), message + " by the header");
+            self.reading.warn(place(chunk), message + " according to the header");
         }
         let reals = self.all_reals(chunk, width)?;
         Ok(std::array::from_fn(|index| reals[index]))
@@ -69,19 +71,19 @@ impl Reader<'_> {
         let stride = layout.stride() * self.real_width;
         if !chunk.payload().len().is_multiple_of(stride) {
             return Err(
-                self.wrong_length(chunk, format!("a multiple of {stride}, a vertex's size"))
+                self.wrong_length(chunk, format!("a multiple of {stride}, the size of one vertex"))
             );
         }
         Ok(Vertices::from_reals(layout, &self.all_reals(chunk, self.real_width)?))
     }
 
-    /// Of a CONN or a PCONN chunk.
+    /// Reads the faces of a CONN or a PCONN chunk.
     pub fn faces(&self, chunk: &Chunk, pool: usize) -> Result<Vec<Vec<u32>>> {
         let (corners, indices) = match chunk.payload() {
             indices if chunk.id == self.tags.id(Tag::Conn) => (3, indices),
             [corners @ 3..=255, indices @ ..] => (usize::from(*corners), indices),
             other => {
-                let found = format!("{} corners a face", other.first().unwrap_or(&0));
+                let found = format!("faces of {} corners", other.first().unwrap_or(&0));
                 return Err(place(chunk).error(found, "at least 3"));
             }
         };
@@ -98,7 +100,7 @@ impl Reader<'_> {
         Ok(self.kind_and_text(chunk)?.1)
     }
 
-    /// The name of something else, unless it is empty.
+    /// Reads the name of something that the chunk refers to. An empty name gives `None`.
     pub fn reference(&mut self, chunk: &Chunk) -> Result<Option<String>> {
         Ok(Some(self.text(chunk)?).filter(|name| !name.is_empty()))
     }
@@ -108,8 +110,9 @@ impl Reader<'_> {
         if !name.is_empty() {
             // A name is better evidence than our guess at the kinds.
             if let Some(kind) = kind.filter(|&kind| kind != 1) {
-                let message =
-                    format!("a named material has the kind {kind}, expected 1; used the name");
+                let message = format!(
+                    "a named material has the kind {kind}, expected 1; its name was used anyway"
+                );
                 self.reading.warn(place(chunk), message);
             }
             return Ok(MaterialRef::Named(name));
@@ -119,14 +122,14 @@ impl Reader<'_> {
             Some(2) => MaterialRef::Default,
             Some(3) => MaterialRef::AsFront,
             _ => {
-                let message = "a material has no name and no known kind; used the default";
+                let message = "a material has no name and no known kind, so the default was used";
                 self.reading.warn(place(chunk), message);
                 MaterialRef::Default
             }
         })
     }
 
-    /// A kind byte is told from a first letter by not being printable.
+    /// The first byte is taken as a kind, and not as a letter of the text, if it is not printable.
     fn kind_and_text(&mut self, chunk: &Chunk) -> Result<(Option<u8>, String)> {
         let (kind, bytes) = match chunk.payload() {
             [kind @ (0..32 | 0x7f | 0xff), rest @ ..] => (Some(*kind), rest),

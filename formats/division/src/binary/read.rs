@@ -1,4 +1,4 @@
-//! Walks the chunk tree into a document.
+//! Turns the chunk tree of a binary file into a document.
 
 use super::payload::{Reader, place, real_width};
 use crate::chunk::{Chunk, ChunkFile};
@@ -13,7 +13,7 @@ pub(crate) fn read(file: &ChunkFile, tags: &Tags) -> Result<Document> {
     let mut reader =
         Reader { tags, framing: file.framing, real_width: 4, reading: Reading::default() };
     let mut document = Document::default();
-    // The precision governs the whole file, wherever the header stands.
+    // The precision applies to the whole file, wherever the header is.
     for header in file.chunks.iter().filter(|chunk| chunk.id == tags.id(Tag::Header)) {
         reader.header(header, &mut document)?;
     }
@@ -36,8 +36,8 @@ pub(crate) fn read(file: &ChunkFile, tags: &Tags) -> Result<Document> {
     Ok(document)
 }
 
-/// Zeros read as a row of empty chunks, so a half-finished copy can still tile. Zeros after the
-/// trailer are only padding.
+/// Zeros read as a row of empty chunks, so a half-finished copy can look well formed. Zeros after
+/// the trailer are only padding.
 fn refuse_zeroed_end(chunks: &[Chunk], tags: &Tags) -> Result<()> {
     if tags.tag(0).is_some() || chunks.iter().any(|chunk| chunk.id == tags.id(Tag::Trailer)) {
         return Ok(());
@@ -54,14 +54,15 @@ fn refuse_zeroed_end(chunks: &[Chunk], tags: &Tags) -> Result<()> {
 }
 
 impl Reader<'_> {
-    /// Leaves out unknown chunks, which are counted apart, and those that change nothing drawn.
+    /// Leaves out unknown chunks, which are counted separately, and chunks that do not affect
+    /// drawing.
     fn known<'c>(&self, chunks: &'c [Chunk]) -> Vec<(Tag, &'c Chunk)> {
         let tagged = chunks.iter().filter_map(|chunk| Some((self.tags.tag(chunk.id)?, chunk)));
         tagged.filter(|(tag, _)| !matches!(tag, Tag::Comment | Tag::Bounds)).collect()
     }
 
     fn misplaced(&mut self, chunk: &Chunk, outer: &str) {
-        let message = format!("skipped {}, not expected in {outer}", self.label(chunk));
+        let message = format!("skipped {}, which is not expected in {outer}", self.label(chunk));
         self.reading.warn(place(chunk), message);
     }
 
@@ -86,7 +87,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Reads what objects, LODs and patches all may state, and hands back the other children.
+    /// Reads the properties that objects, LODs and patches have in common, and returns the other
+    /// children.
     fn group<'c>(
         &mut self,
         group: &'c Chunk,
@@ -169,7 +171,7 @@ impl Reader<'_> {
             return Ok(None);
         };
         if let Some((_, second)) = pools.next() {
-            return Err(place(second).error("a second vertex chunk", "one a primitive"));
+            return Err(place(second).error("a second vertex chunk", "only one in each primitive"));
         }
         let vertices = self.vertices(pool)?;
         let count = vertices.positions.len();
@@ -182,7 +184,8 @@ impl Reader<'_> {
                 _ => self.misplaced(chunk, "this primitive"),
             }
         }
-        // Doubles taken for singles divide by the stride too, but make a pool twice the size.
+        // If 64-bit numbers are read as 32-bit ones, the length still divides by the stride, but
+        // the pool comes out twice as large.
         if let Shape::Faces(faces) = &shape
             && self.real_width == 4
             && faces.iter().flatten().max().is_some_and(|&last| (last as usize + 1) * 2 == count)

@@ -106,7 +106,7 @@ impl Writer<'_> {
         Some(self.named(tag, "", children))
     }
 
-    /// A run of faces of one size. Those too large for PCONN's count become triangles.
+    /// Writes a run of faces of one size. Faces with too many corners for PCONN become triangles.
     fn faces(&self, run: &[Vec<u32>]) -> Chunk {
         match u8::try_from(run[0].len()) {
             Ok(corners @ 4..) => {

@@ -1,4 +1,4 @@
-//! VGF and VMF, the text twins of BGF and BMF.
+//! VGF and VMF, the text forms of BGF and BMF.
 
 mod read;
 mod syntax;

@@ -1,4 +1,4 @@
-//! Gives the constructs of a text file their meaning.
+//! Turns the parsed constructs of a text file into a document.
 
 use super::VERTEX_PARTS;
 use super::syntax::{self, Construct, Item, Value};
@@ -39,7 +39,8 @@ struct Reader(Reading);
 
 impl Reader {
     fn skip(&mut self, construct: &Construct, outer: &str) {
-        let message = format!("skipped {}, unknown in {outer}", quote(&construct.keyword));
+        let message =
+            format!("skipped {}, which is not known in {outer}", quote(&construct.keyword));
         self.0.warn(construct.place, message);
     }
 
@@ -58,10 +59,12 @@ impl Reader {
         constructs
     }
 
-    /// The one name in a body or specifier, and whether it is a bare word.
+    /// Returns the single name in a body or specifier, and whether it was written without quotes.
     fn word<'a>(&mut self, construct: &Construct<'a>) -> Result<(&'a str, bool)> {
         let values = construct.values();
-        values.iter().skip(1).for_each(|item| self.stray(item));
+        for item in values.iter().skip(1) {
+            self.stray(item);
+        }
         match values.first().map(|item| &item.value) {
             Some(Value::Quoted(text)) => Ok((text, false)),
             Some(Value::Word(text)) => Ok((text, true)),
@@ -214,11 +217,11 @@ impl Reader {
                     if !tuples.is_empty() {
                         return Err(pool
                             .place
-                            .error("a second pool of vertices", "one a primitive"));
+                            .error("a second pool of vertices", "only one in each primitive"));
                     }
-                    pool.specifiers
-                        .iter()
-                        .for_each(|specifier| self.skip(specifier, "VERTEX_POOL"));
+                    for specifier in &pool.specifiers {
+                        self.skip(specifier, "VERTEX_POOL");
+                    }
                     tuples = self.tuples(&pool.body)?;
                 }
                 Value::Construct(list) if list.keyword == "CONNECTION_LIST" => lists.push(list),
@@ -237,7 +240,7 @@ impl Reader {
         Ok(primitive)
     }
 
-    /// A loose number is an error here: skipping it would shift or drop geometry.
+    /// A number outside braces is an error here, because skipping it would shift or drop geometry.
     fn tuples<'i, 'a>(&mut self, items: &'i [Item<'a>]) -> Result<Vec<(Place, &'i [Item<'a>])>> {
         let mut tuples = Vec::new();
         for item in items {
@@ -264,7 +267,7 @@ impl Reader {
                 layout.get_or_insert_with(|| self.guess_layout(place, reals.len())).stride();
             if reals.len() != stride {
                 let found = format!("a vertex of {} numbers", reals.len());
-                return Err(place.error(found, format!("{stride}, going by VERTEX")));
+                return Err(place.error(found, format!("{stride}, as VERTEX specifies")));
             }
             all.extend(reals);
         }
@@ -279,7 +282,7 @@ impl Reader {
             _ => return Layout::default(),
         };
         self.0
-            .warn(place, format!("no VERTEX specifier; took what follows the position as {parts}"));
+            .warn(place, format!("there is no VERTEX specifier, so the numbers after each position were read as {parts}"));
         Layout(flags)
     }
 
@@ -297,7 +300,7 @@ impl Reader {
         let face = |(place, tuple): (Place, &[Item])| {
             if tuple.len() as u64 != corners {
                 let found = format!("a face of {} indices", tuple.len());
-                return Err(place.error(found, format!("{corners}, going by PCOUNT")));
+                return Err(place.error(found, format!("{corners}, as PCOUNT specifies")));
             }
             tuple
                 .iter()
@@ -307,7 +310,7 @@ impl Reader {
         self.tuples(&list.body)?.into_iter().map(face).collect()
     }
 
-    /// The specifiers of a material, a texture or a ramp.
+    /// Reads the specifiers of a material, a texture or a ramp.
     fn definition(&mut self, construct: &Construct) -> Result<(String, Special)> {
         let (mut name, mut special) = (String::new(), Special::default());
         for specifier in &construct.specifiers {

@@ -18,9 +18,9 @@ pub(super) enum Value<'a> {
 
 pub(super) struct Construct<'a> {
     pub place: Place,
-    /// In upper case.
+    /// The keyword, in upper case.
     pub keyword: String,
-    /// Each has its key as the keyword and its values as the body.
+    /// Each specifier is a construct whose keyword is its key and whose body is its values.
     pub specifiers: Vec<Construct<'a>>,
     pub body: Vec<Item<'a>>,
 }
@@ -128,7 +128,7 @@ impl<'a> Lexer<'a> {
         Ok((place, token))
     }
 
-    /// Takes `mark` if it comes next.
+    /// Consumes `mark` if it comes next, and says whether it did.
     fn eat(&mut self, mark: char) -> Result<bool> {
         self.skip_blanks()?;
         let found = self.rest.starts_with(mark);
@@ -140,7 +140,8 @@ impl<'a> Lexer<'a> {
         matches!(self.next(), Ok((_, Token::Word(word))) if word.eq_ignore_ascii_case(TEXT_MAGIC))
     }
 
-    /// Up to the closing bracket of `open`, given with the place that it opened at, or to the end.
+    /// Reads items up to the closing bracket in `open`, which also says where that bracket was
+    /// opened. Without `open`, it reads to the end of the file.
     fn items(&mut self, open: Option<(char, Place)>, depth: usize) -> Result<Vec<Item<'a>>> {
         if depth > MAX_DEPTH {
             let expected = format!("at most {MAX_DEPTH} levels");
@@ -185,7 +186,8 @@ impl<'a> Lexer<'a> {
         Ok(Value::Construct(Box::new(construct)))
     }
 
-    /// Commas part both specifiers and values, so values run until the next `KEY=` or semicolon.
+    /// Commas separate both specifiers and values, so values run until the next `KEY=` or
+    /// semicolon.
     fn specifiers(&mut self, opened: Place, depth: usize) -> Result<Vec<Construct<'a>>> {
         let mut specifiers: Vec<Construct> = Vec::new();
         let mut takes_values = false;
@@ -231,7 +233,7 @@ fn unexpected(place: Place, token: Token, open: Option<(char, Place)>) -> crate:
 }
 
 impl<'a> Construct<'a> {
-    /// The values of the body, with tuples opened up.
+    /// The values of the body, with each tuple replaced by its elements.
     pub fn values(&self) -> Vec<&Item<'a>> {
         flatten(&self.body)
     }

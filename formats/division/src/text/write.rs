@@ -21,8 +21,12 @@ pub(crate) fn write(document: &Document) -> String {
             out.line(&tuple(&ramp.high));
         });
     }
-    document.materials.iter().for_each(|material| out.material(material));
-    document.objects.iter().for_each(|object| out.object(object));
+    for material in &document.materials {
+        out.material(material);
+    }
+    for object in &document.objects {
+        out.object(object);
+    }
     out.text
 }
 
@@ -64,25 +68,39 @@ impl Writer {
                 material.emissive.map(|color| format!("EMISSIVE {}", tuple(&color))),
                 material.opacity.map(|color| format!("OPACITY {}", tuple(&color))),
             ];
-            colors.iter().flatten().for_each(|color| out.line(color));
+            for color in colors.iter().flatten() {
+                out.line(color);
+            }
         });
     }
 
     fn object(&mut self, object: &Object) {
         let name = specifiers(&object.name, &Special::default());
         self.block("OBJECT", &name, |out| match object.lods.as_slice() {
-            // The only text files seen have no LOD level.
+            // The text files that are known have no LOD level, so leave it out where possible.
             [Lod { name, distances: None, patches }] if name.is_empty() && !patches.is_empty() => {
-                patches.iter().for_each(|patch| out.patch(patch));
+                for patch in patches {
+                    out.patch(patch);
+                }
             }
-            lods => lods.iter().for_each(|lod| out.lod(lod)),
+            lods => {
+                for lod in lods {
+                    out.lod(lod);
+                }
+            }
         });
     }
 
     fn lod(&mut self, lod: &Lod) {
         let mut stated = specifiers(&lod.name, &Special::default());
-        stated.extend(lod.distances.map(|[first, second]| format!("DISTANCE={first}, {second}")));
-        self.block("LOD", &stated, |out| lod.patches.iter().for_each(|patch| out.patch(patch)));
+        if let Some([first, second]) = lod.distances {
+            stated.push(format!("DISTANCE={first}, {second}"));
+        }
+        self.block("LOD", &stated, |out| {
+            for patch in &lod.patches {
+                out.patch(patch);
+            }
+        });
     }
 
     fn patch(&mut self, patch: &Patch) {
@@ -95,9 +113,13 @@ impl Writer {
         }
         let layout =
             patch.primitives.first().map(|first| first.vertices.layout()).unwrap_or_default();
-        stated.extend((layout != Layout::default()).then(|| vertex(layout)));
+        if layout != Layout::default() {
+            stated.push(vertex(layout));
+        }
         self.block("GEOGROUP", &stated, |out| {
-            patch.primitives.iter().for_each(|primitive| out.primitive(primitive, layout));
+            for primitive in &patch.primitives {
+                out.primitive(primitive, layout);
+            }
         });
     }
 
@@ -106,14 +128,18 @@ impl Writer {
         let stated = Vec::from_iter((layout != inherited).then(|| vertex(layout)));
         let pool = |out: &mut Self| {
             let reals = primitive.vertices.to_reals();
-            reals.chunks(layout.stride()).for_each(|vertex| out.line(&tuple(vertex)));
+            for vertex in reals.chunks(layout.stride()) {
+                out.line(&tuple(vertex));
+            }
         };
         match &primitive.shape {
             Shape::Faces(faces) => self.block("PMESH", &stated, |out| {
                 out.block("VERTEX_POOL", &[], pool);
                 for run in faces.chunk_by(|a, b| a.len() == b.len()) {
                     out.block("CONNECTION_LIST", &[format!("PCOUNT={}", run[0].len())], |out| {
-                        run.iter().for_each(|face| out.line(&tuple(face)));
+                        for face in run {
+                            out.line(&tuple(face));
+                        }
                     });
                 }
             }),

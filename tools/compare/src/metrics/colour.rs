@@ -12,7 +12,7 @@ use super::tile::{MARGIN, Row, Tile, WIDTH, WideRow};
 
 type Matrix = [[f32; 3]; 3];
 
-/// D65.
+/// The D65 white point.
 const WHITE: [f32; 3] = [0.950_428_55, 1.0, 1.088_900_4];
 const RGB_TO_XYZ: Matrix = [
     [0.412_386_56, 0.357_591_5, 0.180_450_5],
@@ -30,18 +30,19 @@ const EXPONENT: f32 = 0.7;
 /// The paper's p_c and p_t: this share of the largest distance maps to this error.
 const KNEE: (f32, f32) = (0.4, 0.95);
 
-/// Y, X - Y and Y - Z relative to white. That is YCxCz without its scales and offset, which a blur
-/// leaves alone and the way back undoes.
+/// The planes Y, X - Y and Y - Z, relative to white. This is YCxCz without its scales and offset,
+/// which do not affect a blur and would be undone afterwards.
 pub type Opponents = [Vec<WideRow>; 3];
 
 pub struct Colour {
     linear: [f32; 256],
-    // These two stop at a radius of 5: the paper's further taps weigh under 3e-7 together.
+    // These two kernels stop at a radius of 5. The paper's further taps weigh less than 3e-7
+    // together.
     achromatic: Kernel<6>,
     red_green: Kernel<6>,
     /// A sum of two Gaussians, which is separable only term by term.
     blue_yellow: [Kernel<11>; 2],
-    /// From green to blue.
+    /// The distance from green to blue, which is the largest that there is.
     largest_distance: f32,
 }
 

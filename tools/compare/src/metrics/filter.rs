@@ -4,7 +4,8 @@ use std::array::from_fn;
 
 use super::tile::{MARGIN, Row, STRIDE, WIDTH, WideRow};
 
-/// Pixels summed at once: five vectors hide the latency of addition and fit in the registers.
+/// How many pixels are summed at once. Five vectors hide the latency of addition, and still fit in
+/// the registers.
 const LANES: usize = 20;
 const _: () = assert!(WIDTH.is_multiple_of(LANES) && STRIDE.is_multiple_of(LANES));
 
@@ -16,7 +17,7 @@ pub fn bell<const N: usize>(sigma: f64) -> [f64; N] {
     from_fn(|x| libm::exp(-((x * x) as f64) / (2.0 * sigma * sigma)))
 }
 
-/// The sum over both sides.
+/// The sum of the weights on both sides of the centre.
 pub fn total<const N: usize>(weights: [f64; N]) -> f64 {
     2.0 * weights.iter().sum::<f64>() - weights[0]
 }

@@ -14,7 +14,7 @@ use super::tile::{HEIGHT, MARGIN, Tile, plane};
 
 /// How visible the difference is at each pixel when one flips between two pictures, from 0 to 1.
 ///
-/// The pictures are read as sRGB and seen at 67.02 pixels a degree. Alpha is ignored.
+/// The pictures are read as sRGB and viewed at 67.02 pixels per degree. Alpha is ignored.
 #[derive(Clone)]
 pub struct FlipMap {
     width: u32,
@@ -23,7 +23,7 @@ pub struct FlipMap {
 }
 
 impl FlipMap {
-    /// Equal pictures give exactly 0 everywhere.
+    /// Measures the error at each pixel. Equal pictures give exactly 0 everywhere.
     ///
     /// # Panics
     /// If the sizes differ.
@@ -52,20 +52,20 @@ impl FlipMap {
         FlipMap { width: expected.width(), height: expected.height(), errors }
     }
 
-    /// The mean error of the counted pixels (of all, given `None`), or 0 if there are none.
+    /// The mean error of the counted pixels, or 0 if there are none. `None` counts every pixel.
     ///
     /// # Panics
-    /// Unless `counted` has one entry a pixel.
+    /// If `counted` does not have one entry for each pixel.
     pub fn mean(&self, counted: Option<&[bool]>) -> f64 {
         let add = |(sum, count), error| (sum + f64::from(error), count + 1);
         let (sum, count) = self.fold(counted, (0.0, 0_u64), add);
         sum / count.max(1) as f64
     }
 
-    /// The largest error of the counted pixels (of all, given `None`), or 0 if there are none.
+    /// The largest error of the counted pixels, or 0 if there are none. `None` counts every pixel.
     ///
     /// # Panics
-    /// Unless `counted` has one entry a pixel.
+    /// If `counted` does not have one entry for each pixel.
     pub fn max(&self, counted: Option<&[bool]>) -> f64 {
         self.fold(counted, 0.0, larger).into()
     }
@@ -73,13 +73,13 @@ impl FlipMap {
     /// The errors as colours: black for none, through purple and orange to pale yellow.
     pub fn heat_map(&self) -> Image {
         Image::from_pixels(self.width, self.height, heat::colours(&self.errors))
-            .expect("there is one error a pixel")
+            .expect("there is one error for each pixel")
     }
 
     fn fold<T>(&self, counted: Option<&[bool]>, start: T, step: impl Fn(T, f32) -> T) -> T {
         let errors = self.errors.iter().copied();
         let Some(counted) = counted else { return errors.fold(start, step) };
-        assert_eq!(counted.len(), errors.len(), "the mask needs one entry a pixel");
+        assert_eq!(counted.len(), errors.len(), "the mask needs one entry for each pixel");
         errors.zip(counted).filter_map(|(error, counts)| counts.then_some(error)).fold(start, step)
     }
 }

@@ -1,6 +1,6 @@
 //! The colours of a heat map.
 
-/// Evenly spaced and ever lighter, so that the order survives in grey.
+/// The stops are evenly spaced and each is lighter than the last, so their order shows in grey too.
 const STOPS: [[u8; 3]; 6] =
     [[0, 0, 0], [60, 16, 110], [140, 40, 130], [220, 75, 105], [255, 160, 110], [252, 252, 190]];
 

@@ -1,6 +1,7 @@
 //! Roots and powers without branches or calls, so that loops over them vectorise.
 //!
-//! Each goes over a whole row, in short loops: one long chain of dependent steps would stall.
+//! Each function goes over a whole row in several short loops, because one long chain of dependent
+//! steps would stall the processor.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
@@ -8,7 +9,8 @@ use super::tile::{Row, WIDTH};
 
 const MANTISSA_BITS: u32 = 23;
 
-/// The larger, in one instruction: `f32::max` spends more on NaN, which does not occur here.
+/// The larger number, in one instruction. `f32::max` needs more to handle NaN, which does not occur
+/// here.
 #[inline(always)]
 pub fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
@@ -23,7 +25,8 @@ pub fn smaller(a: f32, b: f32) -> f32 {
 pub fn cbrt(row: &Row) -> Row {
     let mut roots = [0.0; WIDTH];
     for (root, &x) in roots.iter_mut().zip(row) {
-        // The bits are nearly a logarithm, so a third of them is within 4% of the root.
+        // A float's bits are nearly its logarithm, so dividing them by three comes within 4% of the
+        // root.
         let third = x.to_bits() as i32 as f32 * (1.0 / 3.0) + 709_921_077.0;
         *root = f32::from_bits(round(third * (1.0 / 256.0)) << 8);
     }
@@ -37,7 +40,7 @@ pub fn cbrt(row: &Row) -> Row {
     roots
 }
 
-/// Raises bases from 0 up to exponents from 0 to 1. A base of 0 stays 0.
+/// Raises each base, which is 0 or more, to an exponent between 0 and 1. A base of 0 gives 0.
 pub fn pow(bases: &Row, exponents: &Row) -> Row {
     let mut powers = [0.0; WIDTH];
     for ((power, &base), &exponent) in powers.iter_mut().zip(bases).zip(exponents) {
@@ -50,10 +53,11 @@ pub fn pow(bases: &Row, exponents: &Row) -> Row {
     powers
 }
 
-/// From here up floats are whole numbers, so adding it rounds.
+/// Floats this large are whole numbers, so adding this constant rounds a number.
 const WHOLE: f32 = (1 << MANTISSA_BITS) as f32;
 
-/// For 0 to 2^23. A cast saturates, and so does not vectorise.
+/// Rounds a number between 0 and 2^23. A cast would saturate, which stops the loop from
+/// vectorising.
 #[inline(always)]
 fn round(x: f32) -> u32 {
     (x + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits())

@@ -1,4 +1,4 @@
-//! Structural similarity, with the parameters of Wang et al. (2004).
+//! Structural similarity (SSIM), using the window and constants that Wang et al. published in 2004.
 //!
 //! It is worked out from the sum and the difference of the pictures. That takes four blurs instead
 //! of five, and gives exactly 1 where the difference is 0.
@@ -20,7 +20,8 @@ const C2: f32 = (0.03 * 255.0) * (0.03 * 255.0);
 const CHANNELS: [[f32; 3]; 4] =
     [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.299, 0.587, 0.114]];
 
-/// Mean structural similarity in an 11x11 Gaussian window: 1 for equal pictures, else less.
+/// Mean structural similarity in an 11x11 Gaussian window. It is 1 for equal pictures, and less
+/// otherwise.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Ssim {
@@ -31,15 +32,16 @@ pub struct Ssim {
 }
 
 impl Ssim {
-    /// The mean over the counted pixels (over all, given `None`) that lie inside a 5-pixel border,
-    /// or `None` if there are none. It uses the stored values and ignores alpha.
+    /// Takes the mean over the counted pixels that lie inside a 5-pixel border, or returns `None`
+    /// if there are none. If `counted` is `None`, every pixel counts. It uses the stored values and
+    /// ignores alpha.
     ///
     /// # Panics
-    /// If the sizes differ, or unless `counted` has one entry a pixel.
+    /// If the sizes differ, or if `counted` does not have one entry for each pixel.
     pub fn of(expected: &Image, actual: &Image, counted: Option<&[bool]>) -> Option<Ssim> {
         assert_eq!(expected.size(), actual.size(), "the pictures differ in size");
         let fits = counted.is_none_or(|counted| counted.len() == expected.pixels().len());
-        assert!(fits, "the mask needs one entry a pixel");
+        assert!(fits, "the mask needs one entry for each pixel");
         let width = expected.width() as usize;
         let right = width.checked_sub(RADIUS)?;
         let bottom = (expected.height() as usize).checked_sub(RADIUS)?;
@@ -60,7 +62,7 @@ impl Ssim {
                 let agrees = tile.agrees_anywhere_in(expected, actual);
                 for (loss, channel) in losses.iter_mut().zip(CHANNELS) {
                     moments.load(expected, actual, &tile, channel, agrees);
-                    // A sum for each column, because a single one would not vectorise.
+                    // Each column has its own sum, because a single sum would not vectorise.
                     let mut sums = [0.0; WIDTH];
                     for row in rows.clone() {
                         let found = moments.losses(&window, row + RADIUS);
@@ -87,7 +89,8 @@ impl Ssim {
 struct Moments {
     /// The sum, the difference, and their squares.
     planes: [Vec<WideRow>; 4],
-    /// Taken off the sum and the difference, or rounding would swamp a flat area's variance.
+    /// This is subtracted from the sum and the difference. Otherwise rounding would swamp the
+    /// variance of a flat area.
     origin: (f32, f32),
 }
 

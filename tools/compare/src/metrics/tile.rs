@@ -8,7 +8,7 @@ pub const WIDTH: usize = 240;
 pub const HEIGHT: usize = 60;
 /// The radius of the widest filter.
 pub const MARGIN: usize = 10;
-/// A constant, so that filter taps need no address arithmetic.
+/// The stride is a constant, so that filter taps need no address arithmetic.
 pub const STRIDE: usize = WIDTH + 2 * MARGIN;
 
 pub type Row = [f32; WIDTH];
@@ -33,7 +33,7 @@ impl Tile {
         columns.step_by(WIDTH).map(tile)
     }
 
-    /// Whether the pictures agree in all that a filter can reach from here.
+    /// Whether the pictures are equal in every pixel that a filter can reach from this tile.
     pub fn is_equal_in(&self, a: &Image, b: &Image) -> bool {
         let reach = self.reach(a);
         self.lines(a, MARGIN)

@@ -1,4 +1,5 @@
-//! The page. Users' strings reach it only as JSON, which its script sets as text.
+//! The HTML report. Users' strings reach the page only as JSON, and its script inserts them as
+//! text.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -151,7 +152,7 @@ fn write_pictures(
     Ok(())
 }
 
-/// The indices of case and frame, those that matter most first.
+/// The indices of each case and frame, with the most important frames first.
 fn by_priority(cases: &[&Case]) -> Vec<(usize, usize)> {
     let mut queue = Vec::new();
     for (index, case) in cases.iter().enumerate() {
@@ -192,7 +193,8 @@ fn texts(texts: &[String]) -> Value {
     texts.iter().map(|text| visible(text)).collect()
 }
 
-/// Without `<`, no string can end the element or open a comment in it.
+/// Writes JSON into the page with `<` escaped, so that no string can end the element or open a
+/// comment.
 fn write_element(out: &mut dyn Write, id: &str, value: &Value) -> io::Result<()> {
     let json = value.to_string().replace('<', "\\u003c");
     writeln!(out, "<script type=\"application/json\" id=\"{id}\">{json}</script>")

@@ -7,8 +7,8 @@ use super::{Case, Report};
 use crate::Status;
 
 impl Report {
-    /// A suite for each case and a test for each frame. Problems of a case or of the whole run are
-    /// failing tests too. The same report always gives the same bytes.
+    /// The report as JUnit XML, with a suite for each case and a test for each frame. Problems of a
+    /// case or of the whole run are failing tests too. The same report always gives the same bytes.
     pub fn junit(&self) -> String {
         let mut xml = quick_junit::Report::new("warpkit");
         if !self.problems.is_empty() || !self.notes.is_empty() {
@@ -43,7 +43,8 @@ impl Report {
                 _ => failure(NonSuccessKind::Failure),
             };
             let mut test = test(&case.name, &frame.name, status);
-            // Many CI systems show no output of a suite, so a pass has its notes on its first test.
+            // Many CI systems do not show a suite's output, so a passing case puts its notes on its
+            // first test.
             if suite.test_cases.is_empty() && frame.judgement.passed() {
                 test.system_out = suite.system_out.clone();
             }

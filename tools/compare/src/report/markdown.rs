@@ -3,7 +3,7 @@
 use super::words::{one_line, visible};
 use super::{Case, Report};
 
-/// With the longest command, still short enough for a pull request comment of 65,536 characters.
+/// Even with the longest command added, this fits in a pull request comment of 65,536 characters.
 const MAX_BYTES: usize = 40_000;
 /// The notes of passing cases are listed until the text is this long.
 const MAX_BYTES_WITH_NOTES: usize = 52_000;
@@ -12,7 +12,8 @@ const MAX_TEXT_BYTES: usize = 400;
 const MAX_ITEMS: usize = 8;
 
 impl Report {
-    /// The counts, the failures and the next command, in under 64 kB however large the run.
+    /// The report as Markdown, with the counts, the failures and the next command. It stays under
+    /// 64 kB, however large the run is.
     pub fn markdown(&self) -> String {
         let verdict = if self.passed { "passed" } else { "failed" };
         let mut text = format!("## warpkit: {verdict}\n\n{}\n\n", self.counts());
@@ -90,7 +91,7 @@ fn notes(notes: &[String]) -> String {
 
 fn next(command: &str) -> String {
     let command = visible(command);
-    // Half a command could do something else than the whole.
+    // A command that is cut short could do something different, so it is left out altogether.
     if command.len() > MAX_COMMAND_BYTES {
         return "### Next\n\nThe command is too long to show here. The HTML report has it.\n\n"
             .into();

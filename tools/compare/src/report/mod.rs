@@ -18,12 +18,15 @@ use crate::{Judgement, Rules};
 /// run knows that it may replace or remove the file.
 pub const PICTURE_NOTE: &str = r#"{"warpkit":"report picture"}"#;
 
-/// Serialised, this is `report.json`.
+/// The outcome of a whole run. When serialised, it is `report.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
+    /// The version of the JSON's layout, which is [`Report::VERSION`] in a new report.
     pub version: u32,
+    /// Whether the run as a whole passed.
     pub passed: bool,
+    /// The cases that were run.
     pub cases: Vec<Case>,
     /// Failures that belong to no case.
     pub problems: Vec<String>,
@@ -38,51 +41,57 @@ pub struct Report {
 }
 
 impl Report {
+    /// The version of `report.json` that this crate writes.
     pub const VERSION: u32 = 1;
 
+    /// Makes a report, and works out from the cases and problems whether the run passed.
     pub fn new(cases: Vec<Case>, problems: Vec<String>) -> Self {
         let passed = problems.is_empty() && cases.iter().all(Case::passed);
         Self { version: Self::VERSION, passed, cases, problems, ..Self::default() }
     }
 }
 
-/// Expected frames that are not goldens, and so can never be replaced by accepting.
+/// The kinds of expected frames that are not goldens, and that `accept` therefore never replaces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Against {
-    /// Frames that were drawn for this run.
+    /// Frames that warpkit drew for this run.
     Reference,
     /// Pictures that somebody took.
     Captures,
 }
 
-/// A still or a sequence.
+/// The outcome of one case, which is a still picture or a sequence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Case {
+    /// The name that the user gave the case.
     pub name: String,
-    /// The user's own words on it.
+    /// The user's description of the case.
     pub description: Option<String>,
     /// A hash of what the case asked for, so that an old report can be told from a current one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub definition: Option<String>,
-    /// What its frames were held against, if that was not its goldens.
+    /// What the frames were compared with, if it was not the case's goldens.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Against>,
-    /// Actual frame N was compared with expected frame N plus this.
+    /// Actual frame N was compared with expected frame N + `offset`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<i32>,
-    /// Why it failed as a whole, apart from its frames.
+    /// Failures of the case as a whole, which do not belong to one frame.
     pub problems: Vec<String>,
     /// What may explain a failure, and what a pass does not cover.
     pub notes: Vec<String>,
+    /// The outcome of each frame, in order.
     pub frames: Vec<Frame>,
+    /// The rules by which the frames were compared.
     #[serde(skip)]
     pub rules: Rules,
 }
 
 impl Case {
+    /// Starts a case that has no frames yet.
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -99,7 +108,7 @@ impl Case {
         measured.map(|found| found.psnr_db.unwrap_or(f64::INFINITY)).min_by(f64::total_cmp)
     }
 
-    /// Comparing nothing is a failure.
+    /// Whether the case passed. A case that compared no frames fails.
     pub fn passed(&self) -> bool {
         self.problems.is_empty()
             && !self.frames.is_empty()
@@ -107,10 +116,13 @@ impl Case {
     }
 }
 
+/// The outcome of one frame of a case.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Frame {
+    /// The name of the frame's file.
     pub name: String,
+    /// How the comparison came out.
     #[serde(flatten)]
     pub judgement: Judgement,
     /// The SHA-256 of the golden as the run found it, so that a newer golden is recognised.
@@ -119,15 +131,17 @@ pub struct Frame {
     /// The SHA-256 of the actual picture, so that a changed one is recognised.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
-    /// Where the pictures are while the report is being written. A passing frame of our own has no
-    /// actual file.
+    /// Where the expected picture is while the report is being written.
     #[serde(skip)]
     pub expected: Option<PathBuf>,
+    /// Where the actual picture is while the report is being written. A passing frame that warpkit
+    /// drew has no such file.
     #[serde(skip)]
     pub actual: Option<PathBuf>,
 }
 
 impl Frame {
+    /// Makes a frame that has no hashes or picture files yet.
     pub fn new(name: impl Into<String>, judgement: Judgement) -> Self {
         Self { name: name.into(), judgement, ..Self::default() }
     }

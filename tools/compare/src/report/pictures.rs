@@ -19,12 +19,12 @@ const PATCH_EDGE: u32 = 32;
 const PREVIEW_QUALITY: u8 = 80;
 
 pub(super) struct Pictures {
-    /// Those of the expected and the actual picture that could be read, each under its key.
+    /// The expected and the actual picture, each under its key, if it could be read.
     sides: Vec<(&'static str, Image)>,
     heat: Option<Heat>,
     /// The key and the PNG of each side and of the heat layer.
     pub files: Vec<(&'static str, Vec<u8>)>,
-    /// What the page is told in either form.
+    /// What the page needs to know about the frame, whether it is shown in full or as a preview.
     facts: Value,
 }
 
@@ -75,7 +75,7 @@ impl Pictures {
         self.files.iter().map(|(_, png)| png.len().div_ceil(3) * 4).sum()
     }
 
-    /// With every pixel in the page.
+    /// The frame's data for the page, with every pixel included.
     pub fn in_full(&self) -> io::Result<Value> {
         let mut found = self.facts.clone();
         for (key, png) in &self.files {
@@ -89,7 +89,8 @@ impl Pictures {
         Ok(found)
     }
 
-    /// With previews whose longer edge is at most `edge`, and the pixels around the worst one.
+    /// The frame's data for the page, with previews whose longer edge is at most `edge`, and with
+    /// the pixels around the worst one.
     pub fn in_brief(&self, edge: u32) -> io::Result<Value> {
         let factor = |image: &Image, edge| image.width().max(image.height()).div_ceil(edge).max(1);
         let mut found = self.facts.clone();
@@ -158,7 +159,7 @@ fn exact(image: &Image) -> io::Result<String> {
     Ok(STANDARD.encode(png(&stacked)?))
 }
 
-/// Always a fresh PNG, so that the page shows the values that were compared.
+/// Always encodes a new PNG, so that the page shows the values that were compared.
 fn png(image: &Image) -> io::Result<Vec<u8>> {
     warpkit_export::png_with_note(image, PICTURE_NOTE).map_err(io::Error::other)
 }

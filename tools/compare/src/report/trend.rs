@@ -30,7 +30,8 @@ impl Trend {
 }
 
 impl Case {
-    /// There is at least one. The limit that most frames break comes first.
+    /// The trends of a case, of which there is at least one. The limit that most frames break comes
+    /// first.
     pub(super) fn trends(&self) -> Vec<Trend> {
         let mut limits = self.rules.tolerance;
         if limits == Tolerance::default() {
@@ -75,7 +76,7 @@ impl Case {
 }
 
 impl Frame {
-    /// Infinite if no difference was measured.
+    /// The frame's PSNR, which is infinite if no difference was measured.
     pub(super) fn psnr_db(&self) -> f64 {
         self.judgement.measures.and_then(|found| found.psnr_db).unwrap_or(f64::INFINITY)
     }

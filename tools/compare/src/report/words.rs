@@ -1,4 +1,4 @@
-//! What the forms of a report say alike.
+//! Wording that all forms of a report share.
 
 use super::{Case, Frame, Report};
 
@@ -46,7 +46,7 @@ impl Case {
         self.frames.iter().filter(|frame| !frame.judgement.passed())
     }
 
-    /// Its problems, so that an empty case does not fail without a reason.
+    /// The case's problems. An empty case gets one too, so that it does not fail without a reason.
     pub(super) fn reasons(&self) -> Vec<String> {
         if self.frames.is_empty() && self.problems.is_empty() {
             return vec!["no frames were compared".into()];

@@ -113,9 +113,9 @@ pub(super) fn one_node(tag: &[u8; 4], polygons: Vec<u16>) -> BspTree {
 /// Each box is its low corner, its high corner and its Surface.
 pub(super) fn gfx_obj(id: Id, boxes: &[([f32; 3], [f32; 3], Id)]) -> (Id, Vec<u8>) {
     let mut solid = Solid::default();
-    (0..)
-        .zip(boxes)
-        .for_each(|(surface, &(low, high, _))| solid.add_box(low, high, [surface; 6], false));
+    for (surface, &(low, high, _)) in (0..).zip(boxes) {
+        solid.add_box(low, high, [surface; 6], false);
+    }
     let object = GfxObj {
         id,
         flags: GfxObj::DRAWING,

@@ -47,7 +47,9 @@ fn doorways(room: u16) -> impl Iterator<Item = (u16, u16)> {
 
 fn shape(room: u16) -> CellStruct {
     let (mut solid, mut surfaces) = (Solid::default(), [WALL, WALL, WALL, WALL, FLOOR, FLOOR]);
-    doorways(room).for_each(|(polygon, _)| surfaces[usize::from(polygon)] = DOORWAY);
+    for (polygon, _) in doorways(room) {
+        surfaces[usize::from(polygon)] = DOORWAY;
+    }
     solid.add_box([-4.0, -ROOM_LENGTH / 2.0, 0.0], [4.0, ROOM_LENGTH / 2.0, 4.0], surfaces, true);
     CellStruct {
         vertices: solid.vertices,

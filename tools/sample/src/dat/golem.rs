@@ -1,4 +1,5 @@
-//! A creature with a MotionTable. It holds a torch in its right hand, so a mirrored one shows.
+//! A creature with a MotionTable. It holds a torch in its right hand, so that mirroring is easy to
+//! see.
 
 use std::f32::consts::TAU;
 

@@ -9,7 +9,8 @@ use super::{Records, encoded, ids, tree};
 
 pub(super) const RING_RADIUS: f32 = 50.9;
 pub(super) const TUBE_RADIUS: f32 = 5.6;
-/// Slices of the half ring, and faces round one slice: enough for outlines to look smooth.
+/// The number of slices in the half ring, and of faces around one slice. They are enough for
+/// outlines to look smooth.
 const SLICES: u16 = 60;
 const SIDES: u16 = 40;
 /// Normals lean along the tube by this many radians. The client's one light then falls off with
@@ -18,7 +19,7 @@ const LEAN: f32 = 0.75;
 /// How far behind the other half's wall the overlap ends, in metres.
 const OVERLAP_DEPTH: f32 = 0.02;
 
-/// `repeats` and `twists` are whole, so that the texture meets itself where the halves do.
+/// `repeats` and `twists` are whole numbers, so that the texture joins up where the halves meet.
 struct Tube {
     surface: i16,
     radius: f32,
@@ -27,7 +28,8 @@ struct Tube {
     twists: i8,
 }
 
-/// The wall runs a slice into the other half: the two round differently, which would leave pinholes.
+/// The wall overlaps the other half by one slice. The halves have different rounding errors, which
+/// would otherwise leave pinholes.
 const WALL: Tube =
     Tube { surface: 1, radius: TUBE_RADIUS, slices: SLICES + 1, repeats: 2, twists: 2 };
 const WISPS: Tube = Tube { surface: 0, radius: 5.0, slices: SLICES, repeats: 3, twists: 3 };
@@ -51,7 +53,7 @@ fn half_ring() -> GfxObj {
 }
 
 impl Tube {
-    /// Also lists each new polygon under its slice.
+    /// Adds the tube to the mesh, and lists each new polygon under its slice.
     fn add_to(&self, mesh: &mut GfxObj, slices: &mut [Vec<u16>]) {
         let vertices = &mut mesh.vertices.vertices;
         let first = vertices.len() as u16;
@@ -83,7 +85,7 @@ impl Tube {
         let round = f32::from(side) / f32::from(SIDES);
         let (sin, cos) = libm::sincosf(PI * along);
         let (spoke, ahead) = (Vec3::new(cos, sin, 0.0), Vec3::new(-sin, cos, 0.0));
-        // The last side takes the first one's very position, so that the tube is closed.
+        // The last side reuses the exact position of the first, so that the tube is closed.
         let (sin, cos) = libm::sincosf(TAU * round.fract());
         let outward = spoke * cos + Vec3::Z * sin;
         let radius = self.radius + if ring > SLICES { OVERLAP_DEPTH } else { 0.0 };

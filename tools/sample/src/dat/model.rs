@@ -8,10 +8,10 @@ use warpkit_dat::records::{Action, Animation, Frame, Hook, Pair, Pose, Setup, Sp
 use super::mesh::{RING_RADIUS, TUBE_RADIUS};
 use super::{Records, encoded, ids};
 
-/// Half a turn, which swaps the halves.
+/// The animation makes half a turn in this many frames, which swaps the two halves.
 const FRAMES: u8 = 120;
 const DRONE_FRAME: usize = 2;
-/// From the origin to the ring's centre, which puts the origin inside the tube.
+/// The distance from the origin to the ring's centre. It puts the origin inside the tube.
 const HUB_DISTANCE: f32 = 51.0;
 
 pub(super) fn add(records: &mut Records) {

@@ -45,9 +45,10 @@ fn chime(pitches: &[f64], time: f64) -> f64 {
     pitches.iter().enumerate().map(bell).sum()
 }
 
-/// Each voice has whole cycles in a loop and the ends fade across the overlap, so repeats join up.
+/// Each voice has a whole number of cycles in one loop, and the ends fade across the overlap, so
+/// repeats join up.
 fn drone(time: f64) -> f64 {
-    // Cycles a loop, and gain. Near neighbours beat slowly.
+    // Each voice's cycles per loop, and its gain. Voices that are close in pitch beat slowly.
     let voices = [(218, 1.0), (437, 0.7), (438, 0.3), (655, 0.4), (657, 0.2), (981, 0.12)];
     let phase = TAU * time / LOOP_SECONDS;
     let voice = |&(cycles, gain): &(u16, f64)| gain * libm::sin(phase * f64::from(cycles));

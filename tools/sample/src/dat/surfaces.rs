@@ -1,4 +1,5 @@
-//! The tunnel's look: a lit wall, and luminous wisps before it. u runs along the tube, v round it.
+//! The tunnel's textures: a lit wall, and luminous wisps in front of it. U runs along the tube, and
+//! V around it.
 
 use warpkit_dat::Id;
 use warpkit_dat::records::{Surface, SurfaceTexture};
@@ -91,7 +92,9 @@ fn wisps() -> Picture {
             level: presence * (0.55 * ridge(distance, 0.035) + 0.35 * ridge(distance, 0.3)),
         }
     });
-    (0..SPARKS).for_each(|spark| add_spark(&mut picture, spark));
+    for spark in 0..SPARKS {
+        add_spark(&mut picture, spark);
+    }
     picture
 }
 
@@ -100,7 +103,7 @@ fn add_spark(picture: &mut Picture, spark: u32) {
     let Picture { width, height, ref mut shades } = *picture;
     let [u, v, size] = [0, 1, 2].map(|trait_| random(10, spark, trait_));
     let (left, top) = ((u * width as f32) as usize, (v * height as f32) as usize);
-    // Cubed, so that most are small.
+    // The size is cubed, so that most sparks are small.
     let radius = 0.7 + 1.3 * size * size * size;
     for row in 0..=2 * REACH {
         for column in 0..=2 * REACH {

@@ -1,7 +1,7 @@
 //! The drawing BSP tree of a tube bent round +Z.
 //!
-//! Planes through the axis part the slices. A slice is convex, so its faces need no order among
-//! themselves, and one node lists them all.
+//! Planes through the axis separate the slices. A slice is convex, so its faces can be drawn in any
+//! order, and one node lists them all.
 
 use std::ops::Range;
 

@@ -10,8 +10,9 @@ use warpkit_dat::{Id, Kind, PixelFormat};
 use super::Slot;
 
 const PALETTE_COLORS: usize = 2048;
-/// Retail's count, bits a pixel, and the sides to go round. Retail's sizes are not known; these give
-/// its total. The images that are left over are icons.
+/// For each format: retail's count, the bits per pixel, and the side lengths to use in turn.
+/// Retail's sizes are not known, so these are chosen to give its total. The images that are left
+/// over are icons.
 const FORMATS: &[(PixelFormat, usize, usize, &[u32])] = &[
     (PixelFormat::INDEX16, 4182, 16, &[64, 128, 128, 256]),
     (PixelFormat::DXT1, 1971, 4, &[128, 256, 512]),
@@ -46,7 +47,9 @@ pub(super) fn image(slot: Slot) -> io::Result<RenderSurface> {
         PixelFormat::JPEG => (data, stated) = (jpeg(slot, side, side * 3 / 4)?, 0),
         PixelFormat::INDEX16 => {
             let high = (PALETTE_COLORS / 256 - 1) as u8;
-            data.as_chunks_mut::<2>().0.iter_mut().for_each(|index| index[1] &= high);
+            for index in data.as_chunks_mut::<2>().0.iter_mut() {
+                index[1] &= high;
+            }
         }
         _ => {}
     }

@@ -106,7 +106,7 @@ fn polygons(count: usize, vertices: usize, surfaces: usize) -> Vec<Polygon> {
     (0..count).map(polygon).collect()
 }
 
-/// Balanced and well formed, though its planes do not part the polygons.
+/// The tree is balanced and well formed, although its planes do not really separate the polygons.
 fn tree(kind: BspKind, count: usize, polygons: usize) -> BspTree {
     let mut nodes = Vec::new();
     grow(&mut nodes, kind, count.max(1));

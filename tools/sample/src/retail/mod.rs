@@ -16,8 +16,9 @@ use warpkit_dat::{ArchiveKind, ArchiveWriter, Kind};
 
 use plan::{Plan, Slot};
 
-/// Streams the archive, with the small sample's records in it. `thinning` divides each type's count,
-/// so 1 is retail's scale. `progress` is told how many of how many records are written.
+/// Streams a portal archive of retail's size, which includes the small sample's records. `thinning`
+/// divides each type's count, so 1 gives retail's scale. `progress` receives the number of records
+/// written so far, and the total.
 pub fn write_retail_portal(
     out: impl Write + Seek,
     thinning: NonZeroUsize,

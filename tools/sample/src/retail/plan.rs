@@ -1,4 +1,4 @@
-//! Which records there are, so that one can refer to another before that is made.
+//! Plans which records there will be, so that a record can refer to one that has not been made yet.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -53,7 +53,7 @@ pub(super) struct Slot<'a> {
     plan: &'a Plan,
     pub kind: Kind,
     pub id: Id,
-    /// Its place among its type.
+    /// The record's position among the records of its type.
     pub index: usize,
 }
 
@@ -63,17 +63,17 @@ impl Slot<'_> {
         self.plan.ids[&kind].len()
     }
 
-    /// How many stand for `count` of retail's.
+    /// The number of records that stand for `count` of retail's.
     pub fn thinned(self, count: usize) -> usize {
         count.div_ceil(self.plan.thinning)
     }
 
-    /// Wraps round.
+    /// The id of the record at `index` among its type. An index past the end wraps around.
     pub fn nth(self, kind: Kind, index: usize) -> Id {
         self.plan.ids[&kind][index % self.count(kind)]
     }
 
-    /// Some record of a type; another for each `salt`.
+    /// The id of an arbitrary record of a type. A different `salt` gives a different choice.
     pub fn any(self, kind: Kind, salt: usize) -> Id {
         self.nth(kind, self.index * 7919 + salt * 7)
     }
@@ -96,7 +96,8 @@ impl Slot<'_> {
         (self.thinned(total) as u64 * some as u64 / of as u64) as usize
     }
 
-    /// Bytes that do not compress, as pixels and samples hardly do.
+    /// Bytes that do not compress. They stand in for pixels and samples, which hardly compress
+    /// either.
     pub fn noise(self, length: usize) -> Vec<u8> {
         let mut state = u64::from(self.id.0).wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1;
         let mut bytes = vec![0; length.next_multiple_of(8)];

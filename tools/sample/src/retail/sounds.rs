@@ -1,4 +1,4 @@
-//! Hiss, and tables of it.
+//! Waves of noise, and sound tables that refer to them.
 
 use warpkit_dat::Kind;
 use warpkit_dat::records::{Bytes, SoundEntry, SoundNode, SoundTable, Wave};

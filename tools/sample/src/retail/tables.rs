@@ -90,7 +90,7 @@ pub(super) fn script_table(slot: Slot) -> PhysicsScriptTable {
     PhysicsScriptTable { id: slot.id, effects: (0..40).map(effect).collect() }
 }
 
-/// Only the start is known: a name, and the table of heights.
+/// Only the start of a Region is known: a name, and the table of heights.
 pub(super) fn region(slot: Slot) -> Vec<u8> {
     let start = [slot.id.0, 1, 1].map(u32::to_le_bytes);
     let heights: Vec<u8> =
