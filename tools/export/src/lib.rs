@@ -1,4 +1,5 @@
-//! Scenes to glTF, sounds to WAV and frames to PNG. The same input always gives the same bytes.
+//! Writes scenes as glTF, sounds as WAV, and frames as PNG or GIF. The same input always gives the
+//! same bytes.
 //!
 //! ```
 //! use warpkit_scene::{Image, Node, Scene};
@@ -24,6 +25,7 @@ pub use pcm::{Pcm, is_mp3};
 pub use picture::{png, png_note, png_with_note};
 pub use wav::wav;
 
+/// Why something cannot be encoded. The message names the format and the problem.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot encode {format}: {problem}")]
 pub struct Error {

@@ -1,4 +1,4 @@
-//! Animated PNG and GIF, a frame at a time.
+//! Writes animated PNG and GIF files, one frame at a time.
 
 use std::io::Write;
 
@@ -8,13 +8,16 @@ use crate::{Error, picture};
 
 /// A GIF counts in hundredths of a second, and browsers slow down anything quicker than two.
 const FASTEST_GIF: f64 = 50.0;
-/// From 1, the best palette, to 30, the quickest.
+/// The scale runs from 1, which gives the best palette, to 30, which is the quickest.
 const PALETTE_SPEED: i32 = 10;
 
+/// The file format of an animation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MovieFormat {
+    /// Animated PNG, which keeps every colour.
     Png,
+    /// GIF, which has at most 256 colours in a frame and 50 frames per second.
     Gif,
 }
 
@@ -37,7 +40,8 @@ fn gif_size((width, height): (u32, u32)) -> Result<(u16, u16), Error> {
 }
 
 impl MovieFormat {
-    /// Frames can be prepared in any order, on any thread. Alpha is dropped.
+    /// Does the slow part of encoding a frame, and drops its alpha. Frames can be prepared in any
+    /// order and on any thread.
     pub fn prepare(self, image: &Image) -> Result<MovieFrame, Error> {
         if self == MovieFormat::Png {
             return Ok(MovieFrame(Prepared::Png(picture::rgb(image))));
@@ -55,7 +59,7 @@ enum Writer<W: Write> {
     Gif(gif::Encoder<W>),
 }
 
-/// An animation that loops, being written.
+/// Writes an animation that loops.
 pub struct Movie<W: Write> {
     writer: Writer<W>,
     fps: f64,
@@ -63,6 +67,7 @@ pub struct Movie<W: Write> {
 }
 
 impl<W: Write> Movie<W> {
+    /// Starts an animation of `frame_count` frames, each of `size` pixels, and writes its header.
     pub fn new(
         out: W,
         format: MovieFormat,
@@ -83,7 +88,7 @@ impl<W: Write> Movie<W> {
             }
             MovieFormat::Gif if fps > FASTEST_GIF => {
                 return Err(failed(format!(
-                    "{fps} frames a second are past a GIF's limit of {FASTEST_GIF}. A .png has none"
+                    "{fps} frames a second are past a GIF's limit of {FASTEST_GIF}. An animated .png has no such limit"
                 )));
             }
             MovieFormat::Gif => {
@@ -96,8 +101,9 @@ impl<W: Write> Movie<W> {
         Ok(Self { writer, fps, frames: 0 })
     }
 
+    /// Writes the next frame, which must have been prepared for this animation's format.
     pub fn add(&mut self, MovieFrame(frame): MovieFrame) -> Result<(), Error> {
-        // Each delay is rounded on the whole clock, so that the errors do not add up.
+        // Rounding the start and end times, and not the delay, keeps the errors from adding up.
         let [start, end] = [self.frames, self.frames + 1]
             .map(|count| (f64::from(count) * 100.0 / self.fps).round());
         self.frames += 1;
@@ -112,6 +118,7 @@ impl<W: Write> Movie<W> {
         }
     }
 
+    /// Ends the file. Call this after the last frame.
     pub fn finish(self) -> Result<(), Error> {
         match self.writer {
             Writer::Png(writer) => writer.finish().map_err(failed),

@@ -1,4 +1,4 @@
-//! Sounds as plain 16-bit samples.
+//! Decodes sounds to plain 16-bit samples.
 
 use warpkit_scene::Sound;
 
@@ -9,12 +9,15 @@ const MP3_TAG: u16 = 0x55;
 /// Decoded, an MP3 can be a hundred times as large.
 const MAX_MP3_BYTES: usize = 4 << 20;
 
+/// Decoded audio, as signed 16-bit samples.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pcm {
+    /// Samples per second in each channel.
     pub sample_rate: u32,
+    /// The number of channels: 1 for mono, and 2 for stereo.
     pub channels: u16,
-    /// Interleaved.
+    /// The samples, with the channels interleaved.
     pub samples: Vec<i16>,
 }
 
@@ -22,7 +25,7 @@ fn header_word(sound: &Sound, index: usize) -> u16 {
     sound.format.as_chunks().0.get(index).copied().map_or(0, u16::from_le_bytes)
 }
 
-/// Whether its data are MPEG layer 3 frames, and so an `.mp3` file as they stand.
+/// Whether the sound's data is MPEG layer 3, and so can be saved unchanged as an `.mp3` file.
 pub fn is_mp3(sound: &Sound) -> bool {
     header_word(sound, 0) == MP3_TAG
 }
@@ -63,11 +66,12 @@ impl Pcm {
             }
         }
         if pcm.channels == 0 || pcm.sample_rate == 0 {
-            return fail("has no audio in one steady format".into());
+            return fail("has no audio, or changes its format partway through".into());
         }
         Ok(pcm)
     }
 
+    /// Encodes the samples as a 16-bit PCM sound, which [`wav`](crate::wav()) can write.
     pub fn to_sound(&self, name: &str) -> Sound {
         let block = self.channels.saturating_mul(2);
         let format = [

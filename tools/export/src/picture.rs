@@ -1,4 +1,4 @@
-//! PNG.
+//! Writes PNG files, and reads back the note that one may carry.
 
 use warpkit_scene::Image;
 
@@ -6,16 +6,18 @@ use crate::Error;
 
 const NOTE_KEYWORD: &str = "warpkit";
 
-/// Encodes RGB if every pixel is opaque, and RGBA otherwise.
+/// Encodes a PNG, as RGB if every pixel is opaque, and as RGBA otherwise.
 pub fn png(image: &Image) -> Result<Vec<u8>, Error> {
     encode(image, None)
 }
 
-/// As [`png()`], with a text chunk that [`png_note`] reads back.
+/// Like [`png()`], but adds a text chunk that [`png_note`] reads back.
 pub fn png_with_note(image: &Image, note: &str) -> Result<Vec<u8>, Error> {
     encode(image, Some(note))
 }
 
+/// Reads the note that [`png_with_note`] stored. Returns `None` if the bytes are not a PNG or have
+/// no note.
 pub fn png_note(bytes: &[u8]) -> Option<String> {
     let reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().ok()?;
     reader
@@ -35,9 +37,10 @@ fn encode(image: &Image, note: Option<&str>) -> Result<Vec<u8>, Error> {
             if let Some(note) = note {
                 writer.write_text_chunk(&png::text_metadata::ITXtChunk::new(NOTE_KEYWORD, note))?;
             }
-            match opaque {
-                true => writer.write_image_data(&rgb(image))?,
-                false => writer.write_image_data(image.pixels().as_flattened())?,
+            if opaque {
+                writer.write_image_data(&rgb(image))?;
+            } else {
+                writer.write_image_data(image.pixels().as_flattened())?;
             }
             writer.finish()
         });
@@ -66,4 +69,34 @@ pub(crate) fn rgb(image: &Image) -> Vec<u8> {
     }
     bytes.pop();
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded(file: &[u8]) -> Vec<u8> {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+        let mut samples = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut samples).unwrap();
+        samples
+    }
+
+    #[test]
+    fn alpha_is_stored_only_if_a_pixel_needs_it() {
+        let mut image = Image::filled(2, 1, [1, 2, 3, 255]);
+        assert_eq!(decoded(&png(&image).unwrap()), [1, 2, 3, 1, 2, 3]);
+        image.pixels_mut()[1] = [4, 5, 6, 7];
+        assert_eq!(decoded(&png(&image).unwrap()), [1, 2, 3, 255, 4, 5, 6, 7]);
+    }
+
+    #[test]
+    fn a_note_is_read_back_and_leaves_the_pixels_alone() {
+        let image = Image::filled(1, 1, [1, 2, 3, 255]);
+        let file = png_with_note(&image, "größe\n∞").unwrap();
+        assert_eq!(png_note(&file).unwrap(), "größe\n∞");
+        assert_eq!(decoded(&file), [1, 2, 3]);
+        assert_eq!(png_note(&png(&image).unwrap()), None);
+        assert_eq!(png_note(b"not a picture"), None);
+    }
 }

@@ -1,10 +1,10 @@
-//! WAV.
+//! Writes WAV files.
 
 use warpkit_scene::Sound;
 
 use crate::Error;
 
-/// Wraps the stored samples and their whole header, both unchanged.
+/// Encodes a WAV file. The sound's samples and its format header are copied unchanged.
 pub fn wav(sound: &Sound) -> Result<Vec<u8>, Error> {
     let mut body = b"WAVE".to_vec();
     append_chunk(&mut body, b"fmt ", &sound.format)?;

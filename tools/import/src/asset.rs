@@ -1,4 +1,4 @@
-//! The things that a source can give, and what the effects among them are called.
+//! The kinds of asset that a source can provide, and the names of the effects.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use warpkit_dat::Key;
 /// Declares each effect once, for the public enum, its exhaustive twin and the list of names.
 macro_rules! assets {
     ($($(#[$doc:meta])* $effect:ident = $name:literal,)*) => {
-        /// Something that a source can give.
+        /// Something that can be imported from a source.
         #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum Asset {
@@ -18,7 +18,7 @@ macro_rules! assets {
             File(String),
         }
 
-        /// [`Asset`] without room to grow, so that a match in another warpkit crate stops
+        /// An exhaustive copy of [`Asset`], so that a match in another warpkit crate stops
         /// compiling when a kind is added. It is not part of the stable interface.
         #[doc(hidden)]
         #[derive(Debug, Clone, Copy)]
@@ -55,9 +55,9 @@ macro_rules! assets {
 }
 
 assets! {
-    /// All that portal space uses.
+    /// Asheron's Call's portal space: the tunnel and its sounds.
     Portal = "portal",
-    /// All that the translocation warp uses.
+    /// The BattleTech pods' translocation warp.
     Warp = "warp",
     /// An arrival on a teleporter pad, which uses no data.
     Pad = "pad",

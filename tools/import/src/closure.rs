@@ -1,11 +1,11 @@
-//! All the records and files that some assets need.
+//! Collects all the records and files that some assets need.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Id, Key, Kind};
 
-use crate::{Detail, Error, PodFile, Reader, Referrer, Source};
+use crate::{Error, PodFile, Reader, Referrer, Source};
 
 /// What a slice has to hold. It is not part of the stable interface.
 pub struct Closure<'a> {
@@ -20,6 +20,7 @@ pub struct Closure<'a> {
 }
 
 impl<'a> Closure<'a> {
+    /// Starts with nothing in it.
     pub fn new(source: &'a Source) -> Self {
         Self {
             source,
@@ -35,19 +36,26 @@ impl<'a> Closure<'a> {
         if key.kind() != Kind::LandBlockInfo {
             return self.add_whole(key);
         }
-        self.source
-            .reader()
-            .landblock(key.id(), Referrer::User)?
-            .into_iter()
-            .try_for_each(|key| self.add_whole(key))
+        for key in self.reader().landblock(key.id(), Referrer::User)? {
+            self.add_whole(key)?;
+        }
+        Ok(())
     }
 
-    /// Adds portal space. Its sound table comes without the megabytes of its other waves.
+    /// Adds portal space. The other waves of its sound table take megabytes, and are left out.
     pub fn add_portal(&mut self) -> Result<(), Error> {
-        self.source.reader().portal_records()?.into_iter().try_for_each(|key| match key.kind() {
-            Kind::EnumIDMap | Kind::SoundTable => self.add(key, Referrer::User).map(drop),
-            _ => self.add_whole(key),
-        })
+        for key in self.reader().portal_records()? {
+            if matches!(key.kind(), Kind::EnumIDMap | Kind::SoundTable) {
+                self.add(key, Referrer::User)?;
+            } else {
+                self.add_whole(key)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn reader(&self) -> Reader<'a> {
+        self.source.reader().without_hashes()
     }
 
     /// Adds the Division files that a reader has read.
@@ -61,26 +69,17 @@ impl<'a> Closure<'a> {
         Ok(())
     }
 
-    /// Adds one record, and gives those that it needs.
+    /// Adds one record, and returns the records that it refers to.
     fn add(&mut self, key: Key, referrer: Referrer) -> Result<Vec<Key>, Error> {
-        let (dats, mut reader) = (self.source.dats(), self.source.reader());
+        let (dats, mut reader) = (self.source.dats(), self.reader());
         let (archive, entry) = dats.locate(key, referrer)?;
-        let needed = match Record::has_decoder(key.kind())
-            .then(|| reader.record(key, referrer))
-            .transpose()?
-        {
-            // Any one of a texture's images will do.
+        let needed = match reader.record_if_known(key, referrer)? {
             Some(Record::SurfaceTexture(texture)) => {
-                let mut images: Vec<Key> =
-                    texture.images.iter().map(|&image| image.into()).collect();
-                let plainest = images.last().copied();
-                images.retain(|&image| dats.contains(image, key.into()).unwrap_or(true));
-                match self.source.options().images {
-                    Detail::Highres if !images.is_empty() => images,
-                    _ => images.pop().or(plainest).into_iter().collect(),
-                }
+                let images = dats.images_to_keep(&texture, self.source.options().images);
+                images.into_iter().map(Key::from).collect()
             }
-            record => record.map(|record| record.references(key)).unwrap_or_default(),
+            Some(record) => record.references(key),
+            None => Vec::new(),
         };
         self.records.entry(archive.kind()).or_default().insert(entry.id, entry);
         Ok(needed)
@@ -116,14 +115,14 @@ impl<'a> Closure<'a> {
             || matches!(referrer, Referrer::Record(holder) if dats.is_retired_room(holder))
     }
 
-    /// The master map, and each group that names something in the slice. A copy may lack them.
+    /// Adds the master map, and the map of each group that names something in the slice. Maps that
+    /// cannot be read are skipped, because a partial copy may lack them.
     pub fn add_enum_maps(&mut self) {
         let portal =
             self.source.dats().archive(ArchiveKind::Portal).filter(|_| !self.records.is_empty());
         let Some(master) = portal.map(|archive| archive.header().master_map) else { return };
         for group in self.add(master.into(), Referrer::Header).unwrap_or_default() {
-            let named =
-                self.source.reader().record(group, master.into()).map(|map| map.references(group));
+            let named = self.reader().record(group, master.into()).map(|map| map.references(group));
             if group.kind() == Kind::EnumIDMap
                 && named.is_ok_and(|keys| keys.iter().any(|key| self.followed.contains(key)))
             {

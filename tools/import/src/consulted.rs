@@ -15,12 +15,12 @@ pub(crate) struct Consulted {
 }
 
 impl Consulted {
-    pub fn read_record(&self, key: Key) {
+    pub(crate) fn read_record(&self, key: Key) {
         self.images
             .fetch_or(matches!(key.kind(), Kind::SurfaceTexture | Kind::RenderTexture), Relaxed);
     }
 
-    pub fn read_file(&self, file: &PodFile) {
+    pub(crate) fn read_file(&self, file: &PodFile) {
         self.tags.store(true, Relaxed);
         self.time_of_day.fetch_or(file.time_of_day.is_some(), Relaxed);
         self.lod.fetch_or(file.kind == PodKind::Geometry, Relaxed);
@@ -28,7 +28,7 @@ impl Consulted {
 
     /// The options that differ from their defaults and have not mattered, each by its field's name
     /// and with a note that says why.
-    pub fn unused(&self, options: &Options) -> Vec<(&'static str, &'static str)> {
+    pub(crate) fn unused(&self, options: &Options) -> Vec<(&'static str, &'static str)> {
         let rows = [
             (
                 "images",

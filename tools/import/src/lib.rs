@@ -1,4 +1,5 @@
-//! From a game's folder to scenes. Every quirk of a game is settled here, once.
+//! Turns a game's files into scenes. This crate deals with each game's quirks, so that the crates
+//! that draw and export do not have to.
 //!
 //! Open a [`Source`], then take a [`Reader`] for each asset. The reader remembers what it read, so
 //! that a build or a golden can tell later whether the data changed.
@@ -14,16 +15,21 @@
 //! ```
 
 mod asset;
+mod cache;
 mod closure;
 mod consulted;
 mod copies;
 mod dat;
 mod error;
+mod files;
 mod notes;
+mod options;
 mod pod;
 mod provenance;
 mod reader;
 mod source;
+#[cfg(test)]
+mod tests;
 #[doc(hidden)]
 pub mod walk;
 
@@ -34,7 +40,8 @@ pub use asset::EveryAsset;
 pub use closure::Closure;
 pub use dat::{Dats, PortalIds, PortalSounds, Tunnel};
 pub use error::{Error, Referrer, Verdict};
+pub use options::{Detail, Options};
 pub use pod::{PodFile, PodKind, PodTree};
 pub use provenance::{Provenance, sha256};
 pub use reader::Reader;
-pub use source::{Detail, Options, Source};
+pub use source::Source;

@@ -57,9 +57,7 @@ impl Notes {
     }
 
     /// Notes how many of the stored normals `Primitive::complete_normals` has to replace.
-    pub(crate) fn add_repaired_normals(&self, owner: &str, stored: impl Iterator<Item = [f32; 3]>) {
-        let unit = |normal: [f32; 3]| glam::Vec3::from(normal).as_dvec3().try_normalize();
-        let count = stored.filter(|&normal| unit(normal).is_none()).count();
+    pub(crate) fn add_repaired_normals(&self, owner: &str, count: usize) {
         if count > 0 {
             let note = format!(
                 "{owner} has a normal that is zero or not finite at {count} of its vertices. \
@@ -68,6 +66,11 @@ impl Notes {
             self.add_about("repaired normals", note);
         }
     }
+}
+
+/// Counts the normals that are zero or not finite.
+pub(crate) fn count_bad_normals(stored: impl Iterator<Item = [f32; 3]>) -> usize {
+    stored.filter(|&normal| glam::Vec3::from(normal).as_dvec3().try_normalize().is_none()).count()
 }
 
 impl Shared {

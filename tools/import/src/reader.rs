@@ -1,12 +1,32 @@
-//! Reads for one asset, and remembers what it read.
+//! Reads the records that one asset needs, and remembers what it read.
+
+use std::sync::{Arc, OnceLock};
 
 use warpkit_dat::records::{Record, RecordType};
-use warpkit_dat::{Fault, Key};
+use warpkit_dat::{Fault, Key, Kind};
 
+use crate::cache::CacheKey;
 use crate::notes::Notes;
-use crate::{Detail, Error, Provenance, Referrer, Source};
+use crate::{Detail, Error, Provenance, Referrer, Source, sha256};
 
-/// Imports from a [`Source`].
+/// A decoded record, as the cache holds it.
+struct Cached<T> {
+    record: Arc<T>,
+    /// The hash of its bytes. It is not worked out until a reader needs it.
+    hash: OnceLock<String>,
+}
+
+/// Estimates the memory that a record takes once it is decoded.
+fn decoded_size(kind: Kind, stored_bytes: usize) -> usize {
+    match kind {
+        Kind::RenderSurface | Kind::Palette => stored_bytes,
+        // These hold many short lists, and each list has an allocation of its own.
+        _ => stored_bytes * 8,
+    }
+}
+
+/// Imports assets from a [`Source`]. Use one reader for each asset, so that its [`Provenance`]
+/// lists only what that asset was made from.
 #[derive(Debug)]
 pub struct Reader<'a> {
     pub(crate) source: &'a Source,
@@ -91,7 +111,7 @@ impl<'a> Reader<'a> {
         self.images_taken
     }
 
-    /// A record's bytes, inflated.
+    /// Reads a record's bytes, and decompresses them if necessary.
     pub fn bytes(&mut self, key: Key, referrer: Referrer) -> Result<Vec<u8>, Error> {
         let bytes = self.source.dats().bytes(key, referrer)?;
         self.source.consulted.read_record(key);
@@ -99,37 +119,74 @@ impl<'a> Reader<'a> {
         Ok(bytes)
     }
 
-    /// A record of any type that has a decoder.
+    /// Reads and decodes a record of any type that has a decoder.
     pub fn record(&mut self, key: Key, referrer: Referrer) -> Result<Record, Error> {
         Record::decode(key, &self.bytes(key, referrer)?)
             .map_err(|fault| self.faulty(key, referrer, fault))
     }
 
-    /// As [`Reader::record`], but `None` for a type that has no decoder.
+    /// Like [`Reader::record`], but returns `None` for a type that has no decoder.
     pub fn record_if_known(
         &mut self,
         key: Key,
         referrer: Referrer,
     ) -> Result<Option<Record>, Error> {
-        Record::has_decoder(key.kind()).then(|| self.record(key, referrer)).transpose()
+        if !Record::has_decoder(key.kind()) {
+            return Ok(None);
+        }
+        self.record(key, referrer).map(Some)
     }
 
+    /// Reads a record that is unlikely to be needed again, such as a room or a wave.
     pub(crate) fn get<T: RecordType>(
         &mut self,
         key: impl Into<Key>,
         referrer: impl Into<Referrer>,
     ) -> Result<T, Error> {
         let (key, referrer) = (key.into(), referrer.into());
-        if !T::KINDS.contains(&key.kind()) {
-            let problem =
-                format!("found the id {key} ({}), expected that of a {}", key.kind(), T::KINDS[0]);
-            return Err(match referrer {
-                Referrer::Record(holder) => self.inconsistent(holder, problem),
-                _ => self.not_found(format!("{problem} ({referrer})")),
-            });
-        }
+        self.check_kind(key, T::KINDS, referrer)?;
         T::decode(key.id(), &self.bytes(key, referrer)?)
             .map_err(|fault| self.faulty(key, referrer, fault))
+    }
+
+    /// Like [`Reader::get`], but through the source's cache, for a record that assets share.
+    pub(crate) fn get_shared<T: RecordType + Send + Sync + 'static>(
+        &mut self,
+        key: impl Into<Key>,
+        referrer: impl Into<Referrer>,
+    ) -> Result<Arc<T>, Error> {
+        let (key, referrer, source) = (key.into(), referrer.into(), self.source);
+        self.check_kind(key, T::KINDS, referrer)?;
+        let cached = source.cache.get_or_make(CacheKey::Record(key), || {
+            let bytes = self.bytes(key, referrer)?;
+            let record =
+                T::decode(key.id(), &bytes).map_err(|fault| self.faulty(key, referrer, fault))?;
+            let hash = self.provenance.hash_of(&key.to_string());
+            let hash = hash.map_or_else(OnceLock::new, |hash| hash.to_owned().into());
+            let size = decoded_size(key.kind(), bytes.len());
+            Ok::<_, Error>((Cached { record: Arc::new(record), hash }, size))
+        })?;
+        if !self.keeps_hashes {
+            self.provenance.add_name(key.to_string());
+        } else if let Some(hash) = cached.hash.get() {
+            self.provenance.add_hash(key.to_string(), hash);
+        } else {
+            let hash = sha256(&source.dats().bytes(key, referrer)?);
+            self.provenance.add_hash(key.to_string(), cached.hash.get_or_init(|| hash));
+        }
+        Ok(cached.record.clone())
+    }
+
+    fn check_kind(&self, key: Key, expected: &[Kind], referrer: Referrer) -> Result<(), Error> {
+        if expected.contains(&key.kind()) {
+            return Ok(());
+        }
+        let problem =
+            format!("found the id {key} ({}), expected that of a {}", key.kind(), expected[0]);
+        Err(match referrer {
+            Referrer::Record(holder) => self.inconsistent(holder, problem),
+            _ => self.not_found(format!("{problem} ({referrer})")),
+        })
     }
 
     pub(crate) fn faulty(&self, key: Key, referrer: Referrer, fault: Fault) -> Error {

@@ -1,51 +1,26 @@
 //! A game's folder, or one of its files, recognised by content.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use warpkit_dat::Signature;
-
+use crate::cache::Cache;
 use crate::consulted::Consulted;
 use crate::notes::Notes;
 use crate::walk::{Reason, Skipped, Walked, walk};
-use crate::{Asset, Dats, Error, PodTree, Reader};
+use crate::{Asset, Dats, Error, Options, PodTree, Reader};
 
-/// Deep enough for `<game>/VIDEO/MAT/<time of day>/` from two folders above.
+/// How many folders deep to search: enough to reach `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
 
-/// Which image to take where a texture lists two.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Detail {
-    /// The most detailed one that is there.
-    #[default]
-    Highres,
-    /// The last one, which the client takes without its high-resolution archive.
-    Standard,
-}
-
-/// Choices that a source leaves open.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    pub images: Detail,
-    /// The folder under a pod's `MAT`. By default the first by name.
-    pub time_of_day: Option<String>,
-    /// A Division object's level of detail. 0 is the nearest.
-    pub lod: usize,
-    pub tags: warpkit_division::Tags,
-    /// The file that `tags` came from, so that it counts among [`Source::files`].
-    pub tags_file: Option<PathBuf>,
-}
-
 /// Game data, opened for reading only.
+///
+/// Threads can share a source. It keeps up to about 64 MiB of the records, meshes and images that
+/// its readers have decoded from archives.
 #[derive(Debug)]
 pub struct Source {
     path: PathBuf,
     pub(crate) options: Options,
     pub(crate) consulted: Consulted,
+    pub(crate) cache: Cache,
     dats: Dats,
     pods: PodTree,
     skipped: Vec<Skipped>,
@@ -53,6 +28,8 @@ pub struct Source {
 }
 
 impl Source {
+    /// Opens a game's folder, or a single archive or Division file. Files are recognised by their
+    /// content. Fails if there is no game data at `path`.
     pub fn open(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
         let path = path.as_ref().to_owned();
         let is_folder = path.is_dir();
@@ -84,6 +61,7 @@ impl Source {
             path,
             options,
             consulted: Consulted::default(),
+            cache: Cache::default(),
             dats,
             pods,
             skipped: walked.skipped,
@@ -91,22 +69,24 @@ impl Source {
         })
     }
 
-    /// What the search of the folder left out.
+    /// The files and folders that were skipped when the folder was searched.
     #[doc(hidden)]
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
     }
 
+    /// The folder or file that was opened.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// The options that the source was opened with.
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    /// The options that were chosen and have made no difference to anything read so far. Each comes
-    /// as its field's name in [`Options`], with a note for the user.
+    /// The options that were set but have made no difference to anything read so far. Each pair is
+    /// the name of a field of [`Options`] and a note for the user.
     pub fn unused_options(&self) -> Vec<(&'static str, &'static str)> {
         self.consulted.unused(&self.options)
     }
@@ -121,18 +101,20 @@ impl Source {
         &self.pods
     }
 
-    /// Every file that may be read. An output must not land on one.
+    /// Every file that may be read. An output must never overwrite one of them.
     pub fn files(&self) -> Vec<&Path> {
         let archives = self.dats.archives().iter().map(|archive| archive.path());
         let pods = self.pods.files.iter().map(|file| file.path.as_path());
         archives.chain(pods).chain(self.options.tags_file.as_deref()).collect()
     }
 
+    /// Starts a new reader, which has read nothing yet.
     pub fn reader(&self) -> Reader<'_> {
         Reader::new(self)
     }
 
-    /// Reads an id, an enum name like `UIASSET/portalspace_background`, a Division name or an effect's.
+    /// Finds the asset that a name refers to. The name is an id, an enum name such as
+    /// `UIASSET/portalspace_background`, the name of a Division file or the name of an effect.
     pub fn asset(&self, name: &str) -> Result<Asset, Error> {
         if let Some(effect) = Asset::effect(name) {
             return Ok(effect);
@@ -141,19 +123,19 @@ impl Source {
             return Ok(Asset::File(self.pod_file(name)?.relative.clone()));
         }
         match name.parse() {
-            Ok(key) => Ok(Asset::Record(self.dats.in_open_space(key))),
+            Ok(key) => Ok(Asset::Record(self.dats.infer_archive(key))),
             Err(_) => Ok(Asset::Record(self.reader().resolve(name)?.into())),
         }
     }
 
-    /// As [`Source::asset`]. The name can be left out if the source is one Division file.
+    /// Like [`Source::asset`], but the name can be left out if the source is a single Division file.
     pub fn asset_or_own(&self, name: Option<&str>) -> Result<Asset, Error> {
         match (name, self.pods.named_file()) {
             (Some(name), _) => self.asset(name),
             (None, Some(file)) => Ok(Asset::File(file.relative.clone())),
             (None, None) => {
                 let problem = format!(
-                    "it holds many assets, so name one: {}, an id or a name from `ls`",
+                    "this source holds many assets, so name one: {}, an id or a name from `ls`",
                     Asset::effect_names()
                 );
                 Err(Error::NotFound { path: self.path.clone(), problem })
@@ -171,19 +153,4 @@ impl Source {
     pub fn take_notes(&self) -> Vec<String> {
         self.notes.take()
     }
-}
-
-/// Opening a pipe or a device might wait for ever.
-pub(crate) fn ensure_regular(path: &Path) -> std::io::Result<std::fs::Metadata> {
-    let metadata = Some(path.metadata()?).filter(std::fs::Metadata::is_file);
-    metadata.ok_or_else(|| std::io::Error::other("it is not a regular file"))
-}
-
-pub(crate) fn first_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut start = Vec::new();
-    ensure_regular(path)
-        .and_then(|_| std::fs::File::open(path))
-        .and_then(|file| file.take(Signature::LENGTH as u64).read_to_end(&mut start))
-        .map_err(|cause| Error::Io { path: path.into(), cause })?;
-    Ok(start)
 }

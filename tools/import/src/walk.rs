@@ -12,19 +12,23 @@ use walkdir::WalkDir;
 pub struct Walked {
     /// Regular files, and links to them. Each path starts with the folder as it was given.
     pub files: Vec<PathBuf>,
+    /// The files and folders that were left out.
     pub skipped: Vec<Skipped>,
 }
 
 /// A file or a folder that was left out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Skipped {
+    /// The path, which starts with the folder as it was given.
     pub path: PathBuf,
+    /// Why it was left out.
     pub reason: Reason,
 }
 
+/// Why a file or a folder was left out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reason {
-    /// It cannot be opened, or it is a broken link. This holds the system's words.
+    /// It cannot be opened, or it is a broken link. The string is the system's error message.
     Unreadable(String),
     /// Its name starts with a dot.
     Hidden,
@@ -51,7 +55,7 @@ impl fmt::Display for Skipped {
 
 /// Lists the files in `folder` and in up to `max_depth` levels of folders below it.
 ///
-/// Links are followed. Each folder is walked once, and by its real place if that is under `folder`.
+/// Links are followed. Each folder is walked once, under its real path if that is in `folder`.
 pub fn walk(folder: &Path, max_depth: usize) -> Walked {
     let mut walker = Walker { max_depth, ..Walker::default() };
     match folder.canonicalize() {
@@ -83,7 +87,7 @@ fn order(path: &Path) -> Vec<(String, OsString)> {
 struct Walker {
     max_depth: usize,
     walked: Walked,
-    /// The real places of the folders that were entered.
+    /// The canonical paths of the folders that were entered.
     visited: BTreeSet<PathBuf>,
     /// Links to folders, each with its depth. They wait until the real folders have been walked.
     links: BTreeSet<(usize, PathBuf)>,
@@ -108,7 +112,7 @@ impl Walker {
         }
     }
 
-    /// Files the entry away. The result says whether it is a folder that should be entered now.
+    /// Records the entry. Returns whether it is a folder that should be entered now.
     fn visit(&mut self, entry: &walkdir::DirEntry, depth: usize) -> bool {
         let path = entry.path();
         if entry.file_name().as_encoded_bytes().starts_with(b".") {

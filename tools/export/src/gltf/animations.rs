@@ -1,4 +1,4 @@
-//! Clips, and scrolling textures.
+//! Writes clips and scrolling textures as animations.
 
 use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
 use gltf_json::validation::Checked::Valid;
@@ -8,7 +8,8 @@ use warpkit_scene::{Clip, Scroll, Transform};
 
 use super::{Document, extras, index};
 
-/// Scrolling that has not come back to its start by then jumps when its animation loops.
+/// In seconds. A texture that has not scrolled back to its start by then jumps when the animation
+/// loops.
 const LONGEST_SCROLL_LOOP: u32 = 1000;
 
 impl Document<'_> {
@@ -36,7 +37,9 @@ impl Document<'_> {
             }
             hook
         });
-        facts.extend((!clip.markers.is_empty()).then(|| ("hooks".into(), hooks.collect())));
+        if !clip.markers.is_empty() {
+            facts.insert("hooks".into(), hooks.collect());
+        }
         let mut animation = Animation {
             name: Some(clip.name.clone()),
             channels: Vec::new(),
@@ -54,12 +57,12 @@ impl Document<'_> {
             let scales: Vec<[f32; 3]> = keys.iter().map(|key| key.scale).collect();
             let rescales =
                 scales.iter().any(|&scale| scale != self.scene.nodes[track.node].transform.scale);
-            let scales = rescales.then(|| (Property::Scale, self.keys(&scales)));
-            for (path, output) in
-                [(Property::Translation, translations), (Property::Rotation, rotations)]
-                    .into_iter()
-                    .chain(scales)
-            {
+            let mut outputs =
+                vec![(Property::Translation, translations), (Property::Rotation, rotations)];
+            if rescales {
+                outputs.push((Property::Scale, self.keys(&scales)));
+            }
+            for (path, output) in outputs {
                 let sampler = index(animation.samplers.len());
                 let target = Target {
                     node: index(track.node),

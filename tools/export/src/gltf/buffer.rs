@@ -1,4 +1,4 @@
-//! The binary buffer, its views and its accessors.
+//! Writes the binary buffer, its views and its accessors.
 
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
@@ -40,7 +40,7 @@ impl Document<'_> {
         self.accessor(view, values.len(), ComponentType::F32, shape)
     }
 
-    /// With the minimum and maximum that positions and times must state.
+    /// Like `floats`, but adds the minimum and maximum, which glTF requires for positions and times.
     pub(super) fn bounded_floats<const N: usize>(
         &mut self,
         values: &[[f32; N]],

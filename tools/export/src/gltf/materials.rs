@@ -1,4 +1,4 @@
-//! Materials, their textures, and stand-ins for the blend modes that glTF lacks.
+//! Writes materials and their textures, and approximates the blend modes that glTF lacks.
 
 use gltf_json::extensions::{material as material_extensions, texture as texture_extensions};
 use gltf_json::material::{
@@ -20,8 +20,8 @@ fn is_native(blend: Blend) -> bool {
     matches!(blend, Blend::Opaque | Blend::Alpha | Blend::Premultiplied)
 }
 
-/// A colour that, alpha-blended, comes closest to `color` in the mode `blend`. What an additive
-/// mode adds becomes full brightness at a lower alpha, which is exact over black.
+/// The colour that, with alpha blending, looks most like `color` does in the mode `blend`. An
+/// additive colour is scaled to full brightness and given a lower alpha, which is exact over black.
 fn stand_in([red, green, blue, alpha]: [f32; 4], blend: Blend) -> [f32; 4] {
     let strength = match blend {
         Blend::InverseAlpha => return [red, green, blue, 1.0 - alpha],
@@ -49,10 +49,10 @@ fn stand_in_image(image: &Image, material: &Material) -> Image {
     material.alpha_cutoff.and_then(|_| bled(&image)).unwrap_or(image)
 }
 
-/// A name that every system can hold. One that has to be cut, or that Windows takes for a device,
-/// gets a checksum of the whole name, so that it stays distinct.
+/// Makes a file name that is valid on every system. A name that is too long, or that Windows
+/// reserves for a device, gets a checksum of the whole name so that it stays distinct.
 fn image_file_name(name: &str) -> String {
-    /// This leaves room for the extension, and for the mark of a file that is still being written.
+    /// This leaves room for the extension, and for the suffix of a partly written file.
     const LONGEST_STEM: usize = 234;
     let mut stem = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
     let is_device = matches!(
@@ -85,9 +85,9 @@ impl Document<'_> {
         facts.insert("blend".into(), json!(material.blend));
         facts.insert("luminosity".into(), json!(material.luminosity));
         facts.insert("diffuse".into(), json!(material.diffuse));
-        facts.extend(material.scroll.map(|scroll| {
-            ("scroll".into(), json!({ "start": scroll.start, "rate": scroll.rate }))
-        }));
+        if let Some(scroll) = material.scroll {
+            facts.insert("scroll".into(), json!({ "start": scroll.start, "rate": scroll.rate }));
+        }
 
         let source = material.texture.map(|texture| &self.scene.textures[texture]);
         let mut texture = source.map(|source| self.own_texture(source, material)).transpose()?;

@@ -1,4 +1,4 @@
-//! Meshes.
+//! Writes meshes and their primitives.
 
 use std::collections::BTreeMap;
 

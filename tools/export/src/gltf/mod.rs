@@ -1,10 +1,12 @@
-//! glTF 2.0. docs/gltf.md has the conventions.
+//! Writes glTF 2.0. The conventions are described in docs/gltf.md.
 
 mod animations;
 mod bleed;
 mod buffer;
 mod materials;
 mod meshes;
+#[cfg(test)]
+mod tests;
 mod viewing;
 
 use std::collections::BTreeMap;
@@ -19,8 +21,9 @@ use crate::Error;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SeparateGltf {
+    /// The contents of the `.gltf` file.
     pub json: Vec<u8>,
-    /// Empty if the scene needs none.
+    /// The contents of the binary buffer file. It is empty if the scene needs no buffer.
     pub buffer: Vec<u8>,
     /// PNGs by file name. A name stands for the same pixels in every scene of a source.
     pub images: BTreeMap<String, Vec<u8>>,
@@ -30,8 +33,8 @@ pub struct SeparateGltf {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GltfOptions {
-    /// Leaves out the animation of scrolling textures. Its channels aim at materials and not at
-    /// nodes, which some loaders refuse. Each material's `extras` still has the rate.
+    /// Leaves out the animation of scrolling textures. Its channels target materials and not
+    /// nodes, and some loaders refuse that. Each material's `extras` still has the rate.
     pub portable: bool,
 }
 
@@ -41,7 +44,7 @@ impl GltfOptions {
         !self.portable && scene.materials.iter().any(|it| it.texture.and(it.scroll).is_some())
     }
 
-    /// As [`glb`], with these options.
+    /// Like [`glb`], but with these options.
     pub fn glb(self, scene: &Scene) -> Result<Vec<u8>, Error> {
         let SeparateGltf { mut json, mut buffer, .. } = Document::write(scene, None, self)?;
         json.resize(json.len().next_multiple_of(4), b' ');
@@ -58,7 +61,7 @@ impl GltfOptions {
         Ok(file)
     }
 
-    /// As [`separate_gltf`], with these options.
+    /// Like [`separate_gltf`], but with these options.
     pub fn separate_gltf(
         self,
         scene: &Scene,
@@ -69,11 +72,13 @@ impl GltfOptions {
     }
 }
 
-/// One self-contained file.
+/// Encodes a scene as one self-contained `.glb` file.
 pub fn glb(scene: &Scene) -> Result<Vec<u8>, Error> {
     GltfOptions::default().glb(scene)
 }
 
+/// Encodes a scene as a `.gltf` file with a separate buffer and separate images.
+///
 /// `buffer_file` and `image_folder` are relative to the `.gltf`, with `/` between folders.
 pub fn separate_gltf(
     scene: &Scene,
@@ -89,14 +94,14 @@ struct Paths<'a> {
     image_folder: &'a str,
 }
 
-/// A file in the making.
+/// A glTF file that is being assembled.
 struct Document<'a> {
     scene: &'a Scene,
     paths: Option<Paths<'a>>,
     root: Root,
     buffer: Vec<u8>,
     images: BTreeMap<String, Vec<u8>>,
-    /// By the width of a value, and the bits of them all.
+    /// The accessors of animation keys, by the number of components and the bits of all the values.
     shared_keys: BTreeMap<(usize, Vec<u32>), Index<gltf_json::Accessor>>,
 }
 
@@ -125,7 +130,7 @@ impl<'a> Document<'a> {
         let json = match scrolling {
             // A tree of values would take several times the memory of a large model.
             None => serde_json::to_vec(&document.root),
-            // gltf-json cannot express a channel that aims at a material.
+            // gltf-json cannot express a channel that targets a material.
             Some(animation) => serde_json::to_value(&document.root).map(|mut json| {
                 append(&mut json, "animations", animation);
                 append(&mut json, "extensionsUsed", json!("KHR_animation_pointer"));

@@ -1,4 +1,4 @@
-//! Cameras and lights.
+//! Writes cameras and lights.
 
 use gltf_json::Index;
 use gltf_json::camera::{Perspective, Type};
@@ -29,7 +29,7 @@ impl Document<'_> {
         })
     }
 
-    /// Adds the light, and gives the extension with which a node names it.
+    /// Adds the light, and returns the extension with which a node refers to it.
     pub(super) fn light(&mut self, light: Light) -> Option<Node> {
         let Light::Directional { intensity } = light else { return None };
         self.uses_extension("KHR_lights_punctual");
@@ -38,7 +38,7 @@ impl Document<'_> {
         lights.push(punctual::Light {
             type_: Valid(punctual::Type::Directional),
             color: [1.0; 3],
-            // A matt surface gives back 1 / pi of the light that falls on it.
+            // A matt surface reflects 1 / pi of the light that falls on it.
             intensity: intensity * std::f32::consts::PI,
             range: None,
             spot: None,
@@ -50,7 +50,7 @@ impl Document<'_> {
         Some(Node { khr_lights_punctual: Some(punctual::KhrLightsPunctual { light }) })
     }
 
-    /// glTF has no ambient light, so each lit material gives off its share of it.
+    /// glTF has no ambient light, so each lit material emits the light that it would have reflected.
     pub(super) fn add_ambient_light(&mut self) {
         if self.scene.ambient <= 0.0 {
             return;

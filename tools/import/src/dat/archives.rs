@@ -1,25 +1,51 @@
 //! The archives of one installation, searched as one.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
 
 use warpkit_dat::{Archive, ArchiveKind, Entry, Key, Kind};
 
 use super::retail::was_never_shipped;
 use crate::{Error, Referrer};
 
-/// Up to one archive of each kind.
+/// The open archives of an installation of Asheron's Call. There is at most one of each kind.
 #[derive(Debug)]
 pub struct Dats {
     pub(super) origin: PathBuf,
     pub(super) archives: Vec<Archive>,
     /// Files that looked like archives and did not open.
     pub(super) refused: Vec<PathBuf>,
-    /// Those of them that are the live file of their kind, and not a backup.
-    pub(super) broken: BTreeMap<ArchiveKind, PathBuf>,
+    /// Why each of the refused files did not open, in the same order. The errors are only ever
+    /// read, so a panic cannot leave them half changed.
+    pub(super) refusals: AssertUnwindSafe<Vec<warpkit_dat::Error>>,
+    /// The positions of the refused files that are the game's own archives and not backups.
+    pub(super) broken: BTreeMap<ArchiveKind, usize>,
+}
+
+/// Copies an error, which cannot be cloned because it may hold an I/O error.
+fn copy_of(error: &warpkit_dat::Error, file: &Path) -> warpkit_dat::Error {
+    use warpkit_dat::Error::{Before2005, Damaged, Io, NotAnArchive};
+    let path = file.to_owned();
+    match error {
+        Io { cause, .. } => {
+            let cause = match cause.raw_os_error() {
+                Some(code) => std::io::Error::from_raw_os_error(code),
+                None => std::io::Error::new(cause.kind(), cause.to_string()),
+            };
+            Io { path, cause }
+        }
+        NotAnArchive { found, .. } => NotAnArchive { path, found: found.clone() },
+        Before2005 { .. } => Before2005 { path },
+        Damaged { part, offset, problem, .. } => {
+            Damaged { path, part: part.clone(), offset: *offset, problem: problem.clone() }
+        }
+        other => Io { path, cause: std::io::Error::other(other.to_string()) },
+    }
 }
 
 impl Dats {
+    /// The archives that opened, in order of their kinds.
     pub fn archives(&self) -> &[Archive] {
         &self.archives
     }
@@ -29,17 +55,29 @@ impl Dats {
         &self.refused
     }
 
+    /// Each of the [`Dats::refused`] files, with the reason why it did not open.
+    #[doc(hidden)]
+    pub fn refusals(&self) -> impl Iterator<Item = (&Path, warpkit_dat::Error)> {
+        self.refused.iter().enumerate().map(|(position, file)| (&**file, self.refusal(position)))
+    }
+
+    fn refusal(&self, position: usize) -> warpkit_dat::Error {
+        copy_of(&self.refusals[position], &self.refused[position])
+    }
+
+    /// The archive of this kind, if it is there and opened.
     pub fn archive(&self, kind: ArchiveKind) -> Option<&Archive> {
         self.archives.iter().find(|archive| archive.kind() == kind)
     }
 
-    /// The faults of the game's own archives that are there and do not open.
+    /// The errors of the game's own archives that did not open. Broken backups are not included.
     pub fn broken(&self) -> Vec<warpkit_dat::Error> {
-        self.broken.values().filter_map(|file| Archive::open(file).err()).collect()
+        self.broken.values().map(|&position| self.refusal(position)).collect()
     }
 
-    /// An id needs no `cell:` with the cell archive alone, or if no other archive has such ids.
-    pub(crate) fn in_open_space(&self, key: Key) -> Key {
+    /// Treats an id as a cell id even without `cell:`, if the cell archive is the only one open or
+    /// if no other archive has such an id.
+    pub(crate) fn infer_archive(&self, key: Key) -> Key {
         match &self.archives[..] {
             [only] if only.kind() == ArchiveKind::Cell => Key::Cell(key.id()),
             _ if key.kind() == Kind::Unknown
@@ -82,7 +120,7 @@ impl Dats {
         else {
             return Err(self.missing(home, key, referrer));
         };
-        // Taking the plainer image in silence would change the picture.
+        // Taking the plainer image silently would change the picture.
         if is_image
             && highres.is_none()
             && let broken @ Error::Unreadable { .. } =
@@ -94,15 +132,15 @@ impl Dats {
             _ if was_never_shipped(key) => "It is absent in retail too, so no copy has it",
             (true, _) => "It may be in client_highres.dat: name a folder that has both files",
             (false, Referrer::User) => "`ls` lists what is there",
-            (false, _) => "Many copies have holes: use a fully patched one",
+            (false, _) => "Many copies of the game lack some records: use a fully patched one",
         };
         Err(Error::Absent { path: archive.path().into(), key, referrer, advice })
     }
 
     pub(crate) fn missing(&self, kind: ArchiveKind, key: Key, referrer: Referrer) -> Error {
-        match self.broken.get(&kind).map(Archive::open) {
-            Some(Err(cause)) => Error::Unreadable { key, referrer, cause },
-            _ => Error::MissingArchive {
+        match self.broken.get(&kind) {
+            Some(&position) => Error::Unreadable { key, referrer, cause: self.refusal(position) },
+            None => Error::MissingArchive {
                 path: self.origin.clone(),
                 file: kind.file_name(),
                 key,
@@ -111,7 +149,7 @@ impl Dats {
         }
     }
 
-    /// Whether the record is there. Damage on the way to it is an error, not a no.
+    /// Whether the record is stored. Fails if damage prevents the look-up.
     pub fn contains(&self, key: Key, referrer: Referrer) -> Result<bool, Error> {
         match self.locate(key, referrer) {
             Ok(_) => Ok(true),
@@ -120,7 +158,7 @@ impl Dats {
         }
     }
 
-    /// A record's bytes, inflated.
+    /// Reads a record's bytes, and decompresses them if necessary.
     pub fn bytes(&self, key: Key, referrer: Referrer) -> Result<Vec<u8>, Error> {
         let (archive, entry) = self.locate(key, referrer)?;
         archive.read(&entry).map_err(|cause| Error::Unreadable { key, referrer, cause })

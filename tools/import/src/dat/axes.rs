@@ -1,5 +1,5 @@
-//! From the game's axes (+Z up, facing +Y) to the scene's (+Y up, facing +Z). It is a pure
-//! rotation, so windings hold.
+//! Converts the game's axes (+Z up, facing +Y) to the scene's (+Y up, facing +Z). This is a pure
+//! rotation, so the winding of triangles does not change.
 
 use glam::DQuat;
 use warpkit_dat::records::{Frame, Vec3};
@@ -10,7 +10,7 @@ pub(super) fn vector([x, y, z]: Vec3) -> [f32; 3] {
     [0.0 - x, z, y]
 }
 
-/// `None` if a number is not finite.
+/// Returns `None` if a number is not finite.
 pub(super) fn transform(frame: &Frame, scale: Vec3) -> Option<Transform> {
     let finite =
         frame.origin.iter().chain(&frame.rotation).chain(&scale).all(|number| number.is_finite());

@@ -1,107 +1,66 @@
-//! From a landblock's rooms, buildings and static objects to one scene.
+//! Turns a landblock's rooms, buildings and static objects into one scene.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::DVec3;
 use serde_json::json;
 use warpkit_dat::records::{EnvCell, Environment, LandBlockInfo, Placed, Setup};
-use warpkit_dat::{ArchiveKind, Id, Key, Kind};
+use warpkit_dat::{Id, Key, Kind};
 use warpkit_scene::{Node, Scene};
 
-use super::meshes::Shape;
-use super::models::Builder;
-use super::retail::is_past_count;
+use super::builder::Builder;
+use super::meshes::{Shape, add_mesh};
+use super::setups::{add_gfx_obj, add_setup};
 use crate::{Error, Reader, Referrer};
 
-pub(super) const FIRST_ROOM: u16 = 0x0100;
 const EYE_HEIGHT: f64 = 1.7;
 const LEFT_OUT: &str = "what is left out of dungeons";
 
-impl Reader<'_> {
-    /// The rooms that an id's landblock counts, then its LandBlockInfo. Other stored rooms are
-    /// retired, and get a note. Without a LandBlockInfo there is no count, so all rooms are given.
-    pub fn landblock(&self, id: Id, referrer: Referrer) -> Result<Vec<Key>, Error> {
-        let (dats, info) = (self.source.dats(), id.landblock_info());
-        let listing = dats
-            .archive(ArchiveKind::Cell)
-            .map(|archive| archive.list_between(id.in_same_landblock(FIRST_ROOM), info));
-        let listing = listing.unwrap_or_default();
-        if let Some(cause) = listing.damage.into_iter().next() {
-            return Err(Error::Unreadable { key: Key::Cell(info), referrer, cause });
-        }
-        if listing.entries.is_empty() {
-            dats.locate(Key::Cell(info), referrer)?;
-        }
-        let (info, mut keys) =
-            (Key::Cell(info), Vec::from_iter(listing.entries.iter().map(|it| Key::Cell(it.id))));
-        if keys.last() != Some(&info) {
-            let note = format!("{info} is not stored, so its dungeon has every stored room");
-            self.notes.add_about("dungeons without a count of rooms", note);
-            return Ok(keys);
-        }
-        let count = self.side_reader().get::<LandBlockInfo>(info, referrer)?.cell_count;
-        let stored = keys.len() - 1;
-        keys.retain(|&key| !is_past_count(key, count));
-        let kept = keys.len() - 1;
-        if kept < stored {
-            let note = format!(
-                "{info} counts {kept} of the {stored} rooms that are stored. The rest are retired \
-                 and are left out; each can still be named by its own id"
-            );
-            self.notes.add_about("retired rooms", note);
-        }
-        if kept < count as usize {
-            let note =
-                format!("{info} counts {count} rooms, but this copy has only {kept} of them");
-            self.notes.add_about("absent rooms", note);
-        }
-        Ok(keys)
-    }
-
-    /// An EnvCell alone, or for any other id all of its landblock but the terrain.
-    pub(super) fn dungeon(&mut self, id: Id, referrer: Referrer) -> Result<Scene, Error> {
-        let keys = if Key::Cell(id).kind() == Kind::EnvCell {
-            vec![Key::Cell(id)]
-        } else {
-            self.landblock(id, referrer)?
-        };
-        let dats = self.source.dats();
-        let mut dungeon = Dungeon {
-            builder: Builder::new(self, id),
-            environments: BTreeMap::new(),
-            meshes: BTreeMap::new(),
-            bad_models: BTreeSet::new(),
-        };
-        dungeon.builder.add_node(Node::new(format!("{:08X}", id.0), None, None))?;
-        for key in keys {
-            match key.kind() {
-                Kind::EnvCell if key.id() != id && dats.is_retired_room(key) => {
-                    dungeon.add_or_leave_out(&format!("the retired room {key}"), |dungeon| {
-                        dungeon.add_room(key, referrer)
-                    })?;
-                }
-                Kind::EnvCell => dungeon.add_room(key, referrer)?,
-                _ => dungeon.add_outdoors(key, referrer)?,
+/// Imports one room if the id is an EnvCell's. Otherwise imports the whole landblock except its
+/// terrain.
+pub(super) fn dungeon(reader: &mut Reader, id: Id, referrer: Referrer) -> Result<Scene, Error> {
+    let keys = if Key::Cell(id).kind() == Kind::EnvCell {
+        vec![Key::Cell(id)]
+    } else {
+        reader.landblock(id, referrer)?
+    };
+    let dats = reader.source.dats();
+    let mut dungeon = Dungeon {
+        builder: Builder::new(reader, id),
+        environments: BTreeMap::new(),
+        meshes: BTreeMap::new(),
+        bad_models: BTreeSet::new(),
+    };
+    dungeon.builder.add_node(Node::new(format!("{:08X}", id.0), None, None))?;
+    for key in keys {
+        match key.kind() {
+            Kind::EnvCell if key.id() != id && dats.is_retired_room(key) => {
+                dungeon.add_or_leave_out(&format!("the retired room {key}"), |dungeon| {
+                    dungeon.add_room(key, referrer)
+                })?;
             }
+            Kind::EnvCell => dungeon.add_room(key, referrer)?,
+            _ => dungeon.add_outdoors(key, referrer)?,
         }
-        Ok(dungeon.builder.scene)
     }
+    Ok(dungeon.builder.scene)
 }
 
-/// Everything hangs from node 0, since every stored frame is relative to the landblock.
+/// Every room and object is a child of node 0, because every stored frame is relative to the landblock.
 struct Dungeon<'a, 'b> {
     builder: Builder<'a, 'b>,
-    environments: BTreeMap<Id, Environment>,
-    /// By Environment, shape and surfaces.
+    environments: BTreeMap<Id, Arc<Environment>>,
+    /// The rooms' meshes, by Environment, shape and surfaces.
     meshes: BTreeMap<(u16, u16, Vec<u16>), Option<usize>>,
-    /// Those that could not be made, and are not tried again.
+    /// Models that failed to import. They are not tried again.
     bad_models: BTreeSet<Id>,
 }
 
 impl Dungeon<'_, '_> {
-    /// Says whether `add` worked. If a record is at fault, nothing of its work stays, and there is a
-    /// note. A missing archive or a passed limit concerns the whole dungeon, and is an error.
+    /// Returns whether `add` succeeded. If a record is at fault, whatever `add` added is removed and
+    /// a note is left. A missing archive or an exceeded limit is an error for the whole dungeon.
     fn add_or_leave_out(
         &mut self,
         what: &str,
@@ -134,18 +93,21 @@ impl Dungeon<'_, '_> {
         let eye = node.transform.matrix().transform_point3(DVec3::Y * EYE_HEIGHT);
         self.builder.scene.viewpoint.get_or_insert(eye.as_vec3().into());
         self.builder.add_node(node)?;
-        cell.objects.iter().try_for_each(|object| self.add_object(key, object, false))
+        for object in cell.objects.iter() {
+            self.add_object(key, object, false)?;
+        }
+        Ok(())
     }
 
     fn room_mesh(&mut self, holder: Key, cell: &EnvCell) -> Result<Option<usize>, Error> {
-        let look = (cell.environment, cell.shape, cell.surfaces.clone());
-        if let Some(&mesh) = self.meshes.get(&look) {
+        let mesh_key = (cell.environment, cell.shape, cell.surfaces.clone());
+        if let Some(&mesh) = self.meshes.get(&mesh_key) {
             return self.builder.use_again(mesh);
         }
         let id = cell.environment_id();
         let environment = match self.environments.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(self.builder.reader.get(id, holder)?),
+            Entry::Vacant(place) => place.insert(self.builder.reader.get_shared(id, holder)?),
         };
         let room = environment.shapes.lookup(cell.shape.into()).ok_or_else(|| {
             self.builder.reader.inconsistent(
@@ -161,17 +123,20 @@ impl Dungeon<'_, '_> {
             polygons: &room.polygons,
             textured_only: true,
         };
-        let mesh = self.builder.mesh(format!("{:08X}_{}", id.0, cell.shape), &shape)?;
-        self.meshes.insert(look, mesh);
+        let mesh = add_mesh(&mut self.builder, format!("{:08X}_{}", id.0, cell.shape), &shape)?;
+        self.meshes.insert(mesh_key, mesh);
         Ok(mesh)
     }
 
     fn add_outdoors(&mut self, key: Key, referrer: Referrer) -> Result<(), Error> {
         let info: LandBlockInfo = self.builder.reader.get(key, referrer)?;
-        info.buildings
-            .iter()
-            .try_for_each(|building| self.add_object(key, &building.shell, true))?;
-        info.objects.iter().try_for_each(|object| self.add_object(key, object, false))
+        for building in info.buildings.iter() {
+            self.add_object(key, &building.shell, true)?;
+        }
+        for object in info.objects.iter() {
+            self.add_object(key, object, false)?;
+        }
+        Ok(())
     }
 
     /// The client skips an object that it cannot make, and draws the rest of the room.
@@ -190,10 +155,10 @@ impl Dungeon<'_, '_> {
         let is_added = self.add_or_leave_out(&what, |Dungeon { builder, .. }| {
             let place = place?;
             let node = if Key::from(id).kind() == Kind::Setup {
-                let setup: Setup = builder.reader.get(id, holder)?;
-                builder.setup(&setup, Some(0))?.root
+                let setup: Arc<Setup> = builder.reader.get_shared(id, holder)?;
+                add_setup(builder, &setup, Some(0))?.root
             } else {
-                let mesh = builder.gfx_obj(id, holder.into(), is_shell)?;
+                let mesh = add_gfx_obj(builder, id, holder.into(), is_shell)?;
                 builder.add_node(Node::new(format!("{:08X}", id.0), Some(0), mesh))?
             };
             builder.scene.nodes[node].transform = place;

@@ -4,9 +4,9 @@ use warpkit_dat::records::EnumIdMap;
 use warpkit_dat::{ArchiveKind, Id};
 
 use crate::error::suggestion;
-use crate::{Error, Reader, Referrer};
+use crate::{Asset, Error, Reader, Referrer};
 
-/// Where the game keeps the master map. It only names what a missing archive would have held.
+/// Where the game keeps the master map. This id is used only in the error for a missing archive.
 const USUAL_MASTER_MAP: Id = Id(0x2500_0000);
 
 impl Reader<'_> {
@@ -17,8 +17,8 @@ impl Reader<'_> {
             let groups: Vec<&str> = master.named_values().map(|(_, name)| name).collect();
             let hint = self.hint_for(name, &master);
             return Err(self.not_found(format!(
-                "{name:?} names nothing. Expected portal, warp, an id like 0x02000306, or GROUP/NAME \
-                 with a group among {}{hint}", groups.join(", ")
+                "{name:?} is not the name of an asset. Expected {}, an id like 0x02000306, or GROUP/NAME \
+                 with a group among {}{hint}", Asset::effect_names(), groups.join(", ")
             )));
         };
         let map = self.look_up(&master, self.value_named(&master, group)?)?;
@@ -26,7 +26,8 @@ impl Reader<'_> {
         self.look_up(&map, self.value_named(&map, value)?)
     }
 
-    /// For a name that has no group: the group that it is in, or else what it is near.
+    /// Suggests what a name without a group may have meant: the same name within a group, or else
+    /// an effect or a file with a similar name.
     fn hint_for(&mut self, name: &str, master: &EnumIdMap) -> String {
         let whole = master.named_values().find_map(|(value, group)| {
             let map: EnumIdMap = self.get(master.id_of(value)?, master.id).ok()?;
@@ -35,8 +36,8 @@ impl Reader<'_> {
             Some(format!(". Did you mean `{group}/{known}`?"))
         });
         let files = self.source.pods().files().iter().map(|file| file.name.as_str());
-        whole
-            .unwrap_or_else(|| suggestion(name, ["portal", "warp", "pad"].into_iter().chain(files)))
+        let effects = Vec::from_iter(Asset::EFFECTS.iter().map(Asset::to_string));
+        whole.unwrap_or_else(|| suggestion(name, effects.iter().map(String::as_str).chain(files)))
     }
 
     /// The map of one group.

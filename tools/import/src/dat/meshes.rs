@@ -1,15 +1,18 @@
-//! From polygons to triangles.
+//! Turns polygons into triangles.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use warpkit_dat::records::{Polygon, Vertex, VertexArray};
 use warpkit_dat::{Id, Key};
-use warpkit_scene::{Mesh, Primitive};
+use warpkit_scene::{Material, Mesh, Primitive};
 
 use super::axes;
-use super::materials::Usage;
-use super::models::Builder;
+use super::builder::{Builder, Usage};
+use super::materials::add_material;
 use crate::Error;
+use crate::cache::CacheKey;
+use crate::notes::count_bad_normals;
 
 /// The polygons of a GfxObj or of a room.
 pub(super) struct Shape<'a> {
@@ -43,10 +46,10 @@ fn sides(polygon: &Polygon) -> impl Iterator<Item = Side<'_>> {
         uv_indices: &polygon.negative_uvs,
         is_back: true,
     });
-    [front].into_iter().chain(back).filter(|side| side.surface >= 0 && polygon.vertices.len() >= 3)
+    [front].into_iter().chain(back).filter(|side| side.surface >= 0 && polygon.is_drawn())
 }
 
-/// A primitive, with the index that each vertex, UV pair and side has in it.
+/// A primitive that is being filled. `corners` maps a vertex, a UV pair and a side to an index in it.
 #[derive(Default)]
 struct Batch {
     primitive: Primitive,
@@ -67,105 +70,141 @@ impl Batch {
     }
 }
 
-impl Builder<'_, '_> {
-    /// `None` if nothing of the shape is drawn.
-    pub(super) fn mesh(&mut self, name: String, shape: &Shape) -> Result<Option<usize>, Error> {
-        let vertices: HashMap<u16, &Vertex> =
-            shape.vertices.vertices.iter().map(|vertex| (vertex.id, vertex)).collect();
-        let drawn = self.sides_in_drawing_order(shape)?;
-        let mut batches: Vec<Batch> = Vec::new();
-        for &(ref side, material) in &drawn {
-            // Blended polygons must keep their order, so only neighbours can merge.
-            let keeps_order = !self.scene.materials[material].writes_depth();
-            let first_open = if keeps_order { batches.len().saturating_sub(1) } else { 0 };
-            let open = (first_open..batches.len())
-                .find(|&index| batches[index].primitive.material == material);
-            let index = open.unwrap_or(batches.len());
-            batches.resize_with(batches.len().max(index + 1), Batch::default);
-            batches[index].primitive.material = material;
-            add_side(&mut batches[index], &vertices, side)
-                .map_err(|problem| self.reader.inconsistent(shape.holder, problem))?;
-            self.count_triangles(side.polygon.vertices.len() - 2)?;
-        }
-        let used: BTreeSet<&u16> =
-            drawn.iter().flat_map(|(side, _)| &side.polygon.vertices).collect();
-        let normals = used.into_iter().map(|id| vertices[id].normal);
-        self.reader.notes.add_repaired_normals(&format!("mesh {name}"), normals);
-        let mut primitives: Vec<Primitive> =
-            batches.into_iter().map(|batch| batch.primitive).collect();
-        primitives.iter_mut().for_each(Primitive::complete_normals);
-        if primitives.is_empty() {
-            return Ok(None);
-        }
-        self.scene.meshes.push(Mesh::new(name, primitives));
-        Ok(Some(self.scene.meshes.len() - 1))
-    }
+/// The triangles of a shape, in a form that does not depend on any one scene.
+#[derive(Clone)]
+struct Geometry {
+    /// Each primitive's `material` is the position of its first side in the drawing order.
+    primitives: Vec<Primitive>,
+    repaired_normals: usize,
+}
 
-    /// Each side that is drawn, with its material. Those that write depth come first, as stored.
-    /// The blended ones follow in the order of the surface list, as in the client.
-    fn sides_in_drawing_order<'s>(
-        &mut self,
-        shape: &Shape<'s>,
-    ) -> Result<Vec<(Side<'s>, usize)>, Error> {
-        let all = || shape.polygons.iter().flat_map(sides);
-        // One stippled polygon makes its entry of the surface list repeat, for all that use it.
-        let repeating: BTreeSet<i16> =
-            all().filter(|side| side.polygon.stippling > 0).map(|side| side.surface).collect();
-        let mut drawn = Vec::new();
-        for side in all() {
-            let repeats = repeating.contains(&side.surface);
-            if let Some(material) = self.material_of(shape, &side, repeats)? {
-                drawn.push((side, material));
-            }
-        }
-        drawn.sort_by_key(|(side, material)| {
-            (!self.scene.materials[*material].writes_depth()).then_some(side.surface)
-        });
-        Ok(drawn)
-    }
-
-    fn material_of(
-        &mut self,
-        shape: &Shape,
-        side: &Side,
-        repeats: bool,
-    ) -> Result<Option<usize>, Error> {
-        let polygon = side.polygon;
-        let Some(&surface) = shape.surfaces.get(side.surface as usize) else {
-            let (id, found, count) = (polygon.id, side.surface, shape.surfaces.len());
-            let problem =
-                format!("polygon {id} has surface index {found}, expected one below {count}");
-            return Err(self.reader.inconsistent(shape.holder, problem));
+impl Geometry {
+    fn size_in_bytes(&self) -> usize {
+        let size_of_one = |primitive: &Primitive| {
+            size_of::<Primitive>()
+                + primitive.positions.capacity() * size_of::<[f32; 3]>()
+                + primitive.normals.capacity() * size_of::<[f32; 3]>()
+                + primitive.uvs.capacity() * size_of::<[f32; 2]>()
+                + primitive.triangles.capacity() * size_of::<[u32; 3]>()
         };
-        let double_sided = polygon.sides == Polygon::BOTH_SIDES_ALIKE;
-        let material = self.material(Usage { surface, repeats, double_sided }, shape.holder)?;
-        Ok((!shape.textured_only || self.scene.materials[material].texture.is_some())
-            .then_some(material))
+        self.primitives.iter().map(size_of_one).sum()
     }
 }
 
-fn add_side(
-    batch: &mut Batch,
-    vertices: &HashMap<u16, &Vertex>,
-    side: &Side,
-) -> Result<(), String> {
-    let polygon = side.polygon;
-    let mut corners = Vec::with_capacity(polygon.vertices.len());
-    for (corner, id) in polygon.vertices.iter().enumerate() {
-        let vertex = vertices.get(id).ok_or_else(|| {
-            format!("polygon {} uses vertex {id}, which is not stored", polygon.id)
-        })?;
-        let uv_index = side.uv_indices.get(corner).copied().unwrap_or(0);
-        let uv = vertex.uvs.get(usize::from(uv_index));
-        if !vertex.position.iter().chain(uv.into_iter().flatten()).all(|number| number.is_finite())
-        {
-            return Err(format!("vertex {id} has a position or UV that is not a finite number"));
+/// Adds a mesh and its materials. Returns `None` if no part of the shape is drawn. The name must
+/// identify the shape's polygons within the source, because the cache relies on it.
+pub(super) fn add_mesh(
+    builder: &mut Builder,
+    name: String,
+    shape: &Shape,
+) -> Result<Option<usize>, Error> {
+    let drawn = sides_in_drawing_order(builder, shape)?;
+    builder.count_triangles(drawn.iter().map(|(side, _)| side.polygon.vertices.len() - 2).sum())?;
+    let key = CacheKey::Mesh {
+        name: name.clone(),
+        surfaces: shape.surfaces.to_vec(),
+        textured_only: shape.textured_only,
+    };
+    let geometry = builder.reader.source.cache.get_or_make(key, || {
+        let geometry = triangulate(shape, &drawn, &builder.scene.materials)
+            .map_err(|problem| builder.reader.inconsistent(shape.holder, problem))?;
+        let size = geometry.size_in_bytes() + size_of_val(shape.surfaces);
+        Ok::<_, Error>((geometry, size))
+    })?;
+    let Geometry { mut primitives, repaired_normals } = Arc::unwrap_or_clone(geometry);
+    builder.reader.notes.add_repaired_normals(&format!("mesh {name}"), repaired_normals);
+    if primitives.is_empty() {
+        return Ok(None);
+    }
+    for primitive in &mut primitives {
+        primitive.material = drawn[primitive.material].1;
+    }
+    builder.scene.meshes.push(Mesh::new(name, primitives));
+    Ok(Some(builder.scene.meshes.len() - 1))
+}
+
+fn triangulate(
+    shape: &Shape,
+    drawn: &[(Side, usize)],
+    materials: &[Material],
+) -> Result<Geometry, String> {
+    let vertices: HashMap<u16, &Vertex> =
+        shape.vertices.vertices.iter().map(|vertex| (vertex.id, vertex)).collect();
+    let mut batches: Vec<Batch> = Vec::new();
+    for (position, (side, material)) in drawn.iter().enumerate() {
+        side.polygon.check(|id| vertices.get(&id).copied())?;
+        // Blended polygons must keep their order, so only neighbours can merge.
+        let keeps_order = !materials[*material].writes_depth();
+        let first_open = if keeps_order { batches.len().saturating_sub(1) } else { 0 };
+        let open = (first_open..batches.len())
+            .find(|&index| drawn[batches[index].primitive.material].1 == *material);
+        let index = open.unwrap_or(batches.len());
+        if open.is_none() {
+            batches.push(Batch::default());
+            batches[index].primitive.material = position;
         }
-        corners.push(batch.corner(vertex, uv_index, side.is_back));
+        add_side(&mut batches[index], &vertices, side);
+    }
+    let used: BTreeSet<&u16> = drawn.iter().flat_map(|(side, _)| &side.polygon.vertices).collect();
+    let repaired_normals = count_bad_normals(used.into_iter().map(|id| vertices[id].normal));
+    let mut primitives = Vec::new();
+    for Batch { mut primitive, .. } in batches {
+        primitive.complete_normals();
+        primitives.push(primitive);
+    }
+    Ok(Geometry { primitives, repaired_normals })
+}
+
+/// Lists each side that is drawn, with its material. As in the client, the sides that write depth
+/// come first, in their stored order, and the blended sides follow in the order of the surface list.
+fn sides_in_drawing_order<'s>(
+    builder: &mut Builder,
+    shape: &Shape<'s>,
+) -> Result<Vec<(Side<'s>, usize)>, Error> {
+    let all = || shape.polygons.iter().flat_map(sides);
+    // If any polygon is stippled, its surface's texture repeats on every polygon that uses it.
+    let repeating: BTreeSet<i16> =
+        all().filter(|side| side.polygon.stippling > 0).map(|side| side.surface).collect();
+    let mut drawn = Vec::new();
+    for side in all() {
+        let repeats = repeating.contains(&side.surface);
+        if let Some(material) = material_of(builder, shape, &side, repeats)? {
+            drawn.push((side, material));
+        }
+    }
+    drawn.sort_by_key(|(side, material)| {
+        (!builder.scene.materials[*material].writes_depth()).then_some(side.surface)
+    });
+    Ok(drawn)
+}
+
+fn material_of(
+    builder: &mut Builder,
+    shape: &Shape,
+    side: &Side,
+    repeats: bool,
+) -> Result<Option<usize>, Error> {
+    let polygon = side.polygon;
+    let Some(&surface) = shape.surfaces.get(side.surface as usize) else {
+        let (id, found, count) = (polygon.id, side.surface, shape.surfaces.len());
+        let problem = format!("polygon {id} has surface index {found}, expected one below {count}");
+        return Err(builder.reader.inconsistent(shape.holder, problem));
+    };
+    let double_sided = polygon.sides == Polygon::BOTH_SIDES_ALIKE;
+    let material = add_material(builder, Usage { surface, repeats, double_sided }, shape.holder)?;
+    Ok((!shape.textured_only || builder.scene.materials[material].texture.is_some())
+        .then_some(material))
+}
+
+/// The side's polygon must have passed `Polygon::check`.
+fn add_side(batch: &mut Batch, vertices: &HashMap<u16, &Vertex>, side: &Side) {
+    let mut corners = Vec::with_capacity(side.polygon.vertices.len());
+    for (corner, id) in side.polygon.vertices.iter().enumerate() {
+        let uv_index = side.uv_indices.get(corner).copied().unwrap_or(0);
+        corners.push(batch.corner(vertices[id], uv_index, side.is_back));
     }
     let fan = corners[1..].windows(2).map(|pair| {
         if side.is_back { [corners[0], pair[1], pair[0]] } else { [corners[0], pair[0], pair[1]] }
     });
     batch.primitive.triangles.extend(fan);
-    Ok(())
 }

@@ -1,11 +1,18 @@
-//! Asheron's Call.
+//! Imports from the archives of Asheron's Call.
+//!
+//! A scene is assembled in a `builder::Builder`, and each file uses only those to its right:
+//! `models`, `dungeons`, `setups`, `meshes`, `materials`, `images`, `image_choice`. Animation goes
+//! from `models` through `motions` to `clips`.
 
 mod archives;
 mod attachments;
 mod axes;
+mod builder;
 mod clips;
 mod dungeons;
 mod enums;
+mod image_choice;
+mod images;
 mod materials;
 mod meshes;
 mod models;
@@ -13,6 +20,8 @@ mod motions;
 mod opening;
 mod portal;
 mod retail;
+mod rooms;
+mod setups;
 mod sounds;
 
 pub use archives::Dats;

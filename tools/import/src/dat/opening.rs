@@ -1,12 +1,13 @@
-//! Tells the live archives of a folder from the backups beside them.
+//! Opens the archives that the game itself would read, and not the backups beside them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 
 use warpkit_dat::{Archive, ArchiveKind, Signature};
 
 use crate::copies::is_marked_as_copy;
-use crate::source::first_bytes;
+use crate::files::first_bytes;
 use crate::walk::Walked;
 use crate::{Dats, Error};
 
@@ -20,7 +21,7 @@ fn name_of(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The archive whose name the file has.
+/// The kind of archive that the game stores under this file name.
 fn kind_by_name(file: &Path) -> Option<ArchiveKind> {
     KINDS.into_iter().find(|kind| name_of(file).eq_ignore_ascii_case(kind.file_name()))
 }
@@ -64,7 +65,7 @@ impl Dats {
         let files = walked.files.iter().map(PathBuf::as_path).filter(is_direct);
         let (mut candidates, others): (Vec<_>, Vec<_>) =
             files.partition(|it| may_be_an_archive(it));
-        // A live file under a name of the user's own is known by the backup that is named after it.
+        // A damaged archive that the user renamed is recognised by the backup named after it.
         let has_backup = |live: &&Path| {
             candidates.iter().any(|copy| looks_like_a_copy(copy) && is_named_after(copy, live))
         };
@@ -74,7 +75,7 @@ impl Dats {
         Self::open(folder, &candidates)
     }
 
-    /// Fails only if files were given and none can be used.
+    /// Opens the best file of each kind. Fails only if files were given and none of them can be used.
     fn open(origin: &Path, files: &[&Path]) -> Result<Opened, Error> {
         let (mut archives, mut failures) = (Vec::new(), Vec::new());
         for &file in files {
@@ -91,30 +92,30 @@ impl Dats {
             (archive.kind(), !has_own_name, looks_like_a_copy(archive.path()))
         });
         archives.dedup_by(|other, kept| {
-            let are_twins = other.kind() == kept.kind();
-            if are_twins {
+            let is_same_kind = other.kind() == kept.kind();
+            if is_same_kind {
                 notes.insert(format!(
                     "using {}, not {}",
                     kept.path().display(),
                     other.path().display()
                 ));
             }
-            are_twins
+            is_same_kind
         });
 
         let mut broken = BTreeMap::new();
-        for (file, _) in &failures {
+        for (position, (file, _)) in failures.iter().enumerate() {
             let backup = archives
                 .iter()
                 .find(|it| looks_like_a_copy(it.path()) && is_named_after(it.path(), file));
             if let Some(kind) = kind_by_name(file).or(backup.map(Archive::kind)) {
-                broken.entry(kind).or_insert_with(|| file.clone());
+                broken.entry(kind).or_insert(position);
             }
         }
         archives.retain(|archive| {
             let (path, kind) = (archive.path().display(), archive.kind());
-            if let Some(live) = broken.get(&kind) {
-                let (kept, live) = (format!("using {path},"), live.display());
+            if let Some(&position) = broken.get(&kind) {
+                let (kept, live) = (format!("using {path},"), failures[position].0.display());
                 notes.retain(|note| !note.starts_with(&kept));
                 notes.insert(format!(
                     "{path} is not used in place of {live}, which is broken. If it is a good copy, restore the file from it"
@@ -125,10 +126,11 @@ impl Dats {
             }
             !broken.contains_key(&kind)
         });
-        let refused = failures.iter().map(|(file, _)| file.clone()).collect();
         if archives.is_empty() && !failures.is_empty() {
             return Err(failures.swap_remove(0).1.into());
         }
-        Ok((Self { origin: origin.into(), archives, refused, broken }, notes))
+        let (refused, errors) = failures.into_iter().unzip();
+        let refusals = AssertUnwindSafe(errors);
+        Ok((Self { origin: origin.into(), archives, refused, refusals, broken }, notes))
     }
 }

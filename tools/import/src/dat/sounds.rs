@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use warpkit_dat::Id;
-use warpkit_dat::records::{SoundTable, Wave, WaveFormat};
+use warpkit_dat::records::{SoundTable, Wave};
 use warpkit_scene::Sound;
 
 use crate::{Error, Reader, Referrer};
@@ -36,22 +36,18 @@ fn sound_types() -> Vec<String> {
 }
 
 impl Reader<'_> {
-    /// A Wave, named by its id.
+    /// Reads a Wave. The sound's name is the Wave's id.
     pub fn sound(&mut self, id: Id, referrer: Referrer) -> Result<Sound, Error> {
         let wave: Wave = self.get(id, referrer)?;
-        if WaveFormat::of(&wave.header)
-            .is_none_or(|format| format.channels == 0 || format.sample_rate == 0)
-        {
-            let problem = "its header is under 16 bytes long, or has no channels or no sample rate";
-            return Err(self.inconsistent(id, problem.into()));
-        }
+        wave.check_header().map_err(|problem| self.inconsistent(id, problem))?;
         Ok(Sound::new(id.to_string(), wave.header.0, wave.data.0))
     }
 
-    /// A SoundTable's entries by the name of their sound, or by its number if it has none.
+    /// Reads a SoundTable as JSON. Each entry is listed under the name of its sound type, or under
+    /// the type's number if it has no name.
     pub fn sound_table(&mut self, id: Id, referrer: Referrer) -> Result<Value, Error> {
-        let (table, names, mut sounds): (SoundTable, _, _) =
-            (self.get(id, referrer)?, sound_types(), Map::new());
+        let table: SoundTable = self.get(id, referrer)?;
+        let (names, mut sounds) = (sound_types(), Map::new());
         for node in table.root.children.iter() {
             let name =
                 names.get(node.key as usize).cloned().unwrap_or_else(|| format!("{:#X}", node.key));
@@ -72,7 +68,9 @@ mod tests {
             (0x8A, "UI_Thunder6"),
             (0xCC, "SkillDownVoid"),
         ];
-        known.into_iter().for_each(|(value, name)| assert_eq!(names[value], name));
+        for (value, name) in known {
+            assert_eq!(names[value], name);
+        }
         assert_eq!(names.len(), 0xCD);
     }
 }

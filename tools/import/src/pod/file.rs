@@ -2,60 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use warpkit_division::{Document, Form};
 
+use super::PodKind;
 use super::place::{Place, folders_of};
-use crate::source::{ensure_regular, first_bytes};
+use crate::files::{ensure_regular, first_bytes};
 use crate::{Error, Options};
 
 const MAX_IMAGE_FILE_BYTES: u64 = 128 << 20;
-/// Geometry and materials. Parsed and printed, they can grow a hundredfold.
+/// The limit for geometry and materials, which can grow a hundredfold when parsed and printed.
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[non_exhaustive]
-pub enum PodKind {
-    Geometry,
-    Materials,
-    Image,
-}
-
-impl PodKind {
-    pub const ALL: &[PodKind] = &[PodKind::Geometry, PodKind::Materials, PodKind::Image];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            PodKind::Geometry => "Geometry",
-            PodKind::Materials => "Materials",
-            PodKind::Image => "Image",
-        }
-    }
-
-    /// Takes the type's name or a file extension, in any letter case.
-    pub fn from_name(name: &str) -> Option<PodKind> {
-        match name.to_ascii_lowercase().as_str() {
-            "geometry" | "bgf" | "vgf" => Some(PodKind::Geometry),
-            "materials" | "bmf" | "vmf" => Some(PodKind::Materials),
-            "image" | "vtx" => Some(PodKind::Image),
-            _ => None,
-        }
-    }
-
-    /// The kind that a file's extension names.
-    pub(super) fn of_file(path: &Path) -> Option<PodKind> {
-        Self::from_name(path.extension()?.to_str()?)
-    }
-}
-
+/// A Division file that was found in a source.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PodFile {
+    /// Where the file is on disk.
     pub path: PathBuf,
-    /// From the tree's root, with `/` between folders.
+    /// Its path from the tree's root, with `/` between folders.
     pub relative: String,
     /// What other files call it: its stem, in lower case.
     pub name: String,
+    /// What the file holds.
     pub kind: PodKind,
     /// The folder under `MAT` that it is in, in lower case.
     pub time_of_day: Option<String>,
@@ -63,13 +31,13 @@ pub struct PodFile {
 }
 
 impl PodFile {
-    /// `None` if it is not a Division file.
+    /// Returns `None` if the file is not a Division file.
     pub(super) fn recognise(path: &Path, root: &Path, options: &Options) -> Option<Self> {
         let by_extension = PodKind::of_file(path);
         let form = first_bytes(path).ok().and_then(|start| Form::of(&start));
         let kind = match (form, by_extension) {
             (Some(Form::Image), _) => PodKind::Image,
-            // A damaged file keeps its place, so that its damage is reported and not its absence.
+            // A damaged file is still listed, so that it is reported as damaged and not as absent.
             (None, kind) => kind?,
             (Some(_), Some(kind @ (PodKind::Geometry | PodKind::Materials))) => kind,
             // BGF and BMF share their signature.
@@ -86,7 +54,7 @@ impl PodFile {
         let parts = Vec::from_iter(path.strip_prefix(root).unwrap_or(path).iter().map(spelt_out));
         let folders = folders_of(path);
         let mut place = Place::new(folders.split_last()?.1, parts.len().saturating_sub(1), kind);
-        place.standing.has_foreign_extension = by_extension.is_none();
+        place.precedence.has_foreign_extension = by_extension.is_none();
         Some(PodFile {
             path: path.into(),
             relative: parts.join("/"),
@@ -97,15 +65,16 @@ impl PodFile {
         })
     }
 
+    /// Reads the whole file. Fails if it is larger than the limit for its kind.
     pub fn bytes(&self) -> Result<Vec<u8>, Error> {
         let is_image = self.kind == PodKind::Image;
         read(&self.path, if is_image { MAX_IMAGE_FILE_BYTES } else { MAX_FILE_BYTES })
     }
 
-    /// Sorts the file that the game would read before the copies of it.
+    /// A sort key that puts the file that the game would read before any copies of it.
     #[doc(hidden)]
     pub fn precedence(&self) -> impl Ord + use<> {
-        self.place.standing
+        self.place.precedence
     }
 }
 

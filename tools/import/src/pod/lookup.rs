@@ -1,11 +1,9 @@
-//! From a name to the Division file that it means. A name is only ever matched against the files
+//! Finds the Division file that a name refers to. A name is only ever matched against the files
 //! that were found, and never joined to a path, so none can lead outside the tree.
-
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
 use warpkit_division::{Document, Tags};
 
+use super::index::{Definitions, by_home, endings, plain};
 use super::place::Place;
 use super::{PodFile, PodKind, PodTree};
 use crate::copies::is_marked_as_copy;
@@ -16,73 +14,8 @@ use crate::{Error, Reader, Source};
 const COPIES: &str = "files that share a name";
 const RIVALS_NAMED: usize = 3;
 
-/// Positions in the tree's files, in order of their homes, so that the nearest are found quickly.
-type Candidates = Vec<usize>;
-
-#[derive(Debug, Default)]
-pub(super) struct Index {
-    /// By each ending of a file's path, in lower case, with and without its extension.
-    by_ending: BTreeMap<String, Candidates>,
-    by_path: BTreeMap<String, usize>,
-    /// The images, by their names with all punctuation made alike.
-    image_names: BTreeMap<String, Vec<usize>>,
-    /// Made when a file first uses a name without saying which library has it.
-    definitions: OnceLock<Definitions>,
-}
-
-#[derive(Debug, Default)]
-struct Definitions {
-    /// By "material", "texture" or "ramp", and by the name in lower case.
-    libraries: BTreeMap<(&'static str, String), Candidates>,
-    /// These might define anything.
-    broken: Candidates,
-}
-
-/// A name as an exported image's file spells it.
-fn plain(name: &str) -> String {
-    name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
-}
-
 fn normalised(name: &str) -> String {
     name.replace('\\', "/").to_lowercase()
-}
-
-/// `a/b/c`, `b/c` and `c`.
-fn endings(path: &str) -> impl Iterator<Item = &str> {
-    [path].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]))
-}
-
-fn by_home(files: &[PodFile]) -> Candidates {
-    let mut order = Vec::from_iter(0..files.len());
-    order.sort_by_key(|&index| &files[index].place.home);
-    order
-}
-
-impl Index {
-    pub fn of(files: &[PodFile]) -> Self {
-        let mut index = Self::default();
-        for position in by_home(files) {
-            let file = &files[position];
-            let path = file.relative.to_lowercase();
-            let folders = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-            let without_extension = format!("{folders}{}", file.name);
-            for ending in endings(&path).chain(endings(&without_extension)) {
-                let candidates = index.by_ending.entry(ending.into()).or_default();
-                if candidates.last() != Some(&position) {
-                    candidates.push(position);
-                }
-            }
-            index.by_path.entry(file.relative.clone()).or_insert(position);
-            if file.kind == PodKind::Image {
-                index.image_names.entry(plain(&file.name)).or_default().push(position);
-            }
-        }
-        index
-    }
-
-    fn ending_in(&self, ending: &str) -> &[usize] {
-        self.by_ending.get(ending).map_or(&[], Vec::as_slice)
-    }
 }
 
 impl PodTree {
@@ -99,10 +32,10 @@ impl PodTree {
             (
                 file.relative.to_lowercase() != wanted,
                 Some(file) != self.named_file(),
-                file.place.standing.has_foreign_extension,
+                file.place.precedence.has_foreign_extension,
                 file.kind,
                 !self.is_in_use(file),
-                file.place.standing,
+                file.place.precedence,
                 position,
             )
         };
@@ -129,20 +62,20 @@ impl PodTree {
         files.filter(move |file| file.kind == kind && self.is_in_use(file))
     }
 
-    /// Searches the user's own pod first, and then ever wider folders around it.
+    /// Searches the pod that `referrer` is in first, and then ever wider folders around it.
     fn nearest<'a>(
         &'a self,
         candidates: &'a [usize],
         kind: PodKind,
-        user: &PodFile,
+        referrer: &PodFile,
     ) -> Option<&'a PodFile> {
-        let home = &user.place.home;
+        let home = &referrer.place.home;
         let folders = home.rmatch_indices('/').map(|(slash, _)| &home[..=slash]).chain([""]);
         let home_of = |&position: &usize| self.files[position].place.home.as_str();
         for folder in folders {
             let rest = &candidates[candidates.partition_point(|at| home_of(at) < folder)..];
             let within = &rest[..rest.partition_point(|at| home_of(at).starts_with(folder))];
-            let best = self.usable(within, kind).min_by_key(|file| rank(file, user));
+            let best = self.usable(within, kind).min_by_key(|file| rank(file, referrer));
             if best.is_some() {
                 return best;
             }
@@ -175,8 +108,9 @@ impl PodTree {
         })
     }
 
-    /// Fails if a folder that cannot be read is a likelier place for the file than where it was found.
-    fn refuse_stand_in(
+    /// Fails if an unreadable folder is a likelier place for the file than the place where it was
+    /// found, so that a copy is never used in place of the real file.
+    fn check_unreadable_folders(
         &self,
         kind: PodKind,
         is_likelier: impl Fn(&Place) -> bool,
@@ -191,8 +125,8 @@ impl PodTree {
     }
 }
 
-fn rank(file: &PodFile, user: &PodFile) -> impl Ord + use<> {
-    (file.place.rank_for(&user.place), is_marked_as_copy(&file.name))
+fn rank(file: &PodFile, referrer: &PodFile) -> impl Ord + use<> {
+    (file.place.rank_for(&referrer.place), is_marked_as_copy(&file.name))
 }
 
 impl Source {
@@ -214,7 +148,7 @@ impl<'a> Reader<'a> {
         let (pods, wanted) = (self.source.pods(), normalised(name));
         let Some(file) = pods.find(name) else {
             for &kind in PodKind::ALL {
-                pods.refuse_stand_in(kind, |_| true)?;
+                pods.check_unreadable_folders(kind, |_| true)?;
             }
             let hint = suggestion(name, pods.files.iter().map(|file| file.name.as_str()));
             let problem = format!("no file is called {name:?}; `ls` lists them{hint}");
@@ -222,17 +156,19 @@ impl<'a> Reader<'a> {
         };
         let is_certain = normalised(&file.relative) == wanted || pods.named_file() == Some(file);
         if !is_certain {
-            pods.refuse_stand_in(file.kind, |place| place.standing < file.place.standing)?;
+            pods.check_unreadable_folders(file.kind, |place| {
+                place.precedence < file.place.precedence
+            })?;
             self.note_choice(file, pods.index.ending_in(&wanted), file.place.looks_like_a_copy());
         }
         Ok(file)
     }
 
-    /// The image or the library that `user` names. The name may have folders, which decide between
+    /// The image or the library that `referrer` names. The name may have folders, which decide between
     /// files of one name, and an extension, which may be that of the picture it was made from.
     pub(super) fn pod_file_for(
         &self,
-        user: &PodFile,
+        referrer: &PodFile,
         kind: PodKind,
         name: &str,
     ) -> Result<Option<&'a PodFile>, Error> {
@@ -241,23 +177,23 @@ impl<'a> Reader<'a> {
             Some((stem, extension)) if !extension.contains('/') => stem,
             _ => &name,
         };
-        // An extension of ours is dropped at once, so that a text file and its binary twin compete.
+        // A Division extension is ignored, so that both the text and the binary form can match.
         let has_own_extension = name.rsplit('.').next().and_then(PodKind::from_name) == Some(kind);
         let first_choice = if has_own_extension { without_extension } else { &name };
         for ending in endings(first_choice).chain(endings(without_extension)) {
             let candidates = pods.index.ending_in(ending);
-            if let Some(file) = pods.nearest(candidates, kind, user) {
-                return self.settle_on(file, candidates, user).map(Some);
+            if let Some(file) = pods.nearest(candidates, kind, referrer) {
+                return self.accept(file, candidates, referrer).map(Some);
             }
         }
-        pods.refuse_stand_in(kind, |_| true).map(|()| None)
+        pods.check_unreadable_folders(kind, |_| true).map(|()| None)
     }
 
-    /// The nearest library that defines the name. A nearer one that is broken is given instead,
-    /// because it may be the one that was meant.
+    /// The nearest library that defines the name. If a nearer library is broken, that one is
+    /// returned instead, because it may be the one that was meant.
     pub(super) fn library_defining(
         &self,
-        user: &PodFile,
+        referrer: &PodFile,
         what: &'static str,
         name: &str,
     ) -> Result<Option<&'a PodFile>, Error> {
@@ -265,29 +201,30 @@ impl<'a> Reader<'a> {
         let all = pods.definitions(&self.source.options.tags);
         let defining = all.libraries.get(&(what, name.to_ascii_lowercase()));
         let defining = defining.map_or(&[][..], Vec::as_slice);
-        let nearest = [defining, &all.broken].map(|files| pods.nearest(files, kind, user));
-        match nearest.into_iter().flatten().min_by_key(|file| rank(file, user)) {
-            // A backup does not supply what the live library of its name has lost.
+        let nearest = [defining, &all.broken].map(|files| pods.nearest(files, kind, referrer));
+        match nearest.into_iter().flatten().min_by_key(|file| rank(file, referrer)) {
+            // A backup must not supply a name that the current library no longer has.
             Some(file) if file.place.looks_like_a_copy() => {
-                self.pod_file_for(user, kind, &file.name)
+                self.pod_file_for(referrer, kind, &file.name)
             }
-            Some(file) => self.settle_on(file, defining, user).map(Some),
-            None => pods.refuse_stand_in(kind, |_| true).map(|()| None),
+            Some(file) => self.accept(file, defining, referrer).map(Some),
+            None => pods.check_unreadable_folders(kind, |_| true).map(|()| None),
         }
     }
 
-    fn settle_on(
+    /// Accepts a file, and leaves a note if another file could have been meant.
+    fn accept(
         &self,
         file: &'a PodFile,
         candidates: &[usize],
-        user: &PodFile,
+        referrer: &PodFile,
     ) -> Result<&'a PodFile, Error> {
-        let own_rank = file.place.rank_for(&user.place);
-        self.source
-            .pods()
-            .refuse_stand_in(file.kind, |place| place.rank_for(&user.place) < own_rank)?;
-        let is_doubtful = file.place.is_in_another_pod_than(&user.place)
-            || (file.place.looks_like_a_copy() && !user.place.looks_like_a_copy());
+        let own_rank = file.place.rank_for(&referrer.place);
+        self.source.pods().check_unreadable_folders(file.kind, |place| {
+            place.rank_for(&referrer.place) < own_rank
+        })?;
+        let is_doubtful = file.place.is_in_another_pod_than(&referrer.place)
+            || (file.place.looks_like_a_copy() && !referrer.place.looks_like_a_copy());
         self.note_choice(file, candidates, is_doubtful);
         Ok(file)
     }

@@ -9,9 +9,9 @@ use crate::copies::is_marked_as_copy;
 const VIDEO: &str = "video";
 const BRANCHES: [&str; 3] = ["geo", "mat", "tex"];
 
-/// How likely a file is to be the one that the game reads. The least is the likeliest.
+/// How likely a file is to be the one that the game reads. The likeliest sorts first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Standing {
+pub(super) struct Precedence {
     /// It is called something like `WALL.BAK`, and was recognised by its content.
     pub has_foreign_extension: bool,
     is_in_backup_folder: bool,
@@ -25,10 +25,11 @@ pub(super) struct Standing {
 pub(super) struct Place {
     /// The absolute path of the file's folder, in lower case, with `/` after each part.
     folder: String,
-    /// The same for the folder that holds the file's `GEO`, `MAT` or `TEX`, or else for its own.
+    /// The path, in the same form, of the folder that holds the file's `GEO`, `MAT` or `TEX`. If the
+    /// file is in none of those, this is its own folder.
     pub home: String,
     pub time_of_day: Option<String>,
-    pub standing: Standing,
+    pub precedence: Precedence,
 }
 
 /// The folders of a path, in lower case.
@@ -55,8 +56,8 @@ fn branch_of(kind: PodKind) -> &'static str {
 }
 
 impl Place {
-    /// The last `depth` of the folders are under the tree's root.
-    pub fn new(folders: &[String], depth: usize, kind: PodKind) -> Self {
+    /// Describes a file in `folders`. The last `depth` of those folders are below the tree's root.
+    pub(super) fn new(folders: &[String], depth: usize, kind: PodKind) -> Self {
         let joined = |parts: &[String]| parts.join("/") + "/";
         let home = &folders[..branch_position(folders).unwrap_or(folders.len())];
         let time_of_day = match folders {
@@ -65,18 +66,23 @@ impl Place {
         };
         let is_in_place = folders.last().is_some_and(|last| last == branch_of(kind))
             || (kind == PodKind::Materials && time_of_day.is_some());
-        let standing = Standing {
+        let precedence = Precedence {
             has_foreign_extension: false,
             is_in_backup_folder: folders.iter().rev().take(depth).any(|it| is_marked_as_copy(it)),
             is_out_of_place: !is_in_place,
             depth,
             is_outside_video: home.last().is_none_or(|last| last != VIDEO),
         };
-        Self { folder: joined(folders), home: joined(home), time_of_day, standing }
+        Self { folder: joined(folders), home: joined(home), time_of_day, precedence }
     }
 
     /// Where the game would keep a file of this kind within the folder, if it would keep one there.
-    pub fn within(folders: &[String], depth: usize, kind: PodKind, time: &str) -> Option<Self> {
+    pub(super) fn within(
+        folders: &[String],
+        depth: usize,
+        kind: PodKind,
+        time: &str,
+    ) -> Option<Self> {
         let mut deeper = folders.to_vec();
         if deeper.last()? == VIDEO {
             deeper.push(branch_of(kind).into());
@@ -86,32 +92,34 @@ impl Place {
         }
         let place = Self::new(&deeper, depth + deeper.len() - folders.len(), kind);
         let is_in_use = place.time_of_day.as_ref().is_none_or(|own| own == time);
-        (!place.standing.is_out_of_place && is_in_use).then_some(place)
+        (!place.precedence.is_out_of_place && is_in_use).then_some(place)
     }
 
-    pub fn looks_like_a_copy(&self) -> bool {
-        self.standing.has_foreign_extension || self.standing.is_in_backup_folder
+    pub(super) fn looks_like_a_copy(&self) -> bool {
+        self.precedence.has_foreign_extension || self.precedence.is_in_backup_folder
     }
 
     /// Whether both lie where their kinds belong, but under different folders.
-    pub fn is_in_another_pod_than(&self, user: &Place) -> bool {
-        self.home != user.home && !self.standing.is_out_of_place && !user.standing.is_out_of_place
+    pub(super) fn is_in_another_pod_than(&self, referrer: &Place) -> bool {
+        self.home != referrer.home
+            && !self.precedence.is_out_of_place
+            && !referrer.precedence.is_out_of_place
     }
 
-    /// How well a file here suits a file at `user` that names it. The least suits best.
-    pub fn rank_for(&self, user: &Place) -> impl Ord + use<> {
+    /// How well a file here suits a file at `referrer` that names it. The best sorts first.
+    pub(super) fn rank_for(&self, referrer: &Place) -> impl Ord + use<> {
         let shared = |a: &str, b: &str| {
             Reverse(a.split_terminator('/').zip(b.split('/')).take_while(|(a, b)| a == b).count())
         };
         (
-            shared(&self.home, &user.home),
-            self.standing.has_foreign_extension,
-            self.standing.is_in_backup_folder,
-            self.folder != user.folder,
-            self.standing.is_out_of_place,
-            shared(&self.folder, &user.folder),
+            shared(&self.home, &referrer.home),
+            self.precedence.has_foreign_extension,
+            self.precedence.is_in_backup_folder,
+            self.folder != referrer.folder,
+            self.precedence.is_out_of_place,
+            shared(&self.folder, &referrer.folder),
             self.time_of_day.is_none(),
-            self.standing,
+            self.precedence,
         )
     }
 }

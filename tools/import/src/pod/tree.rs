@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::lookup::Index;
+use super::index::Index;
 use super::place::{Place, folders_of, is_part_of_a_pod};
 use super::{PodFile, PodKind};
 use crate::walk::{Reason, Skipped, Walked, walk};
@@ -13,7 +13,8 @@ use crate::{Error, Options};
 /// Deep enough for the folders under `MAT`.
 const BRANCH_DEPTH: usize = 2;
 
-/// A pod's files, or the ones around a file that was named alone.
+/// The Division files of a source. If the source is a single file, the tree also knows the files
+/// around it, because that file may refer to them.
 #[derive(Debug, Default)]
 pub struct PodTree {
     pub(crate) files: Vec<PodFile>,
@@ -36,12 +37,12 @@ pub(super) struct UnreadableFolder {
 }
 
 impl UnreadableFolder {
-    pub fn error(&self) -> Error {
+    pub(super) fn error(&self) -> Error {
         Error::Io { path: self.path.clone(), cause: std::io::Error::other(self.cause.clone()) }
     }
 
     /// Where it would hold a file of this kind for this time of day, if it would hold one.
-    pub fn place_for(&self, kind: PodKind, time: &str) -> Option<Place> {
+    pub(super) fn place_for(&self, kind: PodKind, time: &str) -> Option<Place> {
         Place::within(&folders_of(&self.path), self.depth, kind, time)
     }
 }
@@ -83,7 +84,7 @@ impl PodTree {
             .extend(walked.files.iter().filter_map(|it| PodFile::recognise(it, root, options)));
         for Skipped { path, reason } in &walked.skipped {
             match reason {
-                // It keeps its place, so that its fault is reported and no copy stands in for it.
+                // The file is still listed, so that its error is reported and no copy is used instead.
                 Reason::Unreadable(_) | Reason::NotRegular if PodKind::of_file(path).is_some() => {
                     self.files.extend(PodFile::recognise(path, root, options));
                 }
@@ -110,7 +111,7 @@ impl PodTree {
             .map(|it| Place::new(&folders_of(&it.path), it.depth, PodKind::Materials));
         let places = self.files.iter().map(|file| file.place.clone()).chain(unreadable);
         let times: BTreeSet<_> =
-            places.filter_map(|place| Some((place.standing, place.time_of_day?))).collect();
+            places.filter_map(|place| Some((place.precedence, place.time_of_day?))).collect();
         let first = times.first().map(|(_, time)| time.clone());
         self.times_of_day = times.into_iter().map(|(_, time)| time).collect();
         let wanted = options.time_of_day.as_ref().map(|time| time.to_lowercase());
@@ -127,12 +128,13 @@ impl PodTree {
         Ok(self)
     }
 
-    /// All that is in the folder that was named, or just the file that was named alone.
+    /// The files in the folder that was opened, or the one file that was opened.
     pub fn files(&self) -> &[PodFile] {
         &self.files[self.own.clone()]
     }
 
-    /// Why each folder of the pod that cannot be read cannot. There is none for a file named alone.
+    /// An error for each of the pod's folders that cannot be read. The list is empty if the source is
+    /// a single file.
     pub fn unreadable_folders(&self) -> Vec<Error> {
         self.unreadable.iter().filter(|_| !self.is_one_file).map(UnreadableFolder::error).collect()
     }
@@ -141,11 +143,12 @@ impl PodTree {
         self.files().first().filter(|_| self.is_one_file)
     }
 
+    /// The names of the folders under `MAT`, in lower case. Each holds materials for one time of day.
     pub fn times_of_day(&self) -> BTreeSet<&str> {
         self.times_of_day.iter().map(String::as_str).collect()
     }
 
-    /// The one that materials are taken from.
+    /// The time of day that materials are taken from.
     pub fn time_of_day(&self) -> Option<&str> {
         self.time_of_day.as_deref()
     }
@@ -170,7 +173,8 @@ fn holder_of_geometry(folder: &Path) -> Option<PathBuf> {
     })
 }
 
-/// The folder that holds `MAT` or `TEX`, and how deep to look. Failing that, the file's own folder.
+/// Finds the folder that holds `MAT` or `TEX`, or else the file's own folder. Also returns how deep
+/// to search it.
 fn root_around(file: &Path) -> (&Path, usize) {
     let tree = file.ancestors().skip(1).take(3).find(|folder| !branches_in(folder).is_empty());
     tree.map_or((file.parent().unwrap_or(file), 0), |root| (root, BRANCH_DEPTH))

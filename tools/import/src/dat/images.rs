@@ -1,0 +1,98 @@
+//! Reads and decodes images.
+
+use std::sync::Arc;
+
+use warpkit_dat::records::{Palette, RenderSurface, Surface, SurfaceTexture};
+use warpkit_dat::{ArchiveKind, Id, Key, Kind};
+use warpkit_scene::Image;
+
+use crate::cache::CacheKey;
+use crate::{Detail, Error, Reader, Referrer};
+
+/// A clip map's palette indices below this are transparent.
+const CLIPPED_INDICES: usize = 8;
+
+pub(super) fn has_clipped_indices(image: &RenderSurface, surface: &Surface) -> bool {
+    image.format.is_indexed() && surface.flags & Surface::CLIP_MAP != 0
+}
+
+impl Reader<'_> {
+    /// Decodes a RenderSurface, or the image that the options choose for a SurfaceTexture. Also
+    /// returns the id of the RenderSurface that was decoded.
+    pub fn image(&mut self, id: Id, referrer: Referrer) -> Result<(Image, Id), Error> {
+        let is_image = Key::from(id).kind() == Kind::RenderSurface;
+        let image = if is_image {
+            self.get_shared(id, referrer)?
+        } else {
+            self.chosen_image(id, referrer)?
+        };
+        Ok((self.pixels(&image, referrer, None)?, image.id))
+    }
+
+    /// Reads the image that the options choose for a SurfaceTexture.
+    pub(super) fn chosen_image(
+        &mut self,
+        id: Id,
+        referrer: Referrer,
+    ) -> Result<Arc<RenderSurface>, Error> {
+        let texture: Arc<SurfaceTexture> = self.get_shared(id, referrer)?;
+        let (dats, detail) = (self.source.dats(), self.source.options.images);
+        let Some(image) = dats.choose_image(&texture, detail) else {
+            return Err(self.inconsistent(id, "found no image, expected one or more".into()));
+        };
+        let is_stored = dats.contains(image.into(), id.into())?;
+        if is_stored && detail == Detail::Highres && image != texture.images[0] {
+            self.note_plainer_image(id, texture.images[0], image);
+        }
+        self.get_shared(image, id)
+    }
+
+    fn note_plainer_image(&mut self, texture: Id, wanted: Id, taken: Id) {
+        self.images_taken = Detail::Standard;
+        if self.source.dats().archive(ArchiveKind::Highres).is_some() {
+            let note = format!(
+                "the detailed image {wanted} of the texture {texture} is absent, so the plainer \
+                 image {taken} was taken"
+            );
+            self.notes.add_about("plainer images", note);
+        } else {
+            self.note(
+                "the source has no client_highres.dat, so the plainer images were taken. If that \
+                 is what you want, choose the `standard` images",
+            );
+        }
+    }
+
+    /// Decodes an image. A Surface that shows it can replace its palette or make it a clip map.
+    pub(super) fn pixels(
+        &mut self,
+        image: &RenderSurface,
+        referrer: Referrer,
+        shown_by: Option<(Id, &Surface)>,
+    ) -> Result<Image, Error> {
+        let palette: Option<Arc<Palette>> = match shown_by {
+            _ if !image.format.is_indexed() => None,
+            Some((id, surface)) if surface.palette.some().is_some() => {
+                Some(self.get_shared(surface.palette, id)?)
+            }
+            _ => Some(self.get_shared(image.palette, image.id)?),
+        };
+        let is_clipped = shown_by.is_some_and(|(_, surface)| has_clipped_indices(image, surface));
+        let palette_id = palette.as_ref().map(|palette| palette.id);
+        let key = CacheKey::Pixels { image: image.id, palette: palette_id, is_clipped };
+        let decoded = self.source.cache.get_or_make(key, || {
+            let mut colors = palette.map(|palette| palette.colors.to_vec()).unwrap_or_default();
+            if is_clipped {
+                for color in colors.iter_mut().take(CLIPPED_INDICES) {
+                    color.0 = 0;
+                }
+            }
+            let pixels = image
+                .pixels(&colors)
+                .map_err(|fault| self.faulty(image.id.into(), referrer, fault))?;
+            let decoded = Image::from_rgba(pixels.width, pixels.height, &pixels.rgba);
+            Ok::<_, Error>((decoded.expect("each pixel has four bytes"), pixels.rgba.len()))
+        })?;
+        Ok(Arc::unwrap_or_clone(decoded))
+    }
+}

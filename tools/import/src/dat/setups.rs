@@ -1,0 +1,89 @@
+//! Turns Setups into nodes, and GfxObjs into meshes.
+
+use std::sync::Arc;
+
+use serde_json::json;
+use warpkit_dat::Id;
+use warpkit_dat::records::{Frame, GfxObj, GfxObjDegradeInfo, Setup};
+use warpkit_scene::Node;
+
+use super::attachments::add_lights;
+use super::builder::{Builder, Rig};
+use super::meshes::{Shape, add_mesh};
+use crate::{Error, Referrer};
+
+/// The GfxObj that a Setup lists for a part that it does not use.
+const PLACEHOLDER: Id = Id(0x0100_01EC);
+
+/// Adds a root node with one child for each part. Parts are never nested, because their frames
+/// are in model space.
+pub(super) fn add_setup(
+    builder: &mut Builder,
+    setup: &Setup,
+    parent: Option<usize>,
+) -> Result<Rig, Error> {
+    let root = builder.add_node(Node::new(format!("{:08X}", setup.id.0), parent, None))?;
+    add_lights(builder, setup, root);
+    let pose = setup.resting_pose();
+    let mut parts = Vec::new();
+    for (index, &id) in setup.parts.iter().enumerate() {
+        let drawn = id != PLACEHOLDER && id.some().is_some();
+        let mesh = if drawn { add_gfx_obj(builder, id, setup.id.into(), false)? } else { None };
+        let mut node = Node::new(format!("part_{index}"), Some(root), mesh);
+        let frame = pose.map_or(Frame::default(), |pose| pose.frames[index]);
+        node.transform = builder.transform(
+            &frame,
+            setup.scales.get(index).copied().unwrap_or([1.0; 3]),
+            setup.id,
+        )?;
+        node.extras.insert("gfx_obj".into(), json!(id));
+        if let Some(&parent) = setup.parents.get(index).filter(|&&parent| parent != u32::MAX) {
+            node.extras.insert("parent_part".into(), json!(parent));
+        }
+        parts.push(builder.add_node(node)?);
+    }
+    Ok(Rig { root, parts })
+}
+
+/// Adds the mesh that the client shows at close range. Returns `None` if nothing is drawn.
+pub(super) fn add_gfx_obj(
+    builder: &mut Builder,
+    id: Id,
+    referrer: Referrer,
+    textured_only: bool,
+) -> Result<Option<usize>, Error> {
+    if let Some(&mesh) = builder.meshes.get(&(id, textured_only)) {
+        return builder.use_again(mesh);
+    }
+    let mesh = match closest_level(builder, id, referrer)? {
+        Some(object) => {
+            let GfxObj { surfaces, vertices, polygons, .. } = &*object;
+            let shape =
+                Shape { holder: object.id.into(), surfaces, vertices, polygons, textured_only };
+            add_mesh(builder, format!("{:08X}", object.id.0), &shape)?
+        }
+        None => None,
+    };
+    builder.meshes.insert((id, textured_only), mesh);
+    Ok(mesh)
+}
+
+fn closest_level(
+    builder: &mut Builder,
+    id: Id,
+    referrer: Referrer,
+) -> Result<Option<Arc<GfxObj>>, Error> {
+    let object: Arc<GfxObj> = builder.reader.get_shared(id, referrer)?;
+    let Some(info) = object.degrade_info.and_then(Id::some) else { return Ok(Some(object)) };
+    let levels = &builder.reader.get_shared::<GfxObjDegradeInfo>(info, id)?.levels;
+    let Some(closest) = levels.first() else { return Ok(Some(object)) };
+    // Markers for the game's own tools are hidden at every distance. We show one only if the
+    // user asked for it directly.
+    let vanishes =
+        closest.max_distance == 0.0 && levels.iter().any(|level| level.gfx_obj.some().is_none());
+    match closest.gfx_obj.some() {
+        _ if vanishes && referrer != Referrer::User => Ok(None),
+        Some(other) if other != id => builder.reader.get_shared(other, info).map(Some),
+        _ => Ok(Some(object)),
+    }
+}
