@@ -1,33 +1,49 @@
-//! One mapped archive: its header, and the chains of blocks that hold everything else.
+//! One open archive: its header, and the chains of blocks that hold everything else.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{Cursor, Read};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use binrw::BinRead;
 use memmap2::Mmap;
 
 use crate::header::{HEADER_END, HEADER_OFFSET};
-use crate::records::Record;
-use crate::{ArchiveKind, Entry, Error, Header, Kind, Signature};
-
-/// The largest record that is read or inflated.
-pub const MAX_RECORD_BYTES: u64 = 128 << 20;
-/// The same for a record that is all fields. Decoded and printed, it can grow a hundredfold.
-const MAX_FIELD_RECORD_BYTES: u64 = 8 << 20;
-/// Retail has only 256 and 1024, but other writers let their user choose.
-pub(crate) const BLOCK_SIZES: std::ops::RangeInclusive<u32> = 16..=1 << 20;
-pub(crate) const LINK_BYTES: usize = 4;
-pub(crate) const FREE_BIT: u32 = 1 << 31;
+use crate::layout::{BLOCK_SIZES, FREE_BIT, LINK_BYTES, WRITER_MARK};
+use crate::{ArchiveKind, Entry, Error, Header, Signature};
 
 /// A fault in the container: its file offset, and what was found there.
-pub(crate) struct Break(pub u64, pub String);
+pub(crate) struct Damage(pub(crate) u64, pub(crate) String);
+
+/// The bytes of a whole archive.
+enum Contents {
+    Mapped(Mmap),
+    Owned(Vec<u8>),
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Contents::Mapped(bytes) => bytes,
+            Contents::Owned(bytes) => bytes,
+        }
+    }
+}
+
+impl fmt::Debug for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes", self.len())
+    }
+}
 
 /// An open archive. Opening reads the header alone.
 #[derive(Debug)]
 pub struct Archive {
     path: PathBuf,
-    bytes: Mmap,
+    bytes: Contents,
     header: Header,
     kind: ArchiveKind,
 }
@@ -41,7 +57,30 @@ impl Archive {
             return Err(io(std::io::Error::other("it is not a regular file")));
         }
         let bytes = map(&File::open(&path).map_err(io)?).map_err(io)?;
-        warpkit_text::refuse_lfs_pointer(&bytes).map_err(io)?;
+        Self::from_contents(path, Contents::Mapped(bytes))
+    }
+
+    /// Opens an archive that is already in memory. `name` stands for its path, in error messages
+    /// and in [`Archive::path`], and does not have to exist.
+    ///
+    /// ```
+    /// use warpkit_dat::{Archive, ArchiveKind, ArchiveWriter, Id};
+    ///
+    /// let mut writer = ArchiveWriter::new(std::io::Cursor::new(Vec::new()), ArchiveKind::Portal)?;
+    /// writer.add(Id(0x4000_0001), b"some bytes")?;
+    /// let archive = Archive::from_bytes("in memory", writer.finish()?.into_inner())?;
+    /// let entry = archive.find(Id(0x4000_0001))?.expect("it was just written");
+    /// assert_eq!(archive.read(&entry)?, b"some bytes");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        Self::from_contents(name.as_ref().to_owned(), Contents::Owned(bytes.into()))
+    }
+
+    fn from_contents(path: PathBuf, bytes: Contents) -> Result<Self, Error> {
+        if let Err(cause) = warpkit_text::refuse_lfs_pointer(&bytes) {
+            return Err(Error::Io { path, cause });
+        }
         match Signature::of(&bytes) {
             Some(Signature::Current) => {}
             Some(Signature::Before2005) => return Err(Error::Before2005 { path }),
@@ -86,7 +125,7 @@ impl Archive {
 
     /// Whether [`crate::ArchiveWriter`] made it, so that it is no game's own file.
     pub fn is_written_by_warpkit(&self) -> bool {
-        self.bytes.starts_with(crate::writer::WRITER_MARK)
+        self.bytes.starts_with(WRITER_MARK)
     }
 
     /// The file's real length, which a broken download leaves below the header's.
@@ -105,7 +144,7 @@ impl Archive {
         if !entry.is_compressed() {
             return Ok(stored);
         }
-        let bad_stream = |problem| damaged(Break(entry.offset.into(), problem));
+        let bad_stream = |problem| damaged(Damage(entry.offset.into(), problem));
         let (size, stream) = stored.split_first_chunk().ok_or_else(|| {
             bad_stream(format!("found {} compressed bytes, expected 4 or more", stored.len()))
         })?;
@@ -124,26 +163,23 @@ impl Archive {
     }
 
     fn check_size(&self, entry: &Entry, size: u32) -> Result<(), Error> {
-        let (size, kind) = (u64::from(size), self.kind.key(entry.id).kind());
-        let is_bulk =
-            matches!(kind, Kind::RenderSurface | Kind::Wave) || !Record::has_decoder(kind);
-        let limit = if is_bulk { MAX_RECORD_BYTES } else { MAX_FIELD_RECORD_BYTES };
+        let (size, limit) = (u64::from(size), self.kind.key(entry.id).kind().size_limit());
         if size > limit {
             return Err(Error::TooLarge { path: self.path.clone(), id: entry.id, size, limit });
         }
         Ok(())
     }
 
-    pub(crate) fn damaged(&self, part: String, Break(offset, problem): Break) -> Error {
+    pub(crate) fn damaged(&self, part: String, Damage(offset, problem): Damage) -> Error {
         Error::Damaged { path: self.path.clone(), part, offset, problem }
     }
 
     /// Joins the first `length` payload bytes of the chain that starts at `first`.
-    pub(crate) fn chain(&self, first: u32, length: usize) -> Result<Vec<u8>, Break> {
+    pub(crate) fn chain(&self, first: u32, length: usize) -> Result<Vec<u8>, Damage> {
         let file_size = self.bytes.len();
         if length > file_size {
             let problem = format!("found a length of {length} in a file of {file_size} bytes");
-            return Err(Break(first.into(), problem));
+            return Err(Damage(first.into(), problem));
         }
         let payload_size = self.header.block_size as usize - LINK_BYTES;
         let mut joined = Vec::with_capacity(length);
@@ -155,7 +191,7 @@ impl Archive {
             if joined.len() < length && (link == 0 || link & FREE_BIT != 0) {
                 let found = if link == 0 { "its last block" } else { "a free block" };
                 let problem = format!("found {found} after {} of {length} bytes", joined.len());
-                return Err(Break(block.into(), problem));
+                return Err(Damage(block.into(), problem));
             }
             block = link;
         }
@@ -166,12 +202,12 @@ impl Archive {
         Ok(joined)
     }
 
-    fn check_no_loop(&self, first: u32, blocks: usize) -> Result<(), Break> {
+    fn check_no_loop(&self, first: u32, blocks: usize) -> Result<(), Damage> {
         let mut seen = std::collections::HashSet::new();
         let mut block = first;
         for _ in 0..blocks {
             if !seen.insert(block) {
-                return Err(Break(block.into(), "its chain of blocks loops back to here".into()));
+                return Err(Damage(block.into(), "its chain of blocks loops back to here".into()));
             }
             block = self.block(block, 0)?.0;
         }
@@ -179,7 +215,7 @@ impl Archive {
     }
 
     /// A block's link, and the start of its payload.
-    pub(crate) fn block(&self, offset: u32, payload: usize) -> Result<(u32, &[u8]), Break> {
+    pub(crate) fn block(&self, offset: u32, payload: usize) -> Result<(u32, &[u8]), Damage> {
         let start = offset as usize;
         let bytes = self.bytes.get(start..).filter(|_| start >= HEADER_END);
         bytes
@@ -192,7 +228,7 @@ impl Archive {
                 if found < stated.into() {
                     problem += &format!(" (the file is cut short: {found} of {stated} bytes)");
                 }
-                Break(offset.into(), problem)
+                Damage(offset.into(), problem)
             })
     }
 }

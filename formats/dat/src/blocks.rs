@@ -1,6 +1,7 @@
 //! Which blocks are in use and which are free. Reading a record needs neither.
 
-use crate::archive::{Break, FREE_BIT, LINK_BYTES};
+use crate::archive::Damage;
+use crate::layout::{FREE_BIT, LINK_BYTES};
 use crate::{Archive, Entry, Error};
 
 impl Archive {
@@ -20,7 +21,7 @@ impl Archive {
     pub fn free_blocks(&self) -> Result<Vec<u32>, Error> {
         let header = self.header();
         let damaged = |fault| self.damaged("the free list".into(), fault);
-        let wrong = |offset: u32, problem| Err(damaged(Break(offset.into(), problem)));
+        let wrong = |offset: u32, problem| Err(damaged(Damage(offset.into(), problem)));
         let (first, count) = (header.first_free_block, header.free_block_count);
         let length = u64::from(count) * u64::from(header.block_size);
         if length > self.file_size() {

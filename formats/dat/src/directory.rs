@@ -3,61 +3,14 @@
 use std::collections::HashSet;
 use std::io::Cursor;
 
-use binrw::{BinRead, binrw};
-use serde::Serialize;
+use binrw::BinRead;
 
-use crate::archive::Break;
-use crate::{Archive, Error, Id};
+use crate::archive::Damage;
+use crate::layout::{NODE_BYTES, Node};
+use crate::{Archive, Entry, Error, Id};
 
-pub(crate) const NODE_BYTES: usize = 1716;
-pub(crate) const MAX_ENTRIES: usize = 61;
-/// Retail marks a leaf with a first child of 0, and DatReaderWriter with filler.
-const LEAF_MARKS: [u32; 2] = [0, 0xCDCD_CDCD];
 /// A sound tree of every possible id is 7 deep.
 const MAX_DEPTH: usize = 64;
-
-/// Where a record is stored.
-#[binrw]
-#[brw(little)]
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Entry {
-    pub flags: u16,
-    pub version: u16,
-    pub id: Id,
-    /// The file offset of the first block.
-    pub offset: u32,
-    /// The stored length, which is the compressed one if the record is compressed.
-    pub size: u32,
-    /// Unix seconds.
-    pub time: u32,
-    pub iteration: u32,
-}
-
-impl Entry {
-    pub const COMPRESSED: u16 = 1;
-
-    pub fn is_compressed(&self) -> bool {
-        self.flags & Self::COMPRESSED != 0
-    }
-}
-
-/// A node as stored. Slots past `count` hold junk.
-#[binrw]
-#[brw(little)]
-pub(crate) struct Node {
-    pub children: [u32; MAX_ENTRIES + 1],
-    #[br(assert(count as usize <= MAX_ENTRIES, "found {count} entries in a node, expected 61 at most"))]
-    #[bw(calc = entries.len() as u32)]
-    count: u32,
-    #[br(count = count)]
-    pub entries: Vec<Entry>,
-}
-
-impl Node {
-    fn child(&self, index: usize) -> Option<u32> {
-        (!LEAF_MARKS.contains(&self.children[0])).then(|| self.children[index])
-    }
-}
 
 /// All that could be read of a directory.
 #[derive(Debug, Default)]
@@ -104,23 +57,23 @@ impl Archive {
         walk.listing
     }
 
-    fn node(&self, offset: u32) -> Result<Node, Break> {
+    fn node(&self, offset: u32) -> Result<Node, Damage> {
         let bytes = self.chain(offset, NODE_BYTES)?;
         let node =
             Node::read(&mut Cursor::new(bytes)).map_err(|error| match error.root_cause() {
-                binrw::Error::AssertFail { message, .. } => Break(offset.into(), message.clone()),
-                other => Break(offset.into(), other.to_string()),
+                binrw::Error::AssertFail { message, .. } => Damage(offset.into(), message.clone()),
+                other => Damage(offset.into(), other.to_string()),
             })?;
         if let Some(pair) = node.entries.windows(2).find(|pair| pair[0].id >= pair[1].id) {
             let problem = format!("found {} after {}, expected rising ids", pair[1].id, pair[0].id);
-            return Err(Break(offset.into(), problem));
+            return Err(Damage(offset.into(), problem));
         }
         Ok(node)
     }
 }
 
-fn looping(offset: u32) -> Break {
-    Break(offset.into(), format!("its nodes loop, or nest past the limit of {MAX_DEPTH}"))
+fn looping(offset: u32) -> Damage {
+    Damage(offset.into(), format!("its nodes loop, or nest past the limit of {MAX_DEPTH}"))
 }
 
 struct Walk<'a> {
@@ -142,7 +95,7 @@ impl Walk<'_> {
         };
         if let Some(stray) = node.entries.iter().find(|entry| !ids.contains(&entry.id.0.into())) {
             let problem = format!("found {} in a node where no search would reach it", stray.id);
-            return self.report(Break(offset.into(), problem));
+            return self.report(Damage(offset.into(), problem));
         }
         let mut lowest = ids.start;
         for index in 0..=node.entries.len() {
@@ -154,12 +107,16 @@ impl Walk<'_> {
             if let Some(child) = node.child(index).filter(|_| is_wanted) {
                 self.visit(child, depth + 1, lowest..end);
             }
-            self.listing.entries.extend(entry.filter(|entry| self.wanted.contains(&entry.id)));
+            if let Some(entry) = entry
+                && self.wanted.contains(&entry.id)
+            {
+                self.listing.entries.push(*entry);
+            }
             lowest = end + 1;
         }
     }
 
-    fn report(&mut self, fault: Break) {
+    fn report(&mut self, fault: Damage) {
         self.listing.damage.push(self.archive.damaged("the directory".into(), fault));
     }
 }

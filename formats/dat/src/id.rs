@@ -67,19 +67,6 @@ impl Key {
             Key::Portal(id) | Key::Cell(id) => id,
         }
     }
-
-    pub fn kind(self) -> Kind {
-        match self {
-            _ if self.id() == Id::ITERATION => Kind::Iteration,
-            Key::Portal(id) => Kind::of_portal_id(id.0),
-            Key::Cell(id) => match id.0 as u16 {
-                0xFFFF => Kind::LandBlock,
-                LANDBLOCK_INFO => Kind::LandBlockInfo,
-                cell if ROOMS.contains(&cell) => Kind::EnvCell,
-                _ => Kind::Unknown,
-            },
-        }
-    }
 }
 
 impl From<Id> for Key {
@@ -107,7 +94,7 @@ impl FromStr for Key {
     type Err = String;
 
     /// Reads `0x02000306`, `02000306` or `cell:0xA9B40100`. Without `0x` all eight digits are
-    /// needed, so that a word like `face` is no id.
+    /// needed, so that a word like `face` is not taken for an id.
     fn from_str(text: &str) -> Result<Self, String> {
         let lower = text.trim().to_ascii_lowercase();
         let in_cell = lower.strip_prefix("cell:");
@@ -116,116 +103,8 @@ impl FromStr for Key {
         let id = digits
             .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-            .ok_or_else(|| format!("{text:?} is no id; expected one like 0x02000306"))?;
+            .ok_or_else(|| format!("{text:?} is not an id; expected one like 0x02000306"))?;
         Ok(if in_cell.is_some() { Key::Cell(Id(id)) } else { Key::Portal(Id(id)) })
-    }
-}
-
-macro_rules! kinds {
-    ($($name:ident $(= $ids:pat)?,)*) => {
-        /// A record's type.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-        #[non_exhaustive]
-        pub enum Kind { $($name,)* }
-
-        impl Kind {
-            pub const ALL: &[Kind] = &[$(Kind::$name,)*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Kind::$name => stringify!($name),)* }
-            }
-
-            fn of_portal_id(id: u32) -> Kind {
-                match id { $($($ids => Kind::$name,)?)* _ => Kind::Unknown }
-            }
-        }
-    };
-}
-
-kinds! {
-    WeenieDefaults = 0x0000_0001..=0x0000_FFFF,
-    GfxObj = 0x0100_0000..=0x0100_FFFF,
-    Setup = 0x0200_0000..=0x0200_FFFF,
-    Animation = 0x0300_0000..=0x0300_FFFF,
-    Palette = 0x0400_0000..=0x0400_FFFF,
-    SurfaceTexture = 0x0500_0000..=0x05FF_FFFF,
-    RenderSurface = 0x0600_0000..=0x07FF_FFFF,
-    Surface = 0x0800_0000..=0x0800_FFFF,
-    MotionTable = 0x0900_0000..=0x0900_FFFF,
-    Wave = 0x0A00_0000..=0x0A00_FFFF,
-    Environment = 0x0D00_0000..=0x0D00_FFFF,
-    CharGen = 0x0E00_0002,
-    VitalTable = 0x0E00_0003,
-    SkillTable = 0x0E00_0004,
-    ChatPoseTable = 0x0E00_0007,
-    ObjectHierarchy = 0x0E00_000D,
-    SpellTable = 0x0E00_000E,
-    SpellComponentTable = 0x0E00_000F,
-    TreasureTable = 0x0E00_0011,
-    ExperienceTable = 0x0E00_0018,
-    CraftTable = 0x0E00_0019,
-    BadData = 0x0E00_001A,
-    QuestTable = 0x0E00_001B,
-    GameEventTable = 0x0E00_001C,
-    ContractTable = 0x0E00_001D,
-    TabooTable = 0x0E00_001E,
-    FileToIdTable = 0x0E00_001F,
-    NameFilterTable = 0x0E00_0020,
-    QualityFilter = 0x0E01_0000..=0x0E01_FFFF,
-    MonitoredProperties = 0x0E02_0000..=0x0E02_FFFF,
-    PalSet = 0x0F00_0000..=0x0F00_FFFF,
-    ClothingTable = 0x1000_0000..=0x1000_FFFF,
-    GfxObjDegradeInfo = 0x1100_0000..=0x1100_FFFF,
-    Scene = 0x1200_0000..=0x1200_FFFF,
-    Region = 0x1300_0000..=0x1300_FFFF,
-    MasterInputMap = 0x1400_0000..=0x1400_FFFF,
-    RenderTexture = 0x1500_0000..=0x15FF_FFFF,
-    RenderMaterial = 0x1600_0000..=0x16FF_FFFF,
-    MaterialModifier = 0x1700_0000..=0x17FF_FFFF,
-    MaterialInstance = 0x1800_0000..=0x18FF_FFFF,
-    RenderMesh = 0x1900_0000..=0x19FF_FFFF,
-    SoundTable = 0x2000_0000..=0x2000_FFFF,
-    LayoutDesc = 0x2100_0000..=0x21FF_FFFF,
-    EnumMapper = 0x2200_0000..=0x22FF_FFFF,
-    StringTable = 0x2300_0000..=0x24FF_FFFF,
-    EnumIDMap = 0x2500_0000..=0x25FF_FFFF,
-    ActionMap = 0x2600_0000..=0x2600_FFFF,
-    DualEnumIDMap = 0x2700_0000..=0x27FF_FFFF,
-    CombatTable = 0x3000_0000..=0x3000_FFFF,
-    LanguageString = 0x3100_0000..=0x3100_FFFF,
-    ParticleEmitter = 0x3200_0000..=0x3200_FFFF,
-    PhysicsScript = 0x3300_0000..=0x3300_FFFF,
-    PhysicsScriptTable = 0x3400_0000..=0x3400_FFFF,
-    ItemMutation = 0x3800_0000..=0x3800_FFFF,
-    MasterProperty = 0x3900_0000..=0x39FF_FFFF,
-    Font = 0x4000_0000..=0x4000_0FFF,
-    FontLocal = 0x4000_1000..=0x40FF_FFFF,
-    LanguageInfo = 0x4100_0000..=0x41FF_FFFF,
-    DBProperties = 0x7800_0000..=0x7FFF_FFFF,
-    LandBlock,
-    LandBlockInfo,
-    EnvCell,
-    Iteration,
-    Unknown,
-}
-
-impl Kind {
-    /// Ignores letter case, `_` and `-`, and knows ACE's names too.
-    pub fn from_name(name: &str) -> Option<Kind> {
-        let plain = name.replace(['_', '-'], "").to_ascii_lowercase();
-        match plain.as_str() {
-            "texture" => Some(Kind::RenderSurface),
-            "paletteset" => Some(Kind::PalSet),
-            "didmapper" => Some(Kind::EnumIDMap),
-            "dualdidmapper" => Some(Kind::DualEnumIDMap),
-            _ => Kind::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(&plain)),
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 
@@ -241,12 +120,5 @@ mod tests {
         for word in ["face", "0x", "0x+1", "0x102000306", "tsphere1"] {
             assert!(word.parse::<Key>().is_err(), "{word}");
         }
-    }
-
-    #[test]
-    fn one_number_has_a_type_in_each_id_space() {
-        assert_eq!(Key::Portal(Id(0x0100_0100)).kind(), Kind::GfxObj);
-        assert_eq!(Key::Cell(Id(0x0100_0100)).kind(), Kind::EnvCell);
-        assert_eq!(Key::Cell(Id::ITERATION).kind(), Kind::Iteration);
     }
 }

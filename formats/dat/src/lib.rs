@@ -27,14 +27,20 @@ mod directory;
 mod error;
 mod header;
 mod id;
+mod layout;
 mod pixels;
 pub mod records;
 mod writer;
 
-pub use archive::{Archive, MAX_RECORD_BYTES};
-pub use directory::{Entry, Listing};
+pub use archive::Archive;
+pub use directory::Listing;
 pub use error::{Error, Fault};
 pub use header::{ArchiveKind, Header, Signature};
-pub use id::{Id, Key, Kind};
+pub use id::{Id, Key};
+pub use layout::Entry;
 pub use pixels::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, PixelFormat, Pixels};
+#[doc(hidden)]
+pub use records::check::{CheckContext, Flaw};
+pub use records::kind::MAX_RECORD_BYTES;
+pub use records::table::Kind;
 pub use writer::ArchiveWriter;

@@ -5,13 +5,12 @@ use std::io::{self, Cursor, Seek, SeekFrom, Write};
 
 use binrw::BinWrite;
 
-use crate::archive::{BLOCK_SIZES, FREE_BIT, LINK_BYTES};
-use crate::directory::{MAX_ENTRIES, NODE_BYTES, Node};
 use crate::header::HEADER_OFFSET;
+use crate::layout::{
+    BLOCK_SIZES, FREE_BIT, LINK_BYTES, MAX_ENTRIES, NODE_BYTES, Node, WRITER_MARK,
+};
 use crate::{ArchiveKind, Entry, Header, Id};
 
-/// Goes in the free text that starts a file.
-pub(crate) const WRITER_MARK: &[u8] = b"Written by warpkit.\n";
 const FIRST_BLOCK: u32 = 0x400;
 const JOURNAL_OFFSET: usize = 0x100;
 const JOURNAL_AT_REST: &[u8] = b"\0PL\0";
@@ -98,7 +97,9 @@ impl<W: Write + Seek> ArchiveWriter<W> {
                 let mut bytes = Cursor::new(vec![0; NODE_BYTES]);
                 node.write(&mut bytes).map_err(io::Error::other)?;
                 offsets.push(self.write_chain(bytes.get_ref())?);
-                separators.extend(entries.get(end - 1));
+                if let Some(&separator) = entries.get(end - 1) {
+                    separators.push(separator);
+                }
             }
             if let [root] = offsets[..] {
                 return Ok(root);

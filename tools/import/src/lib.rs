@@ -15,6 +15,8 @@
 //! ```
 
 mod asset;
+#[doc(hidden)]
+pub mod audit;
 mod cache;
 mod closure;
 mod consulted;

@@ -145,8 +145,12 @@ enum Step {
 fn push_steps(steps: &mut Vec<Step>, index: usize, node: &BspNode) {
     let [positive, negative] = node.stored_children();
     steps.push(Step::Tail(index));
-    steps.extend(negative.then_some(Step::Negative(index)));
-    steps.extend(positive.then_some(Step::Positive(index)));
+    if negative {
+        steps.push(Step::Negative(index));
+    }
+    if positive {
+        steps.push(Step::Positive(index));
+    }
 }
 
 impl BinRead for BspTree {

@@ -4,12 +4,18 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw, finite_frames};
 use super::collections::counted;
+use super::mesh::check_surface_count;
+use super::references::References;
+use super::rules::Rules;
 use super::{Frame, List, Map16};
-use crate::Id;
-use crate::id::ROOMS;
+use crate::id::{LANDBLOCK_INFO, ROOMS};
+use crate::{Id, Kind};
 
 const GRID_POINTS: usize = 81;
+/// The types of record that can be placed in the world.
+const MODEL_TYPES: &[Kind] = &[Kind::GfxObj, Kind::Setup];
 /// A landblock has no ids for more.
 const MOST_ROOMS: u32 = (ROOMS.end - ROOMS.start) as u32;
 
@@ -28,6 +34,18 @@ pub struct LandBlock {
     #[br(parse_with = counted, args(GRID_POINTS))]
     #[brw(align_after = 4)]
     pub heights: Vec<u8>,
+}
+
+impl Rules for LandBlock {
+    fn list_references(&self, references: &mut References) {
+        if self.has_info != 0 {
+            references.add_cell(LANDBLOCK_INFO);
+        }
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
 }
 
 /// A GfxObj or a Setup, and where it stands.
@@ -62,6 +80,26 @@ pub struct LandBlockInfo {
 
 impl LandBlockInfo {
     pub const RESTRICTIONS: u16 = 1;
+
+    /// The objects, and then the shells of the buildings.
+    fn placed(&self) -> impl Iterator<Item = &Placed> {
+        self.objects.iter().chain(self.buildings.iter().map(|building| &building.shell))
+    }
+}
+
+impl Rules for LandBlockInfo {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.placed().map(|placed| placed.model), MODEL_TYPES);
+        references.add_rooms(ROOMS.take(self.cell_count as usize));
+        for portal in self.buildings.iter().flat_map(|building| building.portals.iter()) {
+            references.add_rooms([portal.other_cell]);
+            references.add_rooms(portal.visible_cells.iter().copied());
+        }
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        finite_frames(self.placed().map(|placed| &placed.frame))
+    }
 }
 
 #[binrw]
@@ -128,6 +166,29 @@ impl EnvCell {
 
     pub fn environment_id(&self) -> Id {
         Id(0x0D00_0000 | u32::from(self.environment))
+    }
+}
+
+impl Rules for EnvCell {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.surface_ids(), &[Kind::Surface]);
+        references.add(self.environment_id(), &[Kind::Environment]);
+        references.add_all(self.objects.iter().map(|placed| placed.model), MODEL_TYPES);
+        references.add_rooms(self.portals.iter().map(|portal| portal.other_cell));
+        references.add_rooms(self.visible_cells.iter().copied());
+    }
+
+    fn check(&self, context: &CheckContext) -> Result<(), Flaw> {
+        finite_frames([&self.frame])?;
+        finite_frames(self.objects.iter().map(|placed| &placed.frame))?;
+        let (environment, shape) = (self.environment_id(), u32::from(self.shape));
+        let Some(shapes) = context.room_shapes.get(&environment) else { return Ok(()) };
+        let Some(&(_, needed)) = shapes.iter().find(|(key, _)| *key == shape) else {
+            let problem =
+                format!("found shape {shape}, which Environment {environment} does not have");
+            return Err(problem.into());
+        };
+        Ok(check_surface_count(needed, self.surfaces.len())?)
     }
 }
 

@@ -5,7 +5,27 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use binrw::error::BacktraceFrame;
 use binrw::{BinRead, BinResult, BinWrite};
 
-use crate::{Fault, Id};
+use crate::{Fault, Id, Kind};
+
+/// A decoded record of one type.
+pub trait RecordType: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> {
+    /// The types of id whose records have this layout.
+    const KINDS: &[Kind];
+
+    /// Decodes the record that is stored under `id`.
+    fn decode(id: Id, bytes: &[u8]) -> Result<Self, Fault> {
+        if Self::KINDS.is_empty() || Self::KINDS.iter().any(|kind| kind.starts_with_id()) {
+            check_own_id(id, bytes)?;
+        }
+        whole(bytes)
+    }
+
+    /// Gives the bytes that store the record. This fails if the fields contradict each other, for
+    /// example when a flag promises a part that is absent.
+    fn encode(&self) -> Result<Vec<u8>, Fault> {
+        encode(self)
+    }
+}
 
 /// Remembers where a read fell short, since binrw rewinds before it reports.
 struct Reader<'a> {
@@ -54,7 +74,7 @@ impl Seek for Reader<'_> {
     }
 }
 
-pub(super) fn check_own_id(id: Id, bytes: &[u8]) -> Result<(), Fault> {
+fn check_own_id(id: Id, bytes: &[u8]) -> Result<(), Fault> {
     match bytes.first_chunk().map(|own| Id(u32::from_le_bytes(*own))) {
         Some(own) if own != id => {
             Err(Fault::corrupt(0, format!("found the id {own}, expected {id}")))

@@ -3,8 +3,11 @@
 use binrw::{BinRead, BinResult, binrw};
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw};
+use super::references::{ANY_TYPE, References};
+use super::rules::Rules;
 use super::{MapC, Text};
-use crate::Id;
+use crate::{Id, Key, Kind};
 
 /// EnumIDMap, and DualEnumIDMap, whose values are weenie classes and not record ids.
 #[binrw]
@@ -31,6 +34,24 @@ impl EnumIdMap {
     }
 }
 
+impl Rules for EnumIdMap {
+    fn list_references(&self, references: &mut References) {
+        // A DualEnumIDMap, and some other maps, hold weenie classes or numbers that are not records.
+        if references.holder().kind() != Kind::EnumIDMap {
+            return;
+        }
+        for pair in self.ids.pairs.iter().chain(self.internal_ids.pairs.iter()) {
+            if !matches!(Key::from(pair.value).kind(), Kind::Unknown | Kind::WeenieDefaults) {
+                references.add(pair.value, ANY_TYPE);
+            }
+        }
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
+}
+
 /// The patches that were applied to an archive.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -46,6 +67,14 @@ impl Iteration {
     pub fn through(count: u16) -> Self {
         let count = i32::from(count);
         Self { count, items: if count == 0 { Vec::new() } else { vec![-count, 1] } }
+    }
+}
+
+impl Rules for Iteration {
+    fn list_references(&self, _: &mut References) {}
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
     }
 }
 
@@ -73,10 +102,28 @@ pub struct EnumMapper {
     pub names: MapC<Text>,
 }
 
+impl Rules for EnumMapper {
+    fn list_references(&self, references: &mut References) {
+        references.add(self.base, ANY_TYPE);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
+}
+
 /// One piece of text.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct LanguageString {
     pub id: Id,
     pub text: Text,
+}
+
+impl Rules for LanguageString {
+    fn list_references(&self, _: &mut References) {}
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
 }

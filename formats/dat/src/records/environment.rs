@@ -3,7 +3,11 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw};
 use super::collections::counted;
+use super::mesh::surfaces_needed;
+use super::references::References;
+use super::rules::Rules;
 use super::{BspKind, BspTree, List, Pair, Polygon, VertexArray};
 use crate::Id;
 
@@ -12,6 +16,23 @@ use crate::Id;
 pub struct Environment {
     pub id: Id,
     pub shapes: List<Pair<CellStruct>>,
+}
+
+impl Rules for Environment {
+    fn list_references(&self, _: &mut References) {}
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        for shape in self.shapes.iter() {
+            shape.value.vertices.check_polygons(&shape.value.polygons)?;
+        }
+        Ok(())
+    }
+
+    fn add_to_context(&self, context: &mut CheckContext) {
+        let shapes =
+            self.shapes.iter().map(|shape| (shape.key, surfaces_needed(&shape.value.polygons)));
+        context.room_shapes.insert(self.id, shapes.collect());
+    }
 }
 
 /// One room. Its polygons index the surface list of the EnvCell that uses it.

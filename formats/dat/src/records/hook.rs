@@ -7,6 +7,7 @@ use binrw::{BinRead, BinResult, BinWrite, Endian, binrw};
 use serde::Serialize;
 
 use super::decode::fail;
+use super::references::{ANY_TYPE, References};
 use super::{Frame, Vec3};
 use crate::Id;
 
@@ -22,6 +23,22 @@ pub struct Hook {
     #[brw(align_after = 4)]
     #[serde(flatten)]
     pub action: Action,
+}
+
+impl Hook {
+    /// A hook that names a record of the wrong type does not make its own record unusable, so the
+    /// type is not checked.
+    pub(super) fn list_references(&self, references: &mut References) {
+        let target = match self.action {
+            Action::Sound { wave } | Action::SoundTweaked { wave, .. } => wave,
+            Action::ReplaceObject { gfx_obj, .. } => gfx_obj.0,
+            Action::CreateParticle { emitter, .. }
+            | Action::CreateBlockingParticle { emitter, .. } => emitter,
+            Action::CallScript { script, .. } => script,
+            _ => return,
+        };
+        references.add(target, ANY_TYPE);
+    }
 }
 
 macro_rules! actions {
@@ -115,7 +132,7 @@ impl BinWrite for PackedGfxObj {
             long @ 0x4000..0x4000_0000 => {
                 [(long >> 16) as u16 | LONG_FORM, long as u16].write_le(writer)
             }
-            _ => fail(writer.stream_position()?, format!("{} is no GfxObj id", self.0)),
+            _ => fail(writer.stream_position()?, format!("{} is not the id of a GfxObj", self.0)),
         }
     }
 }

@@ -3,9 +3,12 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw};
 use super::collections::counted;
+use super::references::References;
+use super::rules::Rules;
 use super::{BspKind, BspTree, Cuint, List, Vec3};
-use crate::Id;
+use crate::{Id, Kind};
 
 /// One rigid mesh.
 #[binrw]
@@ -46,6 +49,18 @@ impl GfxObj {
     pub const DEGRADE: u32 = 8;
 }
 
+impl Rules for GfxObj {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.surfaces.iter().copied(), &[Kind::Surface]);
+        references.add_all(self.degrade_info, &[Kind::GfxObjDegradeInfo]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        check_surface_count(surfaces_needed(&self.polygons), self.surfaces.len())?;
+        self.vertices.check_polygons(&self.polygons)
+    }
+}
+
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(transparent)]
@@ -54,6 +69,21 @@ pub struct VertexArray {
     #[bw(calc = 1)]
     vertex_type: u32,
     pub vertices: List<Vertex>,
+}
+
+impl VertexArray {
+    /// Checks the corners of the polygons that are made from these vertices.
+    pub(super) fn check_polygons(&self, polygons: &[Polygon]) -> Result<(), Flaw> {
+        let highest = self.vertices.iter().map(|vertex| usize::from(vertex.id)).max();
+        let mut by_id = vec![None; highest.map_or(0, |id| id + 1)];
+        for vertex in self.vertices.iter() {
+            by_id[usize::from(vertex.id)] = Some(vertex);
+        }
+        for polygon in polygons {
+            polygon.check(|id| by_id.get(usize::from(id)).copied().flatten())?;
+        }
+        Ok(())
+    }
 }
 
 #[binrw]
@@ -142,7 +172,7 @@ impl Polygon {
     }
 
     /// How long the surface list must be for the polygon's surface indices to lie inside it.
-    pub(crate) fn surfaces_needed(&self) -> usize {
+    fn surfaces_needed(&self) -> usize {
         let highest = match self.sides {
             Self::BOTH_SIDES_DISTINCT => self.positive_surface.max(self.negative_surface),
             _ => self.positive_surface,
@@ -173,12 +203,38 @@ impl Polygon {
     }
 }
 
+/// How long a surface list must be to serve all of these polygons.
+pub(super) fn surfaces_needed(polygons: &[Polygon]) -> usize {
+    polygons.iter().map(Polygon::surfaces_needed).max().unwrap_or(0)
+}
+
+/// Fails if a list of `count` surfaces is shorter than its polygons need.
+pub(super) fn check_surface_count(needed: usize, count: usize) -> Result<(), String> {
+    if needed > count {
+        return Err(format!(
+            "a polygon has surface index {}, expected one below {count}",
+            needed - 1
+        ));
+    }
+    Ok(())
+}
+
 /// A mesh's levels of detail, nearest first.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct GfxObjDegradeInfo {
     pub id: Id,
     pub levels: List<DegradeLevel>,
+}
+
+impl Rules for GfxObjDegradeInfo {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.levels.iter().map(|level| level.gfx_obj), &[Kind::GfxObj]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
 }
 
 #[binrw]

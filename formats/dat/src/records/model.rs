@@ -3,9 +3,12 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw, finite, finite_frames};
 use super::collections::{counted, counted_with};
+use super::references::References;
+use super::rules::Rules;
 use super::{Color, Frame, Hook, List, Pair, Sphere, Vec3};
-use crate::Id;
+use crate::{Id, Kind};
 
 /// How many items a section holds that is stored only with `flag`.
 fn stored(flags: u32, flag: u32, count: usize) -> usize {
@@ -63,6 +66,27 @@ impl Setup {
     }
 }
 
+impl Rules for Setup {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.parts.iter().copied(), &[Kind::GfxObj]);
+        for placement in self.placements.iter() {
+            placement.value.list_references(references);
+        }
+        references.add(self.default_animation, &[Kind::Animation]);
+        references.add(self.default_script, &[Kind::PhysicsScript]);
+        references.add(self.default_motion_table, &[Kind::MotionTable]);
+        references.add(self.default_sound_table, &[Kind::SoundTable]);
+        references.add(self.default_script_table, &[Kind::PhysicsScriptTable]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        if let Some(pose) = self.resting_pose() {
+            finite_frames(&pose.frames)?;
+        }
+        finite(self.scales.as_flattened())
+    }
+}
+
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Location {
@@ -99,6 +123,14 @@ pub struct Pose {
     pub hooks: List<Hook>,
 }
 
+impl Pose {
+    fn list_references(&self, references: &mut References) {
+        for hook in self.hooks.iter() {
+            hook.list_references(references);
+        }
+    }
+}
+
 /// A pose a frame. The rate is not stored.
 #[binrw]
 #[bw(assert(
@@ -123,4 +155,17 @@ pub struct Animation {
 impl Animation {
     pub const ROOT_MOTION: u32 = 1;
     pub const HAS_HOOKS: u32 = 2;
+}
+
+impl Rules for Animation {
+    fn list_references(&self, references: &mut References) {
+        for pose in &self.poses {
+            pose.list_references(references);
+        }
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        finite_frames(self.poses.iter().flat_map(|pose| &pose.frames))?;
+        finite_frames(&self.root_motion)
+    }
 }

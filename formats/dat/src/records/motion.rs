@@ -3,9 +3,12 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw, finite};
 use super::collections::counted;
+use super::references::References;
+use super::rules::Rules;
 use super::{List, Pair, Vec3};
-use crate::Id;
+use crate::{Id, Kind};
 
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -30,6 +33,17 @@ impl MotionTable {
     pub fn motions(&self) -> impl Iterator<Item = &Motion> {
         let links = self.links.iter().flat_map(|group| group.value.iter());
         self.cycles.iter().chain(self.modifiers.iter()).chain(links).map(|pair| &pair.value)
+    }
+}
+
+impl Rules for MotionTable {
+    fn list_references(&self, references: &mut References) {
+        let clips = self.motions().flat_map(|motion| &motion.clips);
+        references.add_all(clips.map(|clip| clip.animation), &[Kind::Animation]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        finite(self.motions().flat_map(|motion| &motion.clips).map(|clip| &clip.frames_per_second))
     }
 }
 

@@ -3,8 +3,11 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw};
+use super::references::References;
+use super::rules::Rules;
 use super::{Hook, List, Pair, Vec3};
-use crate::Id;
+use crate::{Id, Kind};
 
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -37,6 +40,16 @@ pub struct ParticleEmitter {
     pub follows_parent: u32,
 }
 
+impl Rules for ParticleEmitter {
+    fn list_references(&self, references: &mut References) {
+        references.add_all([self.gfx_obj, self.hardware_gfx_obj], &[Kind::GfxObj]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
+}
+
 /// A vector, and the range of its random multiplier.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -63,6 +76,18 @@ pub struct PhysicsScript {
     pub steps: List<ScriptStep>,
 }
 
+impl Rules for PhysicsScript {
+    fn list_references(&self, references: &mut References) {
+        for step in self.steps.iter() {
+            step.hook.list_references(references);
+        }
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
+}
+
 #[binrw]
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ScriptStep {
@@ -76,6 +101,17 @@ pub struct PhysicsScriptTable {
     pub id: Id,
     /// By effect type. The client plays the first choice whose threshold the intensity does not pass.
     pub effects: List<Pair<List<ScriptChoice>>>,
+}
+
+impl Rules for PhysicsScriptTable {
+    fn list_references(&self, references: &mut References) {
+        let choices = self.effects.iter().flat_map(|effect| effect.value.iter());
+        references.add_all(choices.map(|choice| choice.script), &[Kind::PhysicsScript]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
 }
 
 #[binrw]

@@ -3,8 +3,11 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw};
+use super::references::References;
+use super::rules::Rules;
 use super::{Bytes, List};
-use crate::Id;
+use crate::{Id, Kind};
 
 /// Retail tables are two deep.
 const MAX_NESTING: u32 = 32;
@@ -36,6 +39,14 @@ impl Wave {
                     .into())
             }
         }
+    }
+}
+
+impl Rules for Wave {
+    fn list_references(&self, _: &mut References) {}
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(self.check_header()?)
     }
 }
 
@@ -84,6 +95,16 @@ impl SoundTable {
     }
 }
 
+impl Rules for SoundTable {
+    fn list_references(&self, references: &mut References) {
+        self.root.list_references(references);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
+}
+
 #[binrw]
 #[br(import(depth: u32), pre_assert(depth < MAX_NESTING, "sounds nest past the limit of {}", MAX_NESTING))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -92,6 +113,15 @@ pub struct SoundNode {
     pub entries: List<SoundEntry>,
     #[br(args(depth + 1))]
     pub children: List<SoundNode>,
+}
+
+impl SoundNode {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.entries.iter().map(|entry| entry.wave), &[Kind::Wave]);
+        for child in self.children.iter() {
+            child.list_references(references);
+        }
+    }
 }
 
 #[binrw]

@@ -3,8 +3,11 @@
 use binrw::binrw;
 use serde::Serialize;
 
+use super::check::{CheckContext, Flaw, finite};
+use super::references::References;
+use super::rules::Rules;
 use super::{Bytes, Color, List};
-use crate::{Id, PixelFormat};
+use crate::{Id, Kind, PixelFormat};
 
 /// A material. Unlike other records it does not start with its id.
 #[binrw]
@@ -39,6 +42,17 @@ impl Surface {
     pub const TEXTURED: u32 = Self::IMAGE | Self::CLIP_MAP;
 }
 
+impl Rules for Surface {
+    fn list_references(&self, references: &mut References) {
+        references.add(self.texture, &[Kind::SurfaceTexture]);
+        references.add(self.palette, &[Kind::Palette]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        finite(&[self.translucency, self.luminosity, self.diffuse])
+    }
+}
+
 /// One picture at several levels of detail. RenderTexture has the same layout.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -49,6 +63,19 @@ pub struct SurfaceTexture {
     pub texture_type: u8,
     /// RenderSurfaces, the most detailed first. They are alternatives, not mips.
     pub images: List<Id>,
+}
+
+impl Rules for SurfaceTexture {
+    fn list_references(&self, references: &mut References) {
+        references.add_all(self.images.iter().copied(), &[Kind::RenderSurface]);
+    }
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        if self.images.is_empty() {
+            return Err(Flaw::Meaning("found no image, expected one or more".into()));
+        }
+        Ok(())
+    }
 }
 
 /// An image.
@@ -70,9 +97,32 @@ pub struct RenderSurface {
     pub palette: Id,
 }
 
+impl Rules for RenderSurface {
+    fn list_references(&self, references: &mut References) {
+        references.add(self.palette, &[Kind::Palette]);
+    }
+
+    fn check(&self, context: &CheckContext) -> Result<(), Flaw> {
+        let colors = context.palette_lengths.get(&self.palette).copied().unwrap_or(usize::MAX);
+        self.check_pixels(colors).map_err(Flaw::Bytes)
+    }
+}
+
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Palette {
     pub id: Id,
     pub colors: List<Color>,
+}
+
+impl Rules for Palette {
+    fn list_references(&self, _: &mut References) {}
+
+    fn check(&self, _: &CheckContext) -> Result<(), Flaw> {
+        Ok(())
+    }
+
+    fn add_to_context(&self, context: &mut CheckContext) {
+        context.palette_lengths.insert(self.id, self.colors.len());
+    }
 }

@@ -6,7 +6,7 @@ use super::Outcome;
 use crate::arguments::SourceArgs;
 use crate::console::{self, Console, counted};
 
-/// Sum up what a source holds
+/// Summarize the archives and files that a source holds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit info game")]
 pub struct Args {
@@ -37,9 +37,9 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         }
         if let Some(tree) = &info.pod_tree {
             writeln!(out, "pod tree: {}", counted(tree.types.values().sum(), "Division file"))?;
-            tree.types
-                .iter()
-                .try_for_each(|(kind, count)| writeln!(out, "  {:<22}{count:>8}", kind.name()))?;
+            for (kind, count) in &tree.types {
+                writeln!(out, "  {:<22}{count:>8}", kind.name())?;
+            }
             if let Some(time) = &tree.time_of_day {
                 writeln!(
                     out,
@@ -47,9 +47,9 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
                     tree.times_of_day.join(", ")
                 )?;
             }
-            tree.unknown_chunks
-                .iter()
-                .try_for_each(|(id, count)| writeln!(out, "  unknown chunk {id}  {count:>8}"))?;
+            for (id, count) in &tree.unknown_chunks {
+                writeln!(out, "  unknown chunk {id}  {count:>8}")?;
+            }
         }
         Ok(())
     })?;

@@ -11,7 +11,7 @@ use crate::console::{self, Console};
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// Only these types, as `info` names them
+    /// List only these types. `warpkit info` shows the names of the types
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
     types: Vec<String>,
 }

@@ -8,20 +8,20 @@ use super::Outcome;
 use crate::arguments::SourceArgs;
 use crate::console::{self, Console, counted};
 
-/// The most lines of one list.
+/// The most lines that are printed for one list.
 const SHOWN: usize = 10;
 
 /// Decode everything in a source, and follow every reference
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit verify game --retail\n\n\
-    Anything corrupt gives exit status 1. What is absent or unsupported is only reported.")]
+    The exit status is 1 if anything is corrupt. Absent and unsupported data is only reported.")]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// Also fail if something that is referred to is absent, unless retail lacks it too
+    /// Also fail if a record or file that is referred to is absent, unless the game never shipped it
     #[arg(long)]
     strict: bool,
-    /// Also compare with the known values of the end-of-retail archives, and fail if one differs
+    /// Also compare with the known values of the game's last retail archives, and fail if one differs
     #[arg(long)]
     retail: bool,
 }
@@ -66,7 +66,9 @@ fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         let images = counted(report.highres_images_left_out, "high-resolution image");
         writeln!(out, "not checked without client_highres.dat: {images}")?;
     }
-    report.retail.iter().try_for_each(|rows| print_retail(out, rows))?;
+    if let Some(rows) = &report.retail {
+        print_retail(out, rows)?;
+    }
     let Report { corrupt, absent, unsupported, .. } = report;
     let outcome = if report.passed { "passed" } else { "failed" };
     writeln!(out, "{outcome}: {corrupt} corrupt, {absent} absent, {unsupported} unsupported")
@@ -91,7 +93,9 @@ fn list(
     label: &str,
     mut items: impl Iterator<Item = impl Display>,
 ) -> io::Result<()> {
-    items.by_ref().take(SHOWN).try_for_each(|item| writeln!(out, "{label}: {item}"))?;
+    for item in items.by_ref().take(SHOWN) {
+        writeln!(out, "{label}: {item}")?;
+    }
     match items.count() {
         0 => Ok(()),
         more => writeln!(out, "{label}: and {more} more, which --json lists"),

@@ -1,14 +1,14 @@
-//! What is in a source.
+//! Describes what is in a source, for the commands `info`, `ls` and `show`.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Serialize;
-use warpkit_dat::records::{Iteration, Record, RecordType};
-use warpkit_dat::{Archive, ArchiveKind, Entry, Header, Id, Key, Kind};
-use warpkit_division::{ChunkFile, Form, Row};
-use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source};
+use warpkit_dat::records::Record;
+use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
+use warpkit_division::Row;
+use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source, audit};
 
 use crate::assets::{Stored, kind_of};
 
@@ -45,7 +45,7 @@ pub struct PodInfo {
     pub unknown_chunks: BTreeMap<String, usize>,
 }
 
-/// Adds the files that cannot be read to `damage`.
+/// Summarizes the Division files, and adds those that cannot be read to `damage`.
 fn pod_info(source: &Source, damage: &mut Vec<String>) -> PodInfo {
     let (pods, tags) = (source.pods(), &source.options().tags);
     let times_of_day = pods.times_of_day().into_iter().map(String::from).collect();
@@ -56,27 +56,23 @@ fn pod_info(source: &Source, damage: &mut Vec<String>) -> PodInfo {
     };
     for file in pods.files() {
         *info.types.entry(file.kind).or_default() += 1;
-        let bytes = file.bytes();
-        if let Err(error @ warpkit_import::Error::Io { .. }) = &bytes {
-            damage.push(error.to_string());
-        }
-        let chunks = bytes.ok().and_then(|bytes| ChunkFile::read(&bytes, tags).ok());
-        for (id, count) in chunks.map(|chunks| chunks.unknown(tags)).unwrap_or_default() {
-            *info.unknown_chunks.entry(format!("{id:#06x}")).or_default() += count;
+        match file.bytes() {
+            Ok(bytes) => {
+                for (id, count) in audit::unknown_chunks(&bytes, tags) {
+                    *info.unknown_chunks.entry(id).or_default() += count;
+                }
+            }
+            Err(error @ warpkit_import::Error::Io { .. }) => damage.push(error.to_string()),
+            Err(_) => {}
         }
     }
     info
 }
 
-/// Why each of the game's own archives and folders that is there does not open.
+/// The errors of the game's own archives and folders that exist but cannot be opened.
 fn unopened(source: &Source) -> Vec<String> {
     let archives = source.dats().broken().into_iter().map(Into::into);
     archives.chain(source.pods().unreadable_folders()).map(|error| error.to_string()).collect()
-}
-
-fn iteration(archive: &Archive) -> Option<i32> {
-    let bytes = archive.read(&archive.find(Id::ITERATION).ok()??).ok()?;
-    Some(Iteration::decode(Id::ITERATION, &bytes).ok()?.count)
 }
 
 pub fn info(source: &Source) -> Info {
@@ -97,7 +93,7 @@ pub fn info(source: &Source) -> Info {
             records: listing.entries.len(),
             types,
             header: archive.header().clone(),
-            iteration: iteration(archive),
+            iteration: audit::iteration(archive),
         });
     }
     info
@@ -203,9 +199,7 @@ pub struct Shown {
 /// Reads only the directory nodes on the way to the record.
 pub fn show(source: &Source, key: Key) -> Result<Shown> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
-    let fields = Record::has_decoder(key.kind())
-        .then(|| source.reader().record(key, Referrer::User))
-        .transpose()?;
+    let fields = source.reader().record_if_known(key, Referrer::User)?;
     let uses = fields.as_ref().map(|record| record.references(key)).unwrap_or_default();
     Ok(Shown {
         id: key,
@@ -238,14 +232,7 @@ pub struct ShownFile {
 /// Shows the chunks even of a file that cannot be used, since that is when they are wanted.
 pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile> {
     let (bytes, tags, mut reader) = (file.bytes()?, &source.options().tags, source.reader());
-    let (form, chunks) = match Form::of(&bytes) {
-        Some(Form::Text) => ("text".into(), Vec::new()),
-        _ => {
-            let framing = ChunkFile::read(&bytes, tags)
-                .map_or("no framing fits".into(), |file| file.framing.to_string());
-            (framing, warpkit_division::outline_of(&bytes, tags).0)
-        }
-    };
+    let (form, chunks) = audit::outline(&bytes, tags);
     let fields = match file.kind {
         PodKind::Image => reader
             .pod_image(file)
@@ -273,17 +260,13 @@ pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile>
 
 /// The records that refer to `key`. It decodes the whole source, and passes over bad records.
 pub fn used_by(source: &Source, key: Key) -> Vec<Key> {
-    let may_refer = |kind: Kind| match kind {
-        Kind::Wave | Kind::Palette => false,
-        Kind::RenderSurface => key.kind() == Kind::Palette,
-        _ => Record::has_decoder(kind),
-    };
     let mut users = Vec::new();
     for archive in source.dats().archives() {
         users.par_extend(archive.list().entries.into_par_iter().filter_map(|entry| {
-            let user = Some(archive.kind().key(entry.id)).filter(|user| may_refer(user.kind()))?;
-            let record = Record::decode(user, &archive.read(&entry).ok()?).ok()?;
-            record.references(user).contains(&key).then_some(user)
+            let user = archive.kind().key(entry.id);
+            let is_user = user.kind().may_refer_to(key.kind())
+                && audit::references_of(archive, &entry).contains(&key);
+            is_user.then_some(user)
         }));
     }
     users

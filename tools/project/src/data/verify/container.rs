@@ -1,4 +1,4 @@
-//! What is asked of an archive's header and blocks.
+//! Checks an archive's header and its use of blocks.
 
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,13 +14,13 @@ const SHARED: u8 = 2;
 
 /// An archive, its directory, and the blocks that its records have been seen to use.
 pub(super) struct Container<'a> {
-    pub archive: &'a Archive,
-    pub entries: Vec<Entry>,
+    pub(super) archive: &'a Archive,
+    pub(super) entries: Vec<Entry>,
     blocks: Vec<AtomicU8>,
 }
 
 impl<'a> Container<'a> {
-    pub fn list(archive: &'a Archive, report: &mut Report) -> Self {
+    pub(super) fn list(archive: &'a Archive, report: &mut Report) -> Self {
         let (file, listing) = (archive.path(), archive.list());
         let (found, stated) = (archive.file_size(), u64::from(archive.header().file_size));
         let sizes = format!("found {found} bytes, and the header states {stated}");
@@ -38,13 +38,13 @@ impl<'a> Container<'a> {
         Self { archive, entries: listing.entries, blocks }
     }
 
-    /// `offset` lies in the file.
+    /// The state of the block at `offset`, which must lie inside the file.
     fn block(&self, offset: u32) -> &AtomicU8 {
         &self.blocks[(offset / self.archive.header().block_size) as usize]
     }
 
-    /// Marks the blocks of a record whose chain is sound.
-    pub fn claim(&self, entry: &Entry) {
+    /// Marks the blocks of a record whose chain is intact.
+    pub(super) fn claim(&self, entry: &Entry) {
         for block in self.archive.blocks(entry).map(|offset| self.block(offset)) {
             if block.swap(USED, Relaxed) != 0 {
                 block.store(SHARED, Relaxed);
@@ -52,27 +52,31 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// Once every record has claimed its blocks.
-    pub fn check_blocks(&self, report: &mut Report) {
+    /// Looks for shared blocks and a wrong free list. Every record must have claimed its blocks.
+    pub(super) fn check_blocks(&self, report: &mut Report) {
         let state = |offset| self.block(offset).load(Relaxed);
         if self.blocks.iter().any(|block| block.load(Relaxed) == SHARED) {
-            // Which of them owns the block cannot be told, so each is named.
-            report.findings.extend(self.entries.iter().filter_map(|entry| {
-                let offset = self.archive.blocks(entry).find(|&offset| state(offset) == SHARED)?;
-                let problem = "it shares this block with another record".into();
-                let finding = Finding::corrupt_record(self.archive, entry, problem);
-                Some(Finding { offset: Some(offset.into()), ..finding })
-            }));
+            // There is no telling which record owns a shared block, so each of them is reported.
+            for entry in &self.entries {
+                let mut blocks = self.archive.blocks(entry);
+                if let Some(offset) = blocks.find(|&offset| state(offset) == SHARED) {
+                    let problem = "it shares this block with another record".into();
+                    let finding = Finding::corrupt_record(self.archive, entry, problem);
+                    report.findings.push(Finding { offset: Some(offset.into()), ..finding });
+                }
+            }
         }
-        let doubt = match self.archive.free_blocks() {
-            Ok(free) => (free.into_iter().find(|&offset| state(offset) != 0))
-                .map(|offset| (offset.into(), "a record uses this block".into())),
-            Err(Error::Damaged { offset, problem, .. }) => Some((offset, problem)),
-            Err(other) => Some((0, other.to_string())),
+        let (offset, problem) = match self.archive.free_blocks() {
+            Ok(free) => match free.into_iter().find(|&offset| state(offset) != 0) {
+                Some(offset) => (offset.into(), "a record uses this block".into()),
+                None => return,
+            },
+            Err(Error::Damaged { offset, problem, .. }) => (offset, problem),
+            Err(other) => (0, other.to_string()),
         };
-        report.warnings.extend(doubt.map(|(offset, problem): (u64, String)| {
-            let file = self.archive.path().display();
-            format!("{file}: the free list is wrong at file offset {offset:#X}: {problem}")
-        }));
+        let file = self.archive.path().display();
+        report
+            .warnings
+            .push(format!("{file}: the free list is wrong at file offset {offset:#X}: {problem}"));
     }
 }

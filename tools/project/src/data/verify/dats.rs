@@ -4,50 +4,96 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use warpkit_dat::records::Record;
-use warpkit_dat::{Archive, ArchiveKind, Entry, Key, Kind};
+use warpkit_dat::{Archive, ArchiveKind, Entry, Flaw, Key};
+use warpkit_import::audit::{self, RecordChecker, Tally};
 use warpkit_import::{Dats, Error, Referrer, Source, Verdict};
 
 use super::container::Container;
-use super::records::{Checker, Tally};
 use super::{CheckedArchive, Demands, Finding, Report, retail};
 use crate::files::batch::Progress;
 
-/// Records to a task. Few enough to keep every core busy to the end.
+/// The number of records in one task. It is small enough to keep every core busy to the end.
 const BATCH: usize = 64;
+
+/// What the checks of some records found.
+#[derive(Default)]
+struct Results {
+    findings: Vec<Finding>,
+    /// The findings in retired rooms, which are not failures.
+    retired: Vec<Finding>,
+    tally: Tally,
+}
+
+impl Results {
+    fn merge(mut self, other: Self) -> Self {
+        self.findings.extend(other.findings);
+        self.retired.extend(other.retired);
+        self.tally.merge(other.tally);
+        self
+    }
+
+    /// Checks one record's chain of blocks, and then its contents.
+    fn check(
+        &mut self,
+        dats: &Dats,
+        checker: &RecordChecker,
+        container: &Container,
+        entry: &Entry,
+    ) {
+        let (archive, key) = (container.archive, container.archive.kind().key(entry.id));
+        let bytes = match archive.read(entry) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                self.findings.push(Finding::of_container(archive.path(), Some(key), error));
+                return;
+            }
+        };
+        container.claim(entry);
+        for flaw in checker.check(archive.kind(), entry.id, &bytes, &mut self.tally) {
+            match flaw {
+                Flaw::Bytes(fault) => self.findings.push(Finding::of_fault(archive, entry, fault)),
+                Flaw::Meaning(problem) => {
+                    let is_retired = dats.is_retired_room(key);
+                    let list = if is_retired { &mut self.retired } else { &mut self.findings };
+                    list.push(Finding::corrupt_record(archive, entry, problem));
+                }
+            }
+        }
+    }
+}
 
 pub(super) fn check(source: &Source, demands: Demands, progress: Progress, report: &mut Report) {
     let dats = source.dats();
-    report.findings.extend(dats.refused().iter().filter_map(|file| {
-        Archive::open(file).err().map(|error| Finding::of_container(file, None, error))
-    }));
+    for file in dats.refused() {
+        if let Err(error) = Archive::open(file) {
+            report.findings.push(Finding::of_container(file, None, error));
+        }
+    }
     let containers: Vec<Container> =
         dats.archives().iter().map(|archive| Container::list(archive, report)).collect();
-    let mut checker = Checker::new(dats, &containers, demands.retail);
+    let listed = Vec::from_iter(containers.iter().map(|it| (it.archive, it.entries.as_slice())));
+    let mut checker = RecordChecker::new(dats, &listed, demands.retail);
     let total = containers.iter().map(|container| container.entries.len() as u64).sum();
     let done = AtomicU64::new(0);
-    let pass = |checker: &Checker, is_first: bool| {
-        let check = |mut tally: Tally, (container, entries): (&Container, &[Entry])| {
-            let is_due = |entry: &&Entry| {
-                // Images and rooms are checked against these.
-                let kind = container.archive.kind().key(entry.id).kind();
-                matches!(kind, Kind::Palette | Kind::Environment) == is_first
-            };
+    let pass = |checker: &RecordChecker, is_first: bool| {
+        let check = |mut results: Results, (container, entries): (&Container, &[Entry])| {
             let mut count = 0;
-            for entry in entries.iter().filter(is_due) {
-                checker.check(container, entry, &mut tally);
-                count += 1;
+            for entry in entries {
+                if container.archive.kind().key(entry.id).kind().is_context() == is_first {
+                    results.check(dats, checker, container, entry);
+                    count += 1;
+                }
             }
             progress(done.fetch_add(count, Ordering::Relaxed) + count, total);
-            tally
+            results
         };
-        batches(&containers).fold(Tally::default, check).reduce(Tally::default, Tally::merge)
+        batches(&containers).fold(Results::default, check).reduce(Results::default, Results::merge)
     };
     let mut first = pass(&checker, true);
-    checker.learn(&mut first);
-    let mut tally = first.merge(pass(&checker, false));
+    checker.take_context(&mut first.tally);
+    let Results { findings, retired, tally } = first.merge(pass(&checker, false));
 
-    report.findings.append(&mut tally.findings);
+    report.findings.extend(findings);
     for container in &containers {
         container.check_blocks(report);
         let (archive, records) = (container.archive, container.entries.len());
@@ -62,25 +108,25 @@ pub(super) fn check(source: &Source, demands: Demands, progress: Progress, repor
         let Err(error) = dats.locate(key, referrer) else { continue };
         let is_known = error.is_absent_in_retail();
         let list = if is_known { &mut report.absent_in_retail } else { &mut report.findings };
-        list.push(hole(dats, key, referrer, error));
+        list.push(missing_record(dats, key, referrer, error));
     }
-    report.retired_rooms = tally.retired;
-    for (key, holder) in tally.missing_for_retired {
+    report.retired_rooms = retired;
+    for (&key, &holder) in &tally.missing_for_retired {
         if let Err(error) = dats.locate(key, holder.into()) {
-            report.retired_rooms.push(hole(dats, key, holder.into(), error));
+            report.retired_rooms.push(missing_record(dats, key, holder.into(), error));
         }
     }
     report.retired_rooms.sort();
-    report.unsupported_types = tally.undecoded;
     report.highres_images_left_out = tally.left_out.len();
-    report.retail = demands.retail.then(|| retail::compare(source, &containers, &tally.totals));
+    report.retail = demands.retail.then(|| retail::compare(source, &listed, &tally));
+    report.unsupported_types = tally.undecoded;
 }
 
 fn batches<'a>(
     containers: &'a [Container<'a>],
 ) -> impl ParallelIterator<Item = (&'a Container<'a>, &'a [Entry])> {
     containers.par_iter().flat_map(|container| {
-        // Types differ much in cost, and lie together.
+        // Records of one type lie together, and some types cost far more than others.
         container.entries.par_chunks(BATCH).with_max_len(1).map(move |batch| (container, batch))
     })
 }
@@ -89,8 +135,8 @@ fn named(key: Key) -> String {
     format!("{} {key}", key.kind())
 }
 
-/// A record that damage to a directory hides is corrupt, and not absent.
-fn hole(dats: &Dats, key: Key, referrer: Referrer, error: Error) -> Finding {
+/// Describes a record that cannot be found. If a damaged directory hides it, it counts as corrupt.
+fn missing_record(dats: &Dats, key: Key, referrer: Referrer, error: Error) -> Finding {
     let finding = match error {
         Error::Absent { path, .. } => Finding::new(Verdict::Absent, &path, "no such record"),
         Error::MissingArchive { path, file, .. } => Finding::new(
@@ -112,7 +158,8 @@ fn hole(dats: &Dats, key: Key, referrer: Referrer, error: Error) -> Finding {
     Finding { id: Some(key), referrer: Some(referrer), ..finding }
 }
 
-/// Decodes everything again, so that a sound archive need not keep its millions of references.
+/// Gives each finding the first record that refers to it. This decodes everything again, so that
+/// checking an undamaged archive does not have to keep its millions of references.
 fn name_referrers(containers: &[Container], findings: &mut [Finding]) {
     let faulty: BTreeSet<Key> = findings.iter().filter_map(|finding| finding.id).collect();
     if faulty.is_empty() {
@@ -120,17 +167,16 @@ fn name_referrers(containers: &[Container], findings: &mut [Finding]) {
     }
     let uses_of = |archive: &Archive, entry: &Entry| {
         let holder = archive.kind().key(entry.id);
-        let record = Record::decode(holder, &archive.read(entry).ok()?).ok()?;
-        let used = record.references(holder).into_iter().filter(|key| faulty.contains(key));
-        Some(used.map(move |key| (key, holder)))
+        let used = audit::references_of(archive, entry).into_iter();
+        used.filter(|key| faulty.contains(key)).map(move |key| (key, holder))
     };
     let uses: Vec<(Key, Key)> = batches(containers)
         .flat_map_iter(|(container, entries)| {
-            let uses = entries.iter().filter_map(|entry| uses_of(container.archive, entry));
-            uses.flatten().rev().collect::<BTreeMap<_, _>>()
+            let uses = entries.iter().flat_map(|entry| uses_of(container.archive, entry));
+            uses.rev().collect::<BTreeMap<_, _>>()
         })
         .collect();
-    // Of equal keys a map keeps the last.
+    // A map keeps the last of equal keys, so the list is reversed to keep the first.
     let first: BTreeMap<Key, Key> = uses.into_iter().rev().collect();
     for finding in findings {
         finding.referrer = finding.id.and_then(|key| first.get(&key)).copied().map(named);

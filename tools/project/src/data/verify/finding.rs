@@ -73,10 +73,18 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.file)?;
-        self.id.iter().try_for_each(|key| write!(f, ", {} {key}", key.kind()))?;
-        self.offset.iter().try_for_each(|offset| write!(f, ", file offset {offset:#X}"))?;
-        self.record_offset.iter().try_for_each(|byte| write!(f, ", byte {byte} of the record"))?;
-        self.referrer.iter().try_for_each(|referrer| write!(f, ", referred to by {referrer}"))?;
+        if let Some(key) = self.id {
+            write!(f, ", {} {key}", key.kind())?;
+        }
+        if let Some(offset) = self.offset {
+            write!(f, ", file offset {offset:#X}")?;
+        }
+        if let Some(byte) = self.record_offset {
+            write!(f, ", byte {byte} of the record")?;
+        }
+        if let Some(referrer) = &self.referrer {
+            write!(f, ", referred to by {referrer}")?;
+        }
         write!(f, ": {}", self.problem)
     }
 }

@@ -3,9 +3,7 @@
 mod container;
 mod dats;
 mod finding;
-mod meaning;
 mod pods;
-mod records;
 mod retail;
 
 use std::collections::BTreeMap;
@@ -85,7 +83,7 @@ pub fn verify(source: &Source, demands: Demands, progress: Progress) -> Result<R
     let count = |verdict| report.findings.iter().filter(|found| found.verdict == verdict).count();
     [report.corrupt, report.absent, report.unsupported] =
         [Verdict::Corrupt, Verdict::Absent, Verdict::Unsupported].map(count);
-    // Comparing nothing is no match.
+    // A source that has none of the known values does not match retail.
     let compared = |rows: &Vec<Comparison>| rows.iter().any(|row| row.status != Status::Absent);
     let differs = report
         .retail

@@ -5,25 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use warpkit_division::{self as division, ChunkFile, Document, Picture, Place, Tags};
 use warpkit_import::walk::Reason;
-use warpkit_import::{Error, PodFile, PodKind, Source, Verdict};
+use warpkit_import::{Error, PodFile, Source, Verdict, audit};
 
 use super::{CheckedTree, Finding, Report};
 use crate::files::batch::Progress;
 
-/// Each level of detail takes a pass over the tree.
+/// The most levels of detail that are checked. Each level takes a pass over the tree.
 const MAX_LEVELS: usize = 16;
-/// Ends the note with which import forgives a model that has strayed from its tree.
-const FORGIVEN: &str = ". It is drawn plain";
-
-#[derive(Default)]
-struct Parsed {
-    /// A model's levels of detail, and 1 or more. 0 for any other file.
-    levels: usize,
-    warnings: Vec<String>,
-    unknown: BTreeMap<u16, usize>,
-}
 
 pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) -> Result<()> {
     let (files, options) = (source.pods().files(), source.options());
@@ -31,15 +20,23 @@ pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) ->
     if files.is_empty() {
         return Ok(());
     }
-    let parsed: Vec<_> = files.par_iter().map(|file| parse(file, &options.tags)).collect();
+    let summaries: Vec<_> =
+        files.par_iter().map(|file| audit::summarize(file, &options.tags)).collect();
     let (mut unknown_chunks, mut levels) = (BTreeMap::new(), BTreeMap::new());
-    for (file, parsed) in files.iter().zip(parsed) {
-        let parsed = parsed.map_err(|error| report.findings.push(finding(file, &error)));
-        let Parsed { levels: count, warnings, unknown } = parsed.unwrap_or_default();
-        levels.insert(file.relative.as_str(), count.min(MAX_LEVELS));
-        report.warnings.extend(warnings.iter().map(|it| format!("{}: {it}", file.path.display())));
-        for (id, count) in unknown {
-            *unknown_chunks.entry(format!("{id:#06x}")).or_default() += count;
+    for (file, summary) in files.iter().zip(summaries) {
+        let summary = match summary {
+            Ok(summary) => summary,
+            Err(error) => {
+                report.findings.push(finding(file, &error));
+                continue;
+            }
+        };
+        levels.insert(file.relative.as_str(), summary.levels.min(MAX_LEVELS));
+        for warning in summary.warnings {
+            report.warnings.push(format!("{}: {warning}", file.path.display()));
+        }
+        for (id, count) in summary.unknown_chunks {
+            *unknown_chunks.entry(id).or_default() += count;
         }
     }
     let times_of_day: Vec<String> = match &options.time_of_day {
@@ -56,16 +53,11 @@ pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) ->
             let view = Source::open(source.path(), options)?;
             let models = (view.pods().files().par_iter())
                 .filter(|file| levels.get(file.relative.as_str()).is_some_and(|&all| lod < all));
-            report.findings.par_extend(models.filter_map(|model| {
+            report.findings.par_extend(models.flat_map_iter(|model| {
                 progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-                let found = finding(model, &view.reader().pod_model(model).err()?);
-                Some(Finding { referrer: Some(model.relative.clone()), ..found })
+                check_model(&view, model)
             }));
             copies.extend(view.take_notes_on_copies());
-            let notes = view.take_notes();
-            let forgiven = notes.iter().filter_map(|note| note.strip_suffix(FORGIVEN));
-            let absent = |problem| Finding::new(Verdict::Absent, source.path(), problem);
-            report.findings.extend(forgiven.map(absent));
         }
     }
     report.warnings.extend(copies);
@@ -74,7 +66,21 @@ pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) ->
     Ok(())
 }
 
-/// A folder of the pod that cannot be read is a fault. Any other only might have held something.
+/// Imports a model with everything that it needs.
+fn check_model(source: &Source, model: &PodFile) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let failure = source.reader().pod_model(model).err();
+    if let Some(error) = &failure {
+        findings.push(Finding { referrer: Some(model.relative.clone()), ..finding(model, error) });
+    }
+    if let Some(error) = audit::missing_material(source, model, failure.as_ref()) {
+        findings.push(Finding::new(Verdict::Absent, source.path(), error.to_string()));
+    }
+    findings
+}
+
+/// An unreadable folder of the pod tree counts as corrupt. Any other unreadable folder counts as
+/// absent, because it may not have held any game data.
 fn check_folders(source: &Source, report: &mut Report) {
     for error in source.pods().unreadable_folders() {
         if let Error::Io { path, .. } = &error {
@@ -96,35 +102,19 @@ fn check_folders(source: &Source, report: &mut Report) {
     }
 }
 
-/// A damaged library is found by itself and again by each model. The first model's finding stays.
+/// A damaged library is found once by itself, and again by each model that uses it. This keeps only
+/// the first model's finding.
 fn merge_repeats(findings: &mut Vec<Finding>) {
     let fault = |it: &Finding| (it.file.clone(), it.id, it.offset, it.problem.clone());
     findings.sort_by_cached_key(|it| (fault(it), it.referrer.is_none(), it.referrer.clone()));
     findings.dedup_by_key(|it| fault(it));
 }
 
-fn parse(file: &PodFile, tags: &Tags) -> Result<Parsed, Error> {
-    let bytes = file.bytes()?;
-    let broken = |cause| Error::Division { path: file.path.clone(), cause };
-    let unknown = ChunkFile::read(&bytes, tags).map(|it| it.unknown(tags)).unwrap_or_default();
-    if file.kind == PodKind::Image {
-        Picture::read(&bytes, tags).map_err(broken)?;
-        return Ok(Parsed { unknown, ..Parsed::default() });
-    }
-    let document = Document::read(&bytes, tags).map_err(broken)?;
-    let most = document.objects.iter().map(|object| object.lods.len()).fold(1, usize::max);
-    let levels = if file.kind == PodKind::Geometry { most } else { 0 };
-    Ok(Parsed { levels, warnings: document.warnings, unknown })
-}
-
 /// The fault may lie in another file than the one that was being read.
 fn finding(reading: &PodFile, error: &Error) -> Finding {
     match error {
         Error::Division { path, cause } => {
-            let offset = match cause {
-                division::Error::Unexpected { place: Place::Offset(at), .. } => Some(*at as u64),
-                _ => None,
-            };
+            let offset = audit::offset_of(cause);
             Finding { offset, ..Finding::new(Verdict::Corrupt, path, cause.to_string()) }
         }
         Error::NotFound { path, .. } | Error::Unsupported { path, .. } | Error::Io { path, .. } => {

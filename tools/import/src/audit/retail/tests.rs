@@ -1,4 +1,4 @@
-//! There is no retail file to test with, so a slip in `known.txt` has to show on stand-ins.
+//! There is no retail file to test with, so made-up records have to reveal typos in `known.txt`.
 
 use std::fs::File;
 use std::path::Path;
@@ -9,10 +9,9 @@ use warpkit_dat::records::{
     Record,
 };
 use warpkit_dat::{ArchiveKind, ArchiveWriter, Id, Key, Kind};
-use warpkit_import::{Options, Referrer};
 
 use super::*;
-use crate::data::verify::Report;
+use crate::{Options, Referrer};
 
 /// A record of each type, with something in every list.
 fn write_cells(path: &Path) {
@@ -49,7 +48,7 @@ fn write_cells(path: &Path) {
     writer.finish().unwrap();
 }
 
-/// By type. The archives and portal space are under `None`.
+/// The facts of made-up records, by type. The archives and portal space are under `None`.
 fn stand_ins() -> BTreeMap<Option<Kind>, Vec<Value>> {
     let folder = tempfile::tempdir().unwrap();
     let portal = File::create(folder.path().join("portal.dat")).unwrap();
@@ -58,15 +57,14 @@ fn stand_ins() -> BTreeMap<Option<Kind>, Vec<Value>> {
     let source = Source::open(folder.path(), Options::default()).unwrap();
     let mut all = BTreeMap::from([(None, vec![json!(source.reader().portal_ids().unwrap())])]);
     for archive in source.dats().archives() {
-        let (container, mut totals) =
-            (Container::list(archive, &mut Report::default()), Totals::default());
-        for key in container.entries.iter().map(|entry| archive.kind().key(entry.id)) {
+        let (entries, mut totals) = (archive.list().entries, Totals::default());
+        for key in entries.iter().map(|entry| archive.kind().key(entry.id)) {
             all.entry(Some(key.kind())).or_default().push(facts::stored(&source, key).unwrap());
             if let Ok(record) = source.reader().record(key, Referrer::User) {
                 totals.add(archive.kind(), key.kind(), &record);
             }
         }
-        let mut facts = facts::archive(&container, &totals);
+        let mut facts = facts::archive((archive, &entries), &totals);
         let totals = totals.of(archive.kind()).into_iter();
         facts["totals"] =
             totals.map(|(name, sum)| (without_value(&name).to_owned(), sum)).collect();
@@ -113,7 +111,7 @@ fn could_match(facts: &Value, field: &str, expected: &str) -> bool {
 #[test]
 fn every_known_value_has_a_path_that_can_reach_it() {
     let all = stand_ins();
-    let unreachable = known().filter(|row| {
+    let unreachable = known_values().filter(|row| {
         let kind = match row.subject.parse::<Key>() {
             // These have no stand-ins, and only what every record has is asked of them.
             Ok(key) if matches!(key.kind(), Kind::LayoutDesc | Kind::Unknown) => Some(Kind::Font),
@@ -127,7 +125,7 @@ fn every_known_value_has_a_path_that_can_reach_it() {
         !all[&kind].iter().any(|facts| could_match(facts, row.field, row.expected))
     });
     assert_eq!(Vec::from_iter(unreachable.map(|row| (row.subject, row.field))), []);
-    assert!(known().count() > 400);
+    assert!(known_values().count() > 400);
     let mesh = &all[&Some(Kind::GfxObj)][0];
     assert!(!could_match(mesh, "vertices/0/place", "0 0 0"));
     assert!(!could_match(mesh, "drawing_tree/name=BPOL/#", "1"));

@@ -1,11 +1,12 @@
-//! Archives and records as JSON, for the paths of `known.txt` to look into.
+//! Describes archives and records as JSON, which the paths of `known.txt` look into.
 
 use serde_json::{Map, Value, json};
 use warpkit_dat::records::{Palette, Record, RecordType};
 use warpkit_dat::{Id, Key, Kind};
-use warpkit_import::{Error, Referrer, Source};
 
-use super::{Container, Totals};
+use super::Totals;
+use crate::audit::ListedArchive;
+use crate::{Error, Referrer, Source};
 
 /// The known pixels all lie near the start of their images.
 const FIRST_PIXELS: usize = 1024;
@@ -17,12 +18,12 @@ pub(super) enum Facts {
     NoArchive,
 }
 
-pub(super) fn of(subject: &str, source: &Source, all: &[Container], totals: &Totals) -> Facts {
+pub(super) fn of(subject: &str, source: &Source, all: &[ListedArchive], totals: &Totals) -> Facts {
     let facts = match subject.parse() {
         Ok(key) => stored(source, key),
         _ if subject == "portal_space" => source.reader().portal_ids().map(|ids| json!(ids)),
-        _ => match all.iter().find(|container| json!(container.archive.kind()) == subject) {
-            Some(container) => Ok(archive(container, totals)),
+        _ => match all.iter().find(|(archive, _)| json!(archive.kind()) == subject) {
+            Some(&listed) => Ok(archive(listed, totals)),
             None => return Facts::NoArchive,
         },
     };
@@ -34,9 +35,11 @@ pub(super) fn of(subject: &str, source: &Source, all: &[Container], totals: &Tot
     }
 }
 
-pub(super) fn archive(Container { archive, entries, .. }: &Container, totals: &Totals) -> Value {
+pub(super) fn archive((archive, entries): ListedArchive, totals: &Totals) -> Value {
     let mut counts = vec![0_u64; Kind::ALL.len()];
-    entries.iter().for_each(|entry| counts[archive.kind().key(entry.id).kind() as usize] += 1);
+    for entry in entries {
+        counts[archive.kind().key(entry.id).kind() as usize] += 1;
+    }
     let types: Map<String, Value> = Kind::ALL
         .iter()
         .zip(counts)
@@ -57,7 +60,7 @@ pub(super) fn archive(Container { archive, entries, .. }: &Container, totals: &T
     })
 }
 
-/// A record's fields, and beside them where it lies and what its bytes mean.
+/// A record's fields, together with where it is stored and the values that follow from its bytes.
 pub(super) fn stored(source: &Source, key: Key) -> Result<Value, Error> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
     let mut facts = match key.kind() {

@@ -1,23 +1,23 @@
-//! Sums over whole types. One misread count anywhere shows in them.
+//! Sums over all the records of a type. A single misread count changes them.
 
 use std::collections::BTreeMap;
 
 use warpkit_dat::records::{BspTree, Record};
 use warpkit_dat::{ArchiveKind, Kind};
 
-/// By archive, type and name, and for some names a value that is counted.
+/// The sums by archive, type and name. Some names, such as `flags`, have a sum for each value.
 #[derive(Default)]
-pub(in crate::data::verify) struct Totals(
-    BTreeMap<(ArchiveKind, Kind, &'static str, Option<u32>), u64>,
-);
+pub(in crate::audit) struct Totals(BTreeMap<(ArchiveKind, Kind, &'static str, Option<u32>), u64>);
 
 impl Totals {
-    pub fn merge(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(name, sum)| *self.0.entry(name).or_default() += sum);
+    pub(in crate::audit) fn merge(&mut self, other: Self) {
+        for (name, sum) in other.0 {
+            *self.0.entry(name).or_default() += sum;
+        }
     }
 
-    /// Under names like `GfxObj.vertices` and `GfxObj.flags.3`.
-    pub fn of(&self, archive: ArchiveKind) -> BTreeMap<String, u64> {
+    /// The sums for one archive, under names like `GfxObj.vertices` and `GfxObj.flags.3`.
+    pub(super) fn of(&self, archive: ArchiveKind) -> BTreeMap<String, u64> {
         let own = self.0.iter().filter(|(key, _)| key.0 == archive);
         let named = own.map(|(&(_, kind, name, value), &sum)| match value {
             Some(value) => (format!("{kind}.{name}.{value}"), sum),
@@ -26,21 +26,27 @@ impl Totals {
         named.collect()
     }
 
-    pub fn add(&mut self, archive: ArchiveKind, kind: Kind, record: &Record) {
+    pub(in crate::audit) fn add(&mut self, archive: ArchiveKind, kind: Kind, record: &Record) {
         let mut add = |name, value, count: usize| {
             *self.0.entry((archive, kind, name, value)).or_default() += count as u64;
         };
-        sums(record).into_iter().for_each(|(name, count)| add(name, None, count));
+        for (name, count) in sums(record) {
+            add(name, None, count);
+        }
         match record {
             Record::GfxObj(mesh) => add("flags", Some(mesh.flags), 1),
             Record::RenderSurface(image) => add("format", Some(image.format.0), 1),
             Record::Animation(animation) => {
                 add("flags", Some(animation.flags), 1);
                 let hooks = animation.poses.iter().flat_map(|pose| pose.hooks.iter());
-                hooks.for_each(|hook| add("hook", Some(hook.action.number()), 1));
+                for hook in hooks {
+                    add("hook", Some(hook.action.number()), 1);
+                }
             }
             Record::PhysicsScript(script) => {
-                script.steps.iter().for_each(|it| add("hook", Some(it.hook.action.number()), 1));
+                for step in script.steps.iter() {
+                    add("hook", Some(step.hook.action.number()), 1);
+                }
             }
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! The paths and values of `known.txt`, whose first lines describe them.
+//! Evaluates the paths and values of `known.txt`. The first lines of that file describe them.
 
 use serde_json::Value;
 
