@@ -39,7 +39,7 @@ impl fmt::Debug for Contents {
     }
 }
 
-/// An open archive. Opening reads the header alone.
+/// An open archive. Opening it reads only the header.
 #[derive(Debug)]
 pub struct Archive {
     path: PathBuf,
@@ -49,6 +49,7 @@ pub struct Archive {
 }
 
 impl Archive {
+    /// Maps the archive at `path` into memory and reads its header.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref().to_owned();
         let io = |cause| Error::Io { path: path.clone(), cause };
@@ -111,24 +112,28 @@ impl Archive {
         Ok(Self { path, bytes, header, kind })
     }
 
+    /// The path that the archive was opened with.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// The archive's header.
     pub fn header(&self) -> &Header {
         &self.header
     }
 
+    /// Which of the game's archives this is, according to its header.
     pub fn kind(&self) -> ArchiveKind {
         self.kind
     }
 
-    /// Whether [`crate::ArchiveWriter`] made it, so that it is no game's own file.
+    /// Whether [`crate::ArchiveWriter`] made the archive, which means that it is not a game's own
+    /// file.
     pub fn is_written_by_warpkit(&self) -> bool {
         self.bytes.starts_with(WRITER_MARK)
     }
 
-    /// The file's real length, which a broken download leaves below the header's.
+    /// The file's real length. After a broken download it is less than the header states.
     pub fn file_size(&self) -> u64 {
         self.bytes.len() as u64
     }

@@ -5,7 +5,7 @@ use crate::layout::{FREE_BIT, LINK_BYTES};
 use crate::{Archive, Entry, Error};
 
 impl Archive {
-    /// The file offsets of a record's blocks, as far as its chain holds.
+    /// The file offsets of a record's blocks, up to the first break in its chain.
     pub fn blocks(&self, entry: &Entry) -> impl Iterator<Item = u32> {
         let payload_size = u64::from(self.header().block_size) - LINK_BYTES as u64;
         let count = u64::from(entry.size).min(self.file_size()).div_ceil(payload_size);
@@ -16,8 +16,8 @@ impl Archive {
         })
     }
 
-    /// The file offsets of the free list. DatReaderWriter keeps no list but an unlinked run at the
-    /// end of the file, which gives none.
+    /// The file offsets of the blocks in the free list. DatReaderWriter keeps no such list, only an
+    /// unlinked run of blocks at the end of the file, so the result is empty for its archives.
     pub fn free_blocks(&self) -> Result<Vec<u32>, Error> {
         let header = self.header();
         let damaged = |fault| self.damaged("the free list".into(), fault);

@@ -9,16 +9,16 @@ use crate::archive::Damage;
 use crate::layout::{NODE_BYTES, Node};
 use crate::{Archive, Entry, Error, Id};
 
-/// A sound tree of every possible id is 7 deep.
+/// A valid tree that held every possible id would be only 7 deep.
 const MAX_DEPTH: usize = 64;
 
-/// All that could be read of a directory.
+/// Everything that could be read from a directory.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Listing {
-    /// In ascending order of id.
+    /// The entries, in ascending order of id.
     pub entries: Vec<Entry>,
-    /// A damaged node hides the entries below it, and no others.
+    /// The damaged nodes. Each hides only the entries below it.
     pub damage: Vec<Error>,
 }
 
@@ -45,7 +45,8 @@ impl Archive {
         self.list_between(Id(0), Id(u32::MAX))
     }
 
-    /// As [`Archive::list`], for the ids from `first` to `last`. It reads only their nodes.
+    /// Like [`Archive::list`], but only for the ids from `first` to `last`. It reads only the nodes
+    /// that can hold them.
     pub fn list_between(&self, first: Id, last: Id) -> Listing {
         let mut walk = Walk {
             archive: self,

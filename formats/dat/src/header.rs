@@ -18,7 +18,9 @@ const RETAIL_GUID: [u8; 16] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Signature {
+    /// The format that was introduced in June 2005.
     Current,
+    /// The older format, which is not supported.
     Before2005,
 }
 
@@ -26,6 +28,7 @@ impl Signature {
     /// How many bytes [`Signature::of`] needs.
     pub const LENGTH: usize = HEADER_OFFSET + MAGIC.len();
 
+    /// Recognises a file by its first bytes. The result is `None` if it is not an archive.
     pub fn of(start: &[u8]) -> Option<Signature> {
         let magic_at = |offset: usize| start.get(offset..offset + MAGIC.len()) == Some(MAGIC);
         // The old place lies inside the current format's journal, so it is tested second.
@@ -42,9 +45,13 @@ impl Signature {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ArchiveKind {
+    /// Models, textures, sounds and the game's tables.
     Portal,
+    /// More detailed versions of the portal archive's images.
     Highres,
+    /// Texts and interface layouts in one language.
     Local,
+    /// Terrain, buildings and dungeons.
     Cell,
 }
 
@@ -59,7 +66,7 @@ impl ArchiveKind {
         }
     }
 
-    /// Places an id of this archive in its id space.
+    /// The key that an id has in an archive of this kind.
     pub fn key(self, id: Id) -> Key {
         if self == ArchiveKind::Cell { Key::Cell(id) } else { Key::Portal(id) }
     }
@@ -70,21 +77,33 @@ impl ArchiveKind {
 #[brw(little, magic = b"BT\0\0")]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Header {
-    /// Includes the block's four-byte link.
+    /// The size of a block in bytes, including its four-byte link.
     pub block_size: u32,
+    /// The length in bytes that the file should have.
     pub file_size: u32,
+    /// 1 for the portal and high-resolution archives, 2 for cells and 3 for a language.
     pub data_set: u32,
+    /// Tells apart the archives of one data set, such as portal and high-resolution.
     pub subset: u32,
+    /// The file offset of the first block in the free list.
     pub first_free_block: u32,
+    /// The file offset of the last block in the free list.
     pub last_free_block: u32,
+    /// The number of blocks in the free list.
     pub free_block_count: u32,
+    /// The file offset of the directory's root node.
     pub root_node: u32,
     /// Fields of a cache that the client does not use.
     pub lru: [u32; 3],
+    /// The EnumIDMap that leads to all the others, or 0.
     pub master_map: Id,
+    /// The version of the engine's data layouts.
     pub engine_version: u32,
+    /// The version of the game's data layouts.
     pub game_version: u32,
+    /// A GUID that identifies the version of the format.
     pub major_version: [u8; 16],
+    /// The minor version of the format.
     pub minor_version: u32,
 }
 

@@ -1,4 +1,4 @@
-//! Record ids. A record's type is stored nowhere: the range of its id decides it.
+//! Record ids. A record's type is not stored, but follows from the range that its id lies in.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use binrw::binrw;
 use serde::{Serialize, Serializer};
 
-/// The low halves of EnvCells' ids. Any other cell is outdoors, and is no record.
+/// The low halves of EnvCells' ids. Any other cell is outdoors, and has no record.
 pub(crate) const ROOMS: std::ops::Range<u16> = 0x0100..LANDBLOCK_INFO;
 pub(crate) const LANDBLOCK_INFO: u16 = 0xFFFE;
 
@@ -29,7 +29,7 @@ impl Id {
         self.in_same_landblock(LANDBLOCK_INFO)
     }
 
-    /// `None` for the id 0.
+    /// The id itself, or `None` if it is 0.
     pub fn some(self) -> Option<Id> {
         (self.0 != 0).then_some(self)
     }
@@ -56,12 +56,14 @@ impl Serialize for Id {
 /// An id with its id space. The cell archive reuses the numbers of the other three.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Key {
-    /// In the portal, high-resolution or language archive.
+    /// A record in the portal, high-resolution or language archive.
     Portal(Id),
+    /// A record in the cell archive.
     Cell(Id),
 }
 
 impl Key {
+    /// The id without its id space.
     pub fn id(self) -> Id {
         match self {
             Key::Portal(id) | Key::Cell(id) => id,

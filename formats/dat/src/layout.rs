@@ -25,21 +25,27 @@ const LEAF_MARKS: [u32; 2] = [0, 0xCDCD_CDCD];
 #[brw(little)]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Entry {
+    /// See [`Entry::COMPRESSED`].
     pub flags: u16,
+    /// The version of the record's layout.
     pub version: u16,
+    /// The record's id.
     pub id: Id,
     /// The file offset of the first block.
     pub offset: u32,
     /// The stored length, which is the compressed one if the record is compressed.
     pub size: u32,
-    /// Unix seconds.
+    /// When the record was written, in seconds since 1970.
     pub time: u32,
+    /// The number of the patch that last changed the record.
     pub iteration: u32,
 }
 
 impl Entry {
+    /// The bit of `flags` that marks a record as stored with zlib.
     pub const COMPRESSED: u16 = 1;
 
+    /// Whether the record is stored with zlib.
     pub fn is_compressed(&self) -> bool {
         self.flags & Self::COMPRESSED != 0
     }

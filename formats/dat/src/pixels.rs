@@ -7,7 +7,7 @@ use crate::records::{Color, RenderSurface};
 
 /// The longest side of an image that is decoded.
 pub const MAX_IMAGE_SIDE: u32 = 16_384;
-/// The most pixels of an image that is decoded.
+/// The largest number of pixels in an image that is decoded.
 pub const MAX_IMAGE_PIXELS: u64 = 4096 * 4096;
 const SIZE_OFFSET: u64 = 8;
 const FORMAT_OFFSET: u64 = 16;
@@ -20,27 +20,46 @@ const DATA_OFFSET: u64 = 24;
 pub struct PixelFormat(pub u32);
 
 impl PixelFormat {
+    /// Three bytes for each pixel, stored as blue, green, red.
     pub const R8G8B8: Self = Self(20);
+    /// Four bytes for each pixel, stored as blue, green, red, alpha.
     pub const A8R8G8B8: Self = Self(21);
+    /// Four bytes for each pixel, stored as blue, green, red and an unused byte.
     pub const X8R8G8B8: Self = Self(22);
+    /// 16 bits for each pixel: 5 of red, 6 of green and 5 of blue.
     pub const R5G6B5: Self = Self(23);
+    /// 16 bits for each pixel: an unused bit and 5 of each colour.
     pub const X1R5G5B5: Self = Self(24);
+    /// 16 bits for each pixel: 1 of alpha and 5 of each colour.
     pub const A1R5G5B5: Self = Self(25);
+    /// 16 bits for each pixel: 4 of alpha and 4 of each colour.
     pub const A4R4G4B4: Self = Self(26);
+    /// One byte of alpha for each pixel.
     pub const A8: Self = Self(28);
+    /// 16 bits for each pixel: 4 unused and 4 of each colour.
     pub const X4R4G4B4: Self = Self(30);
+    /// Four bytes for each pixel, stored as red, green, blue, alpha.
     pub const A8B8G8R8: Self = Self(32);
+    /// Four bytes for each pixel, stored as red, green, blue and an unused byte.
     pub const X8B8G8R8: Self = Self(33);
+    /// An 8-bit palette index for each pixel.
     pub const P8: Self = Self(41);
+    /// A 16-bit palette index for each pixel.
     pub const INDEX16: Self = Self(101);
-    /// Read as red, green, blue. The order is disputed.
+    /// A terrain texture. We read it as red, green, blue, but other readers disagree on the order.
     pub const LANDSCAPE_RGB: Self = Self(243);
+    /// A terrain mask, with one byte of alpha for each pixel.
     pub const LANDSCAPE_ALPHA: Self = Self(244);
+    /// A whole JPEG file.
     pub const JPEG: Self = Self(500);
+    /// Compressed blocks of 4x4 pixels, with one bit of alpha.
     pub const DXT1: Self = Self(u32::from_le_bytes(*b"DXT1"));
+    /// Compressed blocks of 4x4 pixels, with four bits of alpha.
     pub const DXT3: Self = Self(u32::from_le_bytes(*b"DXT3"));
+    /// Compressed blocks of 4x4 pixels, with interpolated alpha.
     pub const DXT5: Self = Self(u32::from_le_bytes(*b"DXT5"));
 
+    /// Whether the pixels are indices into a palette.
     pub fn is_indexed(self) -> bool {
         matches!(self, Self::P8 | Self::INDEX16)
     }
@@ -98,13 +117,16 @@ fn unpack(pixel: &[u8], [red, green, blue, alpha]: [u32; 4]) -> [u8; 4] {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pixels {
+    /// The width in pixels.
     pub width: u32,
+    /// The height in pixels.
     pub height: u32,
+    /// Four bytes for each pixel: red, green, blue and alpha.
     pub rgba: Vec<u8>,
 }
 
 impl RenderSurface {
-    /// Decodes the image. `palette` is needed by the indexed formats alone. An alpha-only image
+    /// Decodes the image. Only the indexed formats need `palette`. An image that stores only alpha
     /// comes out white, with that alpha.
     pub fn pixels(&self, palette: &[Color]) -> Result<Pixels, Fault> {
         let rgba = match self.checked_layout()? {
@@ -153,7 +175,7 @@ impl RenderSurface {
     }
 
     fn check_indices(&self, size: usize, colors: usize) -> Result<(), Fault> {
-        // Finding the highest vectorises; finding the first does not.
+        // The compiler can vectorise a search for the highest index, but not for the first bad one.
         let highest = match size {
             1 => self.data.iter().fold(0, |most, &index| most.max(index)).into(),
             _ => (self.data.as_chunks().0.iter())
@@ -200,7 +222,7 @@ fn check_size(width: u32, height: u32) -> Result<(), Fault> {
     if width.max(height) > MAX_IMAGE_SIDE || u64::from(width) * u64::from(height) > MAX_IMAGE_PIXELS
     {
         let problem = format!(
-            "{width}x{height} is past the image size limit of {MAX_IMAGE_PIXELS} pixels, or {MAX_IMAGE_SIDE} a side"
+            "{width}x{height} is past the image size limit of {MAX_IMAGE_PIXELS} pixels, or {MAX_IMAGE_SIDE} on a side"
         );
         return Err(Fault::unsupported(SIZE_OFFSET, problem));
     }

@@ -24,11 +24,12 @@ pub struct ArchiveWriter<W> {
 }
 
 impl<W: Write + Seek> ArchiveWriter<W> {
+    /// Starts an archive with the header that retail gives this kind.
     pub fn new(out: W, kind: ArchiveKind) -> io::Result<Self> {
         Self::with_header(out, Header::new(kind))
     }
 
-    /// Keeps the block size, the versions and the master map of another archive's header.
+    /// Starts an archive with the block size, versions and master map of another archive's header.
     pub fn with_header(mut out: W, mut header: Header) -> io::Result<Self> {
         if !BLOCK_SIZES.contains(&header.block_size) {
             let problem =
@@ -42,6 +43,7 @@ impl<W: Write + Seek> ArchiveWriter<W> {
         Ok(Self { out, header, entries: BTreeMap::new() })
     }
 
+    /// Adds a record without compressing it. Adding an id twice is an error.
     pub fn add(&mut self, id: Id, bytes: &[u8]) -> io::Result<()> {
         let version = if id == Id::ITERATION { 1 } else { 2 };
         self.add_as(Entry { id, version, iteration: 1, ..Entry::default() }, bytes)
@@ -61,6 +63,8 @@ impl<W: Write + Seek> ArchiveWriter<W> {
         Ok(())
     }
 
+    /// Writes the directory and the header, and returns the output. The archive cannot be read
+    /// before this is called.
     pub fn finish(mut self) -> io::Result<W> {
         self.header.root_node = self.write_directory()?;
         // One free block, so that the free list is a chain, as the client expects.

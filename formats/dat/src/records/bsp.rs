@@ -1,4 +1,5 @@
-//! BSP trees. They are held flat and walked with a stack, so no depth can overflow ours.
+//! BSP trees. They are kept in a flat list and walked without recursion, so that a deep tree
+//! cannot overflow the call stack.
 
 use std::io::{Read, Seek, Write};
 
@@ -13,8 +14,11 @@ use super::{List, Plane, Sphere};
 /// Where a tree sits in its record, which decides what its nodes store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BspKind {
+    /// A tree for collisions.
     Physics,
+    /// A tree for the order of drawing.
     Drawing,
+    /// A tree that says whether a point lies inside a room.
     Cell,
 }
 
@@ -22,22 +26,29 @@ pub enum BspKind {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct BspTree {
+    /// The nodes, which refer to each other by their indices in this list.
     pub nodes: Vec<BspNode>,
 }
 
 /// One node. Fields that its tag and its tree do not store are zero or empty.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct BspNode {
-    /// In reading order, like `*b"LEAF"`. The file has the letters reversed.
+    /// The node's type in reading order, like `*b"LEAF"`. The file has the letters reversed.
     #[serde(serialize_with = "letters")]
     pub tag: [u8; 4],
+    /// The plane that divides the node's space.
     pub plane: Plane,
     /// The index of the child on the plane's positive side.
     pub positive: Option<u32>,
+    /// The index of the child on the plane's negative side.
     pub negative: Option<u32>,
+    /// The number of a leaf.
     pub leaf_index: i32,
+    /// Nonzero if a leaf of a physics tree is solid.
     pub solid: i32,
+    /// A sphere that encloses everything below the node.
     pub sphere: Sphere,
+    /// The ids of the node's polygons.
     pub polygons: Vec<u16>,
     /// Pairs of polygon id and portal index.
     pub portals: Vec<[u16; 2]>,
@@ -52,7 +63,8 @@ impl BspNode {
         &self.tag == b"LEAF"
     }
 
-    /// Whether a positive and a negative child are stored. Letter case is no guide: BPOL has none.
+    /// Whether a positive and a negative child are stored. The case of the letters does not tell:
+    /// BPOL has neither.
     fn stored_children(&self) -> [bool; 2] {
         match &self.tag {
             b"PORT" | b"BPIN" | b"BPnN" => [true, true],
@@ -126,7 +138,7 @@ impl BspNode {
     }
 }
 
-/// Each includes the ones before it.
+/// What a node stores after its children. Each variant includes the ones before it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Tail {
     Nothing,

@@ -16,21 +16,22 @@ use crate::{Id, Kind};
 const GRID_POINTS: usize = 81;
 /// The types of record that can be placed in the world.
 const MODEL_TYPES: &[Kind] = &[Kind::GfxObj, Kind::Setup];
-/// A landblock has no ids for more.
+/// The number of ids that a landblock has for rooms.
 const MOST_ROOMS: u32 = (ROOMS.end - ROOMS.start) as u32;
 
-/// Terrain. Point 9x + y lies at (24x, 24y).
+/// The terrain of one landblock, as a grid of 9 by 9 points. Point 9x + y lies at (24x, 24y).
 #[binrw]
 #[bw(assert(terrain.len() == GRID_POINTS && heights.len() == GRID_POINTS, "a LandBlock has 81 points"))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct LandBlock {
+    /// The record's own id.
     pub id: Id,
-    /// Not 0 if there is a LandBlockInfo.
+    /// Nonzero if the landblock has a LandBlockInfo.
     pub has_info: u32,
     /// Bits 0 and 1 are road, 2 to 6 the terrain type, and 11 to 15 scenery.
     #[br(parse_with = counted, args(GRID_POINTS))]
     pub terrain: Vec<u16>,
-    /// Indices into the Region's table.
+    /// For each point, an index into the Region's table of heights.
     #[br(parse_with = counted, args(GRID_POINTS))]
     #[brw(align_after = 4)]
     pub heights: Vec<u8>,
@@ -52,10 +53,13 @@ impl Rules for LandBlock {
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Placed {
+    /// The id of the GfxObj or Setup.
     pub model: Id,
+    /// The model's position and rotation.
     pub frame: Frame,
 }
 
+/// The objects, buildings and number of rooms of one landblock.
 #[binrw]
 #[bw(assert(
     restrictions.is_some() == (flags & Self::RESTRICTIONS != 0),
@@ -63,22 +67,27 @@ pub struct Placed {
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct LandBlockInfo {
+    /// The record's own id.
     pub id: Id,
-    /// The rooms in use. In retail, some landblocks also store retired ones after them.
+    /// The number of rooms in use. In retail, some landblocks also store retired rooms after them.
     #[br(assert(cell_count <= MOST_ROOMS, "found {cell_count} rooms, expected {MOST_ROOMS} at most"))]
     pub cell_count: u32,
+    /// The objects that stand outdoors.
     pub objects: List<Placed>,
     #[bw(try_calc = u16::try_from(buildings.len()))]
     building_count: u16,
+    /// Bits that say, among other things, which of the optional parts are stored.
     pub flags: u16,
+    /// The buildings on the landblock.
     #[br(parse_with = counted, args(building_count.into()))]
     pub buildings: Vec<Building>,
-    /// From an outdoor cell to the guid of the object that restricts it.
+    /// A map from an outdoor cell to the GUID of the object that restricts entry to it.
     #[br(if(flags & Self::RESTRICTIONS != 0))]
     pub restrictions: Option<Map16<u32>>,
 }
 
 impl LandBlockInfo {
+    /// The flag which says that `restrictions` is stored.
     pub const RESTRICTIONS: u16 = 1;
 
     /// The objects, and then the shells of the buildings.
@@ -102,20 +111,29 @@ impl Rules for LandBlockInfo {
     }
 }
 
+/// The outside of a building, and the openings that lead into its rooms.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Building {
+    /// The model of the building's outside.
     pub shell: Placed,
+    /// The number of BSP leaves that the file states for the building.
     pub leaf_count: u32,
+    /// The building's doors and windows.
     pub portals: List<BuildingPortal>,
 }
 
+/// An opening that leads from outdoors into a room.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct BuildingPortal {
+    /// The opening's flags, as stored.
     pub flags: u16,
+    /// The room behind the opening.
     pub other_cell: u16,
+    /// The index of the matching portal in that room.
     pub other_portal: u16,
+    /// The rooms that can be seen through the opening.
     #[brw(align_after = 4)]
     pub visible_cells: List<u16, u16>,
 }
@@ -128,8 +146,11 @@ pub struct BuildingPortal {
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct EnvCell {
+    /// The record's own id.
     pub id: Id,
+    /// Bits that say, among other things, which of the optional parts are stored.
     pub flags: u32,
+    /// A second copy of the id.
     pub id_again: Id,
     #[bw(try_calc = u8::try_from(surfaces.len()))]
     surface_count: u8,
@@ -137,17 +158,22 @@ pub struct EnvCell {
     portal_count: u8,
     #[bw(try_calc = u16::try_from(visible_cells.len()))]
     visible_count: u16,
-    /// Low halves of ids, as is `environment`.
+    /// The low halves of the ids of the room's Surfaces.
     #[br(parse_with = counted, args(surface_count.into()))]
     pub surfaces: Vec<u16>,
+    /// The low half of the id of the Environment that holds the room's shape.
     pub environment: u16,
     /// The key of a shape in the Environment.
     pub shape: u16,
+    /// The room's position and rotation.
     pub frame: Frame,
+    /// The openings that lead out of the room.
     #[br(parse_with = counted, args(portal_count.into()))]
     pub portals: Vec<CellPortal>,
+    /// The rooms that can be seen from this one.
     #[br(parse_with = counted, args(visible_count.into()))]
     pub visible_cells: Vec<u16>,
+    /// The objects that stand in the room.
     #[br(if(flags & Self::OBJECTS != 0))]
     #[bw(if(flags & Self::OBJECTS != 0))]
     pub objects: List<Placed>,
@@ -157,13 +183,17 @@ pub struct EnvCell {
 }
 
 impl EnvCell {
+    /// The flag which says that `objects` is stored.
     pub const OBJECTS: u32 = 2;
+    /// The flag which says that `restriction` is stored.
     pub const RESTRICTION: u32 = 8;
 
+    /// The full ids of the room's Surfaces.
     pub fn surface_ids(&self) -> impl Iterator<Item = Id> {
         self.surfaces.iter().map(|&low| Id(0x0800_0000 | u32::from(low)))
     }
 
+    /// The full id of the room's Environment.
     pub fn environment_id(&self) -> Id {
         Id(0x0D00_0000 | u32::from(self.environment))
     }
@@ -192,12 +222,16 @@ impl Rules for EnvCell {
     }
 }
 
+/// An opening that leads out of a room.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct CellPortal {
+    /// The opening's flags, as stored.
     pub flags: u16,
+    /// The id of the polygon that fills the opening.
     pub polygon: u16,
-    /// 0xFFFF is outdoors.
+    /// The room behind the opening, or 0xFFFF for outdoors.
     pub other_cell: u16,
+    /// The index of the matching portal in that room.
     pub other_portal: u16,
 }

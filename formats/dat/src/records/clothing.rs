@@ -9,11 +9,13 @@ use super::rules::Rules;
 use super::{List, Map16};
 use crate::{Id, Kind};
 
-/// Palettes that a shade from 0 to 1 chooses among.
+/// A range of palettes. A shade from 0 to 1 chooses one of them.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct PalSet {
+    /// The record's own id.
     pub id: Id,
+    /// The Palettes, in order of shade.
     pub palettes: List<Id>,
 }
 
@@ -27,12 +29,15 @@ impl Rules for PalSet {
     }
 }
 
+/// How a garment changes the look of its wearer.
 #[binrw]
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ClothingTable {
+    /// The record's own id.
     pub id: Id,
-    /// By the id of the wearer's Setup.
+    /// The changes to the wearer's parts, by the id of the wearer's Setup.
     pub wearers: Map16<List<PartEffect>>,
+    /// The garment's colour schemes, by their numbers.
     pub templates: Map16<PaletteTemplate>,
 }
 
@@ -58,32 +63,44 @@ impl Rules for ClothingTable {
     }
 }
 
+/// What a garment does to one part of its wearer.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct PartEffect {
+    /// The index of the part in the wearer's Setup.
     pub part: u32,
+    /// The mesh that replaces the part.
     pub gfx_obj: Id,
+    /// The textures that are replaced on that mesh.
     pub textures: List<TextureSwap>,
 }
 
+/// The replacement of one texture with another.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct TextureSwap {
+    /// The texture that is replaced.
     pub old: Id,
+    /// The texture that takes its place.
     pub new: Id,
 }
 
+/// One colour scheme of a garment.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct PaletteTemplate {
+    /// The garment's icon in these colours.
     pub icon: Id,
+    /// The parts of the wearer's palette that are replaced.
     pub sub_palettes: List<SubPalette>,
 }
 
+/// The replacement of some colours of a palette.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct SubPalette {
-    /// Each a first colour and a count.
+    /// The replaced ranges, each as its first colour and a count.
     pub ranges: List<[u32; 2]>,
+    /// The PalSet that supplies the new colours.
     pub pal_set: Id,
 }

@@ -9,10 +9,10 @@ use serde::{Serialize, Serializer};
 
 use super::decode::{fail, take};
 
-/// The most that a list reserves before its items have proved to be there.
+/// The most memory that a list reserves before its items have been read.
 const RESERVED_BYTES: usize = 1 << 16;
 
-/// Refuses a count that the rest of the record cannot hold, at a byte an item.
+/// Refuses a count that the rest of the record cannot hold, even if each item took one byte.
 #[inline]
 fn check_count(reader: &mut impl Seek, count: usize) -> BinResult<()> {
     let here = reader.stream_position()?;
@@ -180,7 +180,9 @@ impl<T: for<'a> BinWrite<Args<'a> = ()>, C: Count> BinWrite for List<T, C> {
 /// One row of a table.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Pair<V> {
+    /// The row's key.
     pub key: u32,
+    /// The row's value.
     pub value: V,
 }
 
@@ -218,7 +220,9 @@ impl<V, C> List<Pair<V>, C> {
 pub struct Map16<V: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> + 'static> {
     #[bw(try_calc = u16::try_from(pairs.len()))]
     count: u16,
+    /// The number of hash buckets that the client allocates.
     pub buckets: u16,
+    /// The rows, in the file's order.
     #[br(parse_with = counted, args(count.into()))]
     pub pairs: Vec<Pair<V>>,
 }
@@ -227,11 +231,13 @@ pub struct Map16<V: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> =
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct MapC<V: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> + 'static> {
+    /// Chooses the number of hash buckets that the client allocates.
     pub bucket_size_index: u8,
+    /// The rows, in the file's order.
     pub pairs: List<Pair<V>, Cuint>,
 }
 
-/// Pixels or samples. In JSON they stand as their length.
+/// Pixels or audio samples. JSON shows only their length.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Bytes(pub Vec<u8>);
 

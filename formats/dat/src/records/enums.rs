@@ -9,14 +9,20 @@ use super::rules::Rules;
 use super::{MapC, Text};
 use crate::{Id, Key, Kind};
 
-/// EnumIDMap, and DualEnumIDMap, whose values are weenie classes and not record ids.
+/// A map from an enum's values to ids. In an EnumIDMap they are record ids, and in a DualEnumIDMap
+/// they are weenie classes (the classes of game object).
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct EnumIdMap {
+    /// The record's own id.
     pub id: Id,
+    /// The id for each of the client's values.
     pub ids: MapC<Id>,
+    /// The name of each of the client's values.
     pub names: MapC<Text>,
+    /// The id for each internal value.
     pub internal_ids: MapC<Id>,
+    /// The name of each internal value.
     pub internal_names: MapC<Text>,
 }
 
@@ -27,7 +33,7 @@ impl EnumIdMap {
         find(&self.ids).or_else(|| find(&self.internal_ids))
     }
 
-    /// Every value that has a name, the client's first.
+    /// Every value that has a name. The client's values come before the internal ones.
     pub fn named_values(&self) -> impl Iterator<Item = (u32, &str)> {
         let pairs = self.names.pairs.iter().chain(self.internal_names.pairs.iter());
         pairs.map(|pair| (pair.key, pair.value.0.as_str()))
@@ -56,6 +62,7 @@ impl Rules for EnumIdMap {
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Iteration {
+    /// The number of patches.
     pub count: i32,
     /// -k followed by s stands for the k numbers from s. Any other item stands for itself.
     #[br(parse_with = iteration_items, args(count))]
@@ -63,7 +70,7 @@ pub struct Iteration {
 }
 
 impl Iteration {
-    /// Patches 1 to `count`.
+    /// The list of the patches from 1 to `count`.
     pub fn through(count: u16) -> Self {
         let count = i32::from(count);
         Self { count, items: if count == 0 { Vec::new() } else { vec![-count, 1] } }
@@ -96,9 +103,11 @@ fn iteration_items(count: i32) -> BinResult<Vec<i32>> {
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct EnumMapper {
+    /// The record's own id.
     pub id: Id,
     /// Another EnumMapper, which presumably has the names that this one lacks.
     pub base: Id,
+    /// The name of each value.
     pub names: MapC<Text>,
 }
 
@@ -116,7 +125,9 @@ impl Rules for EnumMapper {
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct LanguageString {
+    /// The record's own id.
     pub id: Id,
+    /// The text itself.
     pub text: Text,
 }
 

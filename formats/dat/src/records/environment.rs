@@ -11,10 +11,13 @@ use super::rules::Rules;
 use super::{BspKind, BspTree, List, Pair, Polygon, VertexArray};
 use crate::Id;
 
+/// A set of room shapes, which EnvCells place in the world.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Environment {
+    /// The record's own id.
     pub id: Id,
+    /// The shapes, by the keys that EnvCells name them with.
     pub shapes: List<Pair<CellStruct>>,
 }
 
@@ -45,21 +48,27 @@ pub struct CellStruct {
     physics_count: u32,
     #[bw(try_calc = u32::try_from(portals.len()))]
     portal_count: u32,
+    /// The vertices that both lists of polygons use.
     pub vertices: VertexArray,
+    /// The polygons that are drawn.
     #[br(parse_with = counted, args(polygon_count as usize))]
     pub polygons: Vec<Polygon>,
     /// The ids of the polygons that are doorways.
     #[br(parse_with = counted, args(portal_count as usize))]
     #[brw(align_after = 4)]
     pub portals: Vec<u16>,
+    /// The tree that says whether a point lies inside the room.
     #[brw(args(BspKind::Cell))]
     pub cell_tree: BspTree,
+    /// The polygons that objects collide with.
     #[br(parse_with = counted, args(physics_count as usize))]
     pub physics_polygons: Vec<Polygon>,
+    /// The tree over `physics_polygons`.
     #[brw(args(BspKind::Physics))]
     pub physics_tree: BspTree,
     #[bw(calc = drawing_tree.is_some().into())]
     has_drawing_tree: u32,
+    /// The tree over `polygons`.
     #[br(if(has_drawing_tree != 0))]
     #[brw(args(BspKind::Drawing))]
     pub drawing_tree: Option<BspTree>,

@@ -7,8 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::decode::take;
 
+/// A point or a direction, as x, y, z.
 pub type Vec3 = [f32; 3];
-/// w, x, y, z.
+/// A rotation as a quaternion, in the order w, x, y, z.
 pub type Quat = [f32; 4];
 /// A normal, then d. The positive side has normal · p + d > 0.
 pub type Plane = [f32; 4];
@@ -24,7 +25,9 @@ pub(super) fn floats<const N: usize>(reader: &mut impl Read) -> BinResult<[f32; 
 /// A rotation, then a translation.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, BinWrite)]
 pub struct Frame {
+    /// The translation.
     pub origin: Vec3,
+    /// The rotation, which is applied first.
     pub rotation: Quat,
 }
 
@@ -44,22 +47,27 @@ impl BinRead for Frame {
     }
 }
 
+/// A sphere, used for bounds and for collisions.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Sphere {
+    /// The sphere's centre.
     pub centre: Vec3,
+    /// The radius in metres.
     pub radius: f32,
 }
 
-/// 0xAARRGGBB.
+/// A colour, packed as 0xAARRGGBB.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, BinWrite)]
 pub struct Color(pub u32);
 
 impl Color {
+    /// Packs red, green, blue and alpha into a colour.
     pub fn from_rgba([red, green, blue, alpha]: [u8; 4]) -> Self {
         Color(u32::from_le_bytes([blue, green, red, alpha]))
     }
 
+    /// The colour as red, green, blue and alpha.
     pub fn rgba(self) -> [u8; 4] {
         let [blue, green, red, alpha] = self.0.to_le_bytes();
         [red, green, blue, alpha]

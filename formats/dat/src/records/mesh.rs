@@ -22,30 +22,43 @@ use crate::{Id, Kind};
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct GfxObj {
+    /// The record's own id.
     pub id: Id,
+    /// Bits that say, among other things, which of the optional parts are stored.
     pub flags: u32,
+    /// The Surfaces that the polygons refer to by index.
     pub surfaces: List<Id, Cuint>,
+    /// The vertices that both lists of polygons use.
     pub vertices: VertexArray,
+    /// The polygons that objects collide with.
     #[br(if(flags & Self::PHYSICS != 0))]
     #[bw(if(flags & Self::PHYSICS != 0))]
     pub physics_polygons: List<Polygon, Cuint>,
+    /// The tree over `physics_polygons`.
     #[br(if(flags & Self::PHYSICS != 0))]
     #[brw(args(BspKind::Physics))]
     pub physics_tree: Option<BspTree>,
+    /// The point by which the mesh is sorted by distance.
     pub sort_centre: Vec3,
+    /// The polygons that are drawn.
     #[br(if(flags & Self::DRAWING != 0))]
     #[bw(if(flags & Self::DRAWING != 0))]
     pub polygons: List<Polygon, Cuint>,
+    /// The tree over `polygons`.
     #[br(if(flags & Self::DRAWING != 0))]
     #[brw(args(BspKind::Drawing))]
     pub drawing_tree: Option<BspTree>,
+    /// The GfxObjDegradeInfo that lists the mesh's levels of detail.
     #[br(if(flags & Self::DEGRADE != 0))]
     pub degrade_info: Option<Id>,
 }
 
 impl GfxObj {
+    /// The flag which says that the physics polygons and their tree are stored.
     pub const PHYSICS: u32 = 1;
+    /// The flag which says that the drawn polygons and their tree are stored.
     pub const DRAWING: u32 = 2;
+    /// The flag which says that `degrade_info` is stored.
     pub const DEGRADE: u32 = 8;
 }
 
@@ -61,6 +74,7 @@ impl Rules for GfxObj {
     }
 }
 
+/// The vertices of a mesh or a room.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(transparent)]
@@ -68,6 +82,7 @@ pub struct VertexArray {
     #[br(assert(vertex_type == 1, "found vertex type {vertex_type}, expected 1"))]
     #[bw(calc = 1)]
     vertex_type: u32,
+    /// The vertices. Polygons refer to them by id, and not by index.
     pub vertices: List<Vertex>,
 }
 
@@ -86,15 +101,19 @@ impl VertexArray {
     }
 }
 
+/// A point that polygons use as a corner.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Vertex {
+    /// The number by which polygons refer to the vertex.
     pub id: u16,
     #[bw(try_calc = u16::try_from(uvs.len()))]
     uv_count: u16,
+    /// The position in metres.
     pub position: Vec3,
-    /// Exactly zero on some retail vertices.
+    /// The normal, which is exactly zero on some retail vertices.
     pub normal: Vec3,
+    /// The texture coordinates that a polygon can choose from.
     #[br(parse_with = counted, args(uv_count.into()))]
     pub uvs: Vec<[f32; 2]>,
 }
@@ -103,36 +122,45 @@ pub struct Vertex {
 #[binrw]
 #[bw(assert(
     [positive_uvs.len(), negative_uvs.len()] == Self::uv_counts(vertices.len(), *stippling, *sides),
-    "a polygon needs a UV index a corner on just the sides that its stippling names"
+    "a polygon needs one UV index for each corner, on exactly the sides that its stippling names"
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Polygon {
+    /// The number by which trees and portals refer to the polygon.
     pub id: u16,
     #[bw(try_calc = u8::try_from(vertices.len()))]
     corners: u8,
+    /// Bits that say which sides repeat their texture, and which sides have no UVs.
     pub stippling: u8,
+    /// 0 if only the positive side is drawn, or one of the two `BOTH_SIDES` values.
     pub sides: u32,
-    /// An index into the surface list, or -1.
+    /// The positive side's index into the surface list, or -1.
     pub positive_surface: i16,
+    /// The negative side's index into the surface list, or -1.
     pub negative_surface: i16,
+    /// The vertex id of each corner.
     #[br(parse_with = counted, args(corners.into()))]
     pub vertices: Vec<u16>,
     /// For each corner, which of its vertex's UV pairs it takes.
     #[br(parse_with = counted, args(Self::uv_counts(corners.into(), stippling, sides)[0]))]
     pub positive_uvs: Vec<u8>,
+    /// The same as `positive_uvs`, for the negative side.
     #[br(parse_with = counted, args(Self::uv_counts(corners.into(), stippling, sides)[1]))]
     pub negative_uvs: Vec<u8>,
 }
 
 impl Polygon {
-    /// Bits of `stippling`.
+    /// The bit of `stippling` that makes the positive side's texture repeat.
     pub const REPEAT_POSITIVE: u8 = 1;
+    /// The bit of `stippling` that makes the negative side's texture repeat.
     pub const REPEAT_NEGATIVE: u8 = 2;
+    /// The bit of `stippling` which says that `positive_uvs` is not stored.
     pub const NO_POSITIVE_UVS: u8 = 4;
+    /// The bit of `stippling` which says that `negative_uvs` is not stored.
     pub const NO_NEGATIVE_UVS: u8 = 8;
-    /// `sides`: both sides show the positive surface.
+    /// The value of `sides` with which both sides show the positive surface.
     pub const BOTH_SIDES_ALIKE: u32 = 1;
-    /// `sides`: the negative side has its own surface and UVs.
+    /// The value of `sides` with which the negative side has its own surface and UVs.
     pub const BOTH_SIDES_DISTINCT: u32 = 2;
 
     /// Whether the polygon has enough corners to cover an area. Other polygons are skipped.
@@ -223,7 +251,9 @@ pub(super) fn check_surface_count(needed: usize, count: usize) -> Result<(), Str
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct GfxObjDegradeInfo {
+    /// The record's own id.
     pub id: Id,
+    /// The levels, nearest first.
     pub levels: List<DegradeLevel>,
 }
 
@@ -237,14 +267,19 @@ impl Rules for GfxObjDegradeInfo {
     }
 }
 
+/// One level of detail, and the distances at which it is used.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct DegradeLevel {
-    /// 0 draws nothing.
+    /// The mesh to draw, or 0 to draw nothing.
     pub gfx_obj: Id,
-    /// 1 as authored, 2 faces the viewer, 3 to 5 turn about x, y or z alone.
+    /// How the mesh is turned. 1 leaves it as authored, 2 turns it to face the viewer, and 3 to 5
+    /// turn it only about x, y or z.
     pub mode: u32,
+    /// The lowest setting of the distance at which the level ends.
     pub min_distance: f32,
+    /// The usual distance at which the level ends.
     pub ideal_distance: f32,
+    /// The highest setting of the distance at which the level ends.
     pub max_distance: f32,
 }

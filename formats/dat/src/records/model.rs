@@ -10,7 +10,7 @@ use super::rules::Rules;
 use super::{Color, Frame, Hook, List, Pair, Sphere, Vec3};
 use crate::{Id, Kind};
 
-/// How many items a section holds that is stored only with `flag`.
+/// The number of items in a section that is stored only if `flag` is set.
 fn stored(flags: u32, flag: u32, count: usize) -> usize {
     if flags & flag != 0 { count } else { 0 }
 }
@@ -21,40 +21,65 @@ fn stored(flags: u32, flag: u32, count: usize) -> usize {
     parents.len() == stored(*flags, Self::PARENTS, parts.len())
         && scales.len() == stored(*flags, Self::SCALES, parts.len())
         && placements.iter().all(|placement| placement.value.frames.len() == parts.len()),
-    "a Setup needs a frame a part in each placement, and a parent and scale a part as flagged"
+    "a Setup needs one frame for each part in every placement, and one parent and one scale for \
+     each part if its flags say so"
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Setup {
+    /// The record's own id.
     pub id: Id,
+    /// Bits that say, among other things, which of the optional parts are stored.
     pub flags: u32,
+    /// The GfxObj of each part.
     pub parts: List<Id>,
-    /// Data only: every frame is already in model space.
+    /// The index of each part's parent. Drawing does not need it, because every frame is already in
+    /// model space.
     #[br(parse_with = counted, args(stored(flags, Self::PARENTS, parts.len())))]
     pub parents: Vec<u32>,
+    /// The scale of each part.
     #[br(parse_with = counted, args(stored(flags, Self::SCALES, parts.len())))]
     pub scales: Vec<Vec3>,
+    /// The places where the model holds other objects.
     pub holding_locations: List<Pair<Location>>,
+    /// The places where the model connects to other objects.
     pub connection_points: List<Pair<Location>>,
+    /// The model's fixed poses, by placement number.
     #[br(args(parts.len()))]
     pub placements: List<Pair<Pose>>,
+    /// The cylinders that are used for collisions.
     pub cylinders: List<Cylinder>,
+    /// The spheres that are used for collisions.
     pub spheres: List<Sphere>,
+    /// The model's height in metres.
     pub height: f32,
+    /// The model's radius in metres.
     pub radius: f32,
+    /// The highest step that the model can walk up.
     pub step_up_height: f32,
+    /// The highest step that the model can walk down.
     pub step_down_height: f32,
+    /// The sphere by which the model is sorted by distance.
     pub sorting_sphere: Sphere,
+    /// The sphere within which a click selects the model.
     pub selection_sphere: Sphere,
+    /// The lights that the model carries.
     pub lights: List<Pair<Light>>,
+    /// The Animation that the model plays by default, or 0.
     pub default_animation: Id,
+    /// The PhysicsScript that the model plays by default, or 0.
     pub default_script: Id,
+    /// The model's MotionTable, or 0.
     pub default_motion_table: Id,
+    /// The model's SoundTable, or 0.
     pub default_sound_table: Id,
+    /// The model's PhysicsScriptTable, or 0.
     pub default_script_table: Id,
 }
 
 impl Setup {
+    /// The flag which says that `parents` is stored.
     pub const PARENTS: u32 = 1;
+    /// The flag which says that `scales` is stored.
     pub const SCALES: u32 = 2;
 
     /// The placement that a model at rest is shown in.
@@ -87,29 +112,41 @@ impl Rules for Setup {
     }
 }
 
+/// A place on one part of a model.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Location {
+    /// The index of the part.
     pub part: i32,
+    /// The position and rotation, relative to the part.
     pub frame: Frame,
 }
 
+/// An upright cylinder that is used for collisions.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Cylinder {
+    /// The centre of the cylinder's bottom.
     pub base: Vec3,
+    /// The radius in metres.
     pub radius: f32,
+    /// The height in metres.
     pub height: f32,
 }
 
+/// A light that a model carries.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Light {
+    /// The light's position and rotation.
     pub frame: Frame,
+    /// The light's colour.
     pub color: Color,
+    /// The light's brightness.
     pub intensity: f32,
+    /// The distance that the light reaches.
     pub falloff: f32,
-    /// Filler in retail.
+    /// The angle of a spotlight. Retail has only filler here.
     pub cone_angle: f32,
 }
 
@@ -118,8 +155,10 @@ pub struct Light {
 #[br(import(parts: usize))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Pose {
+    /// The position and rotation of each part.
     #[br(parse_with = counted, args(parts))]
     pub frames: Vec<Frame>,
+    /// The hooks that fire when the pose is reached.
     pub hooks: List<Hook>,
 }
 
@@ -131,29 +170,36 @@ impl Pose {
     }
 }
 
-/// A pose a frame. The rate is not stored.
+/// A pose for each frame of an animation. The frame rate is not stored.
 #[binrw]
 #[bw(assert(
     root_motion.len() == stored(*flags, Self::ROOT_MOTION, poses.len())
         && poses.iter().all(|pose| pose.frames.len() == *part_count as usize),
-    "an Animation needs a frame a part in each pose, and root motion for each pose as flagged"
+    "an Animation needs one frame for each part in every pose, and root motion for each pose if \
+     its flags say so"
 ))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Animation {
+    /// The record's own id.
     pub id: Id,
+    /// Bits that say, among other things, which of the optional parts are stored.
     pub flags: u32,
+    /// The number of parts that each pose moves.
     pub part_count: u32,
     #[bw(try_calc = u32::try_from(poses.len()))]
     frame_count: u32,
-    /// One increment a frame, composed onto the object's own frame.
+    /// The movement of the whole object in each frame, which is applied on top of its own position.
     #[br(parse_with = counted, args(stored(flags, Self::ROOT_MOTION, frame_count as usize)))]
     pub root_motion: Vec<Frame>,
+    /// The pose of each frame.
     #[br(parse_with = counted_with, args(frame_count as usize, (part_count as usize,)))]
     pub poses: Vec<Pose>,
 }
 
 impl Animation {
+    /// The flag which says that `root_motion` is stored.
     pub const ROOT_MOTION: u32 = 1;
+    /// The flag which says that some poses have hooks.
     pub const HAS_HOOKS: u32 = 2;
 }
 

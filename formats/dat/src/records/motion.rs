@@ -10,21 +10,26 @@ use super::rules::Rules;
 use super::{List, Pair, Vec3};
 use crate::{Id, Kind};
 
+/// The animations that a creature plays for each motion in each style, such as a combat stance.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct MotionTable {
+    /// The record's own id.
     pub id: Id,
+    /// The style that the creature starts in.
     pub default_style: u32,
     /// Each style's default motion. Both are full values.
     pub style_defaults: List<Pair<u32>>,
     /// Looping states, by [`MotionTable::key`].
     pub cycles: List<Pair<Motion>>,
+    /// Motions that are added on top of a cycle, by [`MotionTable::key`].
     pub modifiers: List<Pair<Motion>>,
     /// Transitions out of the keyed state, by the full value of the target motion.
     pub links: List<Pair<List<Pair<Motion>>>>,
 }
 
 impl MotionTable {
+    /// The key under which the tables hold a motion in a style.
     pub fn key(style: u32, motion: u32) -> u32 {
         style << 16 | motion & 0xFF_FFFF
     }
@@ -47,6 +52,7 @@ impl Rules for MotionTable {
     }
 }
 
+/// The clips that make up one motion, and how it moves the creature.
 #[binrw]
 #[bw(assert(
     velocity.is_some() == (flags & Self::VELOCITY != 0) && omega.is_some() == (flags & Self::OMEGA != 0),
@@ -56,31 +62,39 @@ impl Rules for MotionTable {
 pub struct Motion {
     #[bw(try_calc = u8::try_from(clips.len()))]
     clip_count: u8,
-    /// 1 clears modifiers; 2 is allowed only from the style's default motion.
+    /// Bit 1 clears the modifiers. Bit 2 allows the motion only from the style's default motion.
     pub behaviour: u8,
+    /// Bits that say, among other things, which of the optional parts are stored.
     #[brw(align_after = 4)]
     pub flags: u8,
-    /// Played in order.
+    /// The clips, which are played in order.
     #[br(parse_with = counted, args(clip_count.into()))]
     pub clips: Vec<MotionClip>,
+    /// The speed of movement, in metres per second.
     #[br(if(flags & Self::VELOCITY != 0))]
     pub velocity: Option<Vec3>,
+    /// The speed of rotation, in radians per second.
     #[br(if(flags & Self::OMEGA != 0))]
     pub omega: Option<Vec3>,
 }
 
 impl Motion {
+    /// The flag which says that `velocity` is stored.
     pub const VELOCITY: u8 = 1;
+    /// The flag which says that `omega` is stored.
     pub const OMEGA: u8 = 2;
 }
 
+/// A range of an Animation's frames, and the rate at which they are played.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct MotionClip {
+    /// The Animation that holds the frames.
     pub animation: Id,
+    /// The first frame of the range.
     pub low_frame: i32,
-    /// Included. Negative for the last frame.
+    /// The last frame of the range. A negative value means the Animation's last frame.
     pub high_frame: i32,
-    /// Negative plays backward, and 0 holds the low frame.
+    /// The frame rate. A negative rate plays backward, and 0 holds the low frame.
     pub frames_per_second: f32,
 }

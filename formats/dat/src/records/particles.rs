@@ -9,34 +9,49 @@ use super::rules::Rules;
 use super::{Hook, List, Pair, Vec3};
 use crate::{Id, Kind};
 
+/// A source of particles, and how they move and fade.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct ParticleEmitter {
+    /// The record's own id.
     pub id: Id,
+    /// A field that the client ignores.
     pub unused: u32,
     /// 1 emits by time, and 2 by distance moved.
     pub emitter_type: u32,
+    /// Chooses the formula by which the particles move.
     pub particle_type: u32,
+    /// The mesh of one particle.
     pub gfx_obj: Id,
+    /// The mesh of one particle when a graphics card draws it.
     pub hardware_gfx_obj: Id,
-    /// Seconds, or metres, between particles.
+    /// The number of seconds, or of metres, between two particles.
     pub birth_rate: f64,
+    /// The largest number of particles that exist at once.
     pub most_alive: i32,
+    /// The number of particles that are emitted at the start.
     pub initial_count: i32,
-    /// 0 is unlimited, here and for `seconds`.
+    /// The number of particles to emit in all, or 0 for no limit.
     pub total_count: i32,
+    /// How long the emitter runs, or 0 for no limit.
     pub seconds: f64,
+    /// How long a particle lives, in seconds.
     pub life: f64,
+    /// The random variation of `life`.
     pub life_spread: f64,
+    /// Where a particle starts, relative to the emitter.
     pub offset: ScaledVector,
-    /// Velocity, acceleration and rotation, for the particle types that have them.
+    /// The first vector of the formula, which is usually the velocity.
     pub a: ScaledVector,
+    /// The second vector of the formula, which is usually the acceleration.
     pub b: ScaledVector,
+    /// The third vector of the formula, which is usually the rotation.
     pub c: ScaledVector,
+    /// A particle's size over its life.
     pub scale: Fade,
-    /// 0 is opaque.
+    /// A particle's translucency over its life, where 0 is opaque.
     pub translucency: Fade,
-    /// Not 0 if the particles move with their parent.
+    /// Nonzero if the particles move with their parent.
     pub follows_parent: u32,
 }
 
@@ -54,8 +69,11 @@ impl Rules for ParticleEmitter {
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct ScaledVector {
+    /// The vector before it is multiplied.
     pub vector: Vec3,
+    /// The smallest multiplier.
     pub min: f32,
+    /// The largest multiplier.
     pub max: f32,
 }
 
@@ -63,16 +81,21 @@ pub struct ScaledVector {
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Fade {
+    /// The value at the particle's birth.
     pub start: f32,
+    /// The value at the particle's death.
     pub end: f32,
+    /// The random variation of both values.
     pub spread: f32,
 }
 
-/// Timed hooks. One may call another script, or this one.
+/// A list of timed hooks. A hook may call another script, or this one again.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct PhysicsScript {
+    /// The record's own id.
     pub id: Id,
+    /// The hooks with their times.
     pub steps: List<ScriptStep>,
 }
 
@@ -88,18 +111,24 @@ impl Rules for PhysicsScript {
     }
 }
 
+/// One hook of a script, and when it fires.
 #[binrw]
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ScriptStep {
+    /// The time since the start of the script.
     pub seconds: f64,
+    /// The hook that fires.
     pub hook: Hook,
 }
 
+/// The scripts that an object plays for each type of effect.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct PhysicsScriptTable {
+    /// The record's own id.
     pub id: Id,
-    /// By effect type. The client plays the first choice whose threshold the intensity does not pass.
+    /// The choices for each type of effect. The client plays the first choice whose threshold is
+    /// not below the effect's intensity.
     pub effects: List<Pair<List<ScriptChoice>>>,
 }
 
@@ -114,9 +143,12 @@ impl Rules for PhysicsScriptTable {
     }
 }
 
+/// A script, and the intensities for which it is played.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct ScriptChoice {
+    /// The highest intensity for which the script is played.
     pub threshold: f32,
+    /// The PhysicsScript to play.
     pub script: Id,
 }

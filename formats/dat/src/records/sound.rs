@@ -12,18 +12,21 @@ use crate::{Id, Kind};
 /// Retail tables are two deep.
 const MAX_NESTING: u32 = 32;
 
+/// One sound, as a format header and its audio data.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Wave {
+    /// The record's own id.
     pub id: Id,
     #[bw(try_calc = u32::try_from(header.len()))]
     header_length: u32,
     #[bw(try_calc = u32::try_from(data.len()))]
     data_length: u32,
-    /// A bare WAVEFORMATEX.
+    /// A WAVEFORMATEX structure, without a RIFF container around it.
     #[br(args(header_length))]
     #[serde(serialize_with = "header_fields")]
     pub header: Bytes,
+    /// The audio, in the format that the header describes.
     #[br(args(data_length))]
     pub data: Bytes,
 }
@@ -55,17 +58,22 @@ impl Rules for Wave {
 #[brw(little)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct WaveFormat {
-    /// 1 is PCM, and 0x55 MPEG layer 3.
+    /// The encoding: 1 is PCM, and 0x55 is MP3.
     pub tag: u16,
+    /// The number of channels.
     pub channels: u16,
+    /// The number of samples per second in each channel.
     pub sample_rate: u32,
+    /// The average data rate.
     pub bytes_per_second: u32,
+    /// The size in bytes of one sample of all the channels.
     pub block_align: u16,
+    /// The size in bits of one sample of one channel.
     pub bits_per_sample: u16,
 }
 
 impl WaveFormat {
-    /// `None` if the header is too short.
+    /// Reads the start of a header. The result is `None` if the header is too short.
     pub fn of(header: &[u8]) -> Option<Self> {
         binrw::BinRead::read(&mut std::io::Cursor::new(header)).ok()
     }
@@ -75,17 +83,21 @@ fn header_fields<S: serde::Serializer>(header: &Bytes, serializer: S) -> Result<
     WaveFormat::of(header).serialize(serializer)
 }
 
+/// The waves that an object plays for each type of sound.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct SoundTable {
+    /// The record's own id.
     pub id: Id,
-    /// Its children are the sound types. The client looks no deeper.
+    /// The root node, whose children are the sound types. The client looks no deeper.
     #[br(args(0))]
     pub root: SoundNode,
 }
 
 impl SoundTable {
+    /// The sound type that plays on entering portal space.
     pub const ENTER_PORTAL: u32 = 0x6A;
+    /// The sound type that plays on leaving portal space.
     pub const EXIT_PORTAL: u32 = 0x6B;
 
     /// The entries for a sound type.
@@ -105,12 +117,16 @@ impl Rules for SoundTable {
     }
 }
 
+/// One node of a SoundTable's tree.
 #[binrw]
 #[br(import(depth: u32), pre_assert(depth < MAX_NESTING, "sounds nest past the limit of {}", MAX_NESTING))]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct SoundNode {
+    /// The sound type.
     pub key: u32,
+    /// The waves that can be played for this type.
     pub entries: List<SoundEntry>,
+    /// The nodes below this one.
     #[br(args(depth + 1))]
     pub children: List<SoundNode>,
 }
@@ -124,12 +140,16 @@ impl SoundNode {
     }
 }
 
+/// A wave, and how it is played.
 #[binrw]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct SoundEntry {
+    /// The Wave to play.
     pub wave: Id,
+    /// Decides which sounds are kept when too many play at once.
     pub priority: f32,
+    /// The chance, from 0 to 1, that the wave is played.
     pub probability: f32,
-    /// A linear gain.
+    /// The volume, as a linear gain.
     pub volume: f32,
 }

@@ -13,30 +13,42 @@ use crate::{Id, Kind, PixelFormat};
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Surface {
+    /// A combination of the constants below, such as [`Surface::IMAGE`].
     pub flags: u32,
+    /// The SurfaceTexture of a textured surface.
     #[br(if(flags & Self::TEXTURED != 0))]
     #[bw(if(flags & Self::TEXTURED != 0))]
     pub texture: Id,
-    /// Takes the place of the image's own palette.
+    /// A Palette that takes the place of the image's own, or 0.
     #[br(if(flags & Self::TEXTURED != 0))]
     #[bw(if(flags & Self::TEXTURED != 0))]
     pub palette: Id,
+    /// The colour of a surface that has no texture.
     #[br(if(flags & Self::TEXTURED == 0))]
     #[bw(if(flags & Self::TEXTURED == 0))]
     pub color: Color,
     /// 0 is opaque and 1 invisible.
     pub translucency: f32,
+    /// How much the surface glows without any light.
     pub luminosity: f32,
+    /// How much of the light the surface reflects.
     pub diffuse: f32,
 }
 
 impl Surface {
+    /// The surface has one plain colour.
     pub const SOLID: u32 = 0x1;
+    /// The surface has a texture.
     pub const IMAGE: u32 = 0x2;
+    /// The surface has a texture with fully transparent holes.
     pub const CLIP_MAP: u32 = 0x4;
+    /// The surface is blended according to its `translucency`.
     pub const TRANSLUCENT: u32 = 0x10;
+    /// The surface is blended according to its texture's alpha.
     pub const ALPHA: u32 = 0x100;
+    /// The surface is blended according to the inverse of its texture's alpha.
     pub const INVERSE_ALPHA: u32 = 0x200;
+    /// The surface's colour is added to what lies behind it.
     pub const ADDITIVE: u32 = 0x1_0000;
     /// Either of these flags means that a texture is stored in place of a colour.
     pub const TEXTURED: u32 = Self::IMAGE | Self::CLIP_MAP;
@@ -57,9 +69,11 @@ impl Rules for Surface {
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct SurfaceTexture {
+    /// The record's own id.
     pub id: Id,
+    /// The category of data that the texture belongs to.
     pub category: u32,
-    /// 2, two-dimensional, in retail.
+    /// The shape of the texture. Retail has only 2, which means two-dimensional.
     pub texture_type: u8,
     /// RenderSurfaces, the most detailed first. They are alternatives, not mips.
     pub images: List<Id>,
@@ -82,16 +96,22 @@ impl Rules for SurfaceTexture {
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct RenderSurface {
+    /// The record's own id.
     pub id: Id,
+    /// The category of data that the image belongs to.
     pub category: u32,
-    /// 0 for a JPEG, which states its own size.
+    /// The width in pixels. It is 0 for a JPEG, which states its own size.
     pub width: u32,
+    /// The height in pixels. It is 0 for a JPEG.
     pub height: u32,
+    /// How `data` stores the pixels.
     pub format: PixelFormat,
     #[bw(try_calc = u32::try_from(data.len()))]
     length: u32,
+    /// The stored pixels. [`RenderSurface::pixels`] decodes them.
     #[br(args(length))]
     pub data: Bytes,
+    /// The Palette of an indexed image.
     #[br(if(format.is_indexed()))]
     #[bw(if(format.is_indexed()))]
     pub palette: Id,
@@ -108,10 +128,13 @@ impl Rules for RenderSurface {
     }
 }
 
+/// The colours that an indexed image refers to.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Palette {
+    /// The record's own id.
     pub id: Id,
+    /// The colours, by index.
     pub colors: List<Color>,
 }
 

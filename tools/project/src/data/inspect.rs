@@ -12,36 +12,50 @@ use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source, audit};
 
 use crate::assets::{Stored, kind_of};
 
+/// A summary of what a source holds.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Info {
+    /// The dat archives.
     pub archives: Vec<ArchiveInfo>,
+    /// The Division files, if the source has any.
     pub pod_tree: Option<PodInfo>,
-    /// Parts of a directory that could not be read.
+    /// Messages about the files and directories that could not be read.
     pub damage: Vec<String>,
 }
 
+/// A summary of one dat archive.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct ArchiveInfo {
+    /// The archive's path.
     pub file: String,
+    /// Which of the game's archives it is.
     pub kind: ArchiveKind,
+    /// The file's length.
     pub bytes: u64,
+    /// The number of records.
     pub records: usize,
+    /// The number of records of each type.
     pub types: BTreeMap<Kind, usize>,
+    /// The archive's header.
     pub header: Header,
-    /// How many patches it has had, which tells copies apart. `None` if it does not say.
+    /// The number of patches that were applied, which tells copies apart. It is `None` if the
+    /// archive does not say.
     pub iteration: Option<i32>,
 }
 
+/// A summary of a tree of Division files.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct PodInfo {
+    /// The number of files of each type.
     pub types: BTreeMap<PodKind, usize>,
+    /// The times of day that the tree has materials for.
     pub times_of_day: Vec<String>,
-    /// The one in use.
+    /// The time of day that is in use.
     pub time_of_day: Option<String>,
-    /// How often each id occurs that the table of chunk ids lacks.
+    /// How often each unknown chunk id occurs.
     pub unknown_chunks: BTreeMap<String, usize>,
 }
 
@@ -75,6 +89,7 @@ fn unopened(source: &Source) -> Vec<String> {
     archives.chain(source.pods().unreadable_folders()).map(|error| error.to_string()).collect()
 }
 
+/// Summarizes a source without decoding its records.
 pub fn info(source: &Source) -> Info {
     let mut damage = unopened(source);
     let pod_tree = (!source.pods().files().is_empty()).then(|| pod_info(source, &mut damage));
@@ -103,13 +118,15 @@ pub fn info(source: &Source) -> Info {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Listed {
-    /// As other commands take it.
+    /// The asset, as other commands accept it.
     #[serde(rename = "id", serialize_with = "as_text")]
     pub asset: Asset,
+    /// The name of its type.
     #[serde(rename = "type")]
     pub kind: &'static str,
-    /// As stored.
+    /// Its stored size in bytes.
     pub bytes: u64,
+    /// The archive that holds it, or `None` for a Division file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub archive: Option<ArchiveKind>,
 }
@@ -118,15 +135,17 @@ fn as_text<S: serde::Serializer>(asset: &Asset, serializer: S) -> Result<S::Ok, 
     serializer.collect_str(asset)
 }
 
+/// The records and files that [`list`] found.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Listing {
+    /// The records of each archive, and then the Division files.
     pub entries: Vec<Listed>,
-    /// Parts of a directory that could not be read.
+    /// Messages about the files and directories that could not be read.
     pub damage: Vec<String>,
 }
 
-/// Everything of the named types, or of all types if none is named.
+/// Lists the records and files of the named types, or of all types if none is named.
 pub fn list(source: &Source, types: &[String]) -> Result<Listing> {
     let wanted = types.iter().map(|name| type_named(name)).collect::<Result<Vec<_>>>()?;
     let mut listing = Listing { entries: Vec::new(), damage: unopened(source) };
@@ -165,7 +184,9 @@ fn type_named(name: &str) -> Result<&'static str> {
 /// What `show` prints for an asset. It is not part of the stable interface.
 #[doc(hidden)]
 pub enum Inspected {
+    /// A record of a dat archive.
     Record(Box<Shown>),
+    /// A Division file.
     File(ShownFile),
 }
 
@@ -182,21 +203,25 @@ pub fn show_asset(source: &Source, asset: &Asset) -> Result<Inspected> {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Shown {
+    /// The record's key.
     pub id: Key,
+    /// The record's type.
     #[serde(rename = "type")]
     pub kind: Kind,
+    /// The path of the archive that holds it.
     pub file: String,
+    /// Its entry in that archive's directory.
     pub entry: Entry,
     /// The records that it refers to.
     pub uses: Vec<Key>,
-    /// The records that refer to it, if [`used_by`] was asked.
+    /// The records that refer to it, if the caller has filled them in from [`used_by`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub used_by: Option<Vec<Key>>,
-    /// `None` for a type without a decoder.
+    /// The decoded record, or `None` for a type without a decoder.
     pub fields: Option<Record>,
 }
 
-/// Reads only the directory nodes on the way to the record.
+/// Decodes one record. It reads only the directory nodes on the way to that record.
 pub fn show(source: &Source, key: Key) -> Result<Shown> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
     let fields = source.reader().record_if_known(key, Referrer::User)?;
@@ -216,20 +241,25 @@ pub fn show(source: &Source, key: Key) -> Result<Shown> {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct ShownFile {
+    /// The file's path within its tree.
     pub file: String,
+    /// The file's type.
     #[serde(rename = "type")]
     pub kind: PodKind,
-    /// Text, or the framing that its chunks fit.
+    /// Either `text`, or the framing that the file's binary chunks fit.
     pub form: String,
+    /// The chunks of a binary file.
     pub chunks: Vec<Row>,
+    /// What the file defines, or null if it cannot be parsed.
     pub fields: serde_json::Value,
     /// The other files that a model needs.
     pub uses: Vec<String>,
-    /// Why it cannot be used.
+    /// Why the file cannot be used, if it cannot.
     pub error: Option<String>,
 }
 
-/// Shows the chunks even of a file that cannot be used, since that is when they are wanted.
+/// Describes a Division file. It lists the chunks even if the file cannot be used, because that is
+/// when they are most needed.
 pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile> {
     let (bytes, tags, mut reader) = (file.bytes()?, &source.options().tags, source.reader());
     let (form, chunks) = audit::outline(&bytes, tags);
@@ -258,7 +288,7 @@ pub fn show_file<'a>(source: &'a Source, file: &'a PodFile) -> Result<ShownFile>
     })
 }
 
-/// The records that refer to `key`. It decodes the whole source, and passes over bad records.
+/// Finds the records that refer to `key`. It decodes the whole source, and skips bad records.
 pub fn used_by(source: &Source, key: Key) -> Vec<Key> {
     let mut users = Vec::new();
     for archive in source.dats().archives() {

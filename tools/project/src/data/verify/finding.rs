@@ -7,20 +7,23 @@ use serde::Serialize;
 use warpkit_dat::{Archive, Entry, Error, Fault, Key};
 use warpkit_import::Verdict;
 
+/// One thing that is wrong, and where it is.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
+    /// Whether the data is corrupt, absent or unsupported.
     pub verdict: Verdict,
-    /// For something absent, the file that lacks it or asks for it.
+    /// The file that has the problem. For absent data, it is the file that lacks it or asks for it.
     pub file: String,
-    /// `None` for a header, a directory or a Division file.
+    /// The record's key, or `None` for a header, a directory or a Division file.
     pub id: Option<Key>,
     /// The first record that refers to it, or the model that needs it.
     pub referrer: Option<String>,
-    /// In the file: the damage, or else the record's first block.
+    /// The file offset of the damage, or else of the record's first block.
     pub offset: Option<u64>,
-    /// In the record's inflated bytes.
+    /// The offset of the damage in the record's inflated bytes.
     pub record_offset: Option<u64>,
+    /// What is wrong, in words.
     pub problem: String,
 }
 

@@ -1,4 +1,4 @@
-//! Decodes all of a source and follows every reference.
+//! Decodes everything in a source and follows every reference.
 
 mod container;
 mod dats;
@@ -19,61 +19,76 @@ pub use warpkit_import::Verdict;
 
 use crate::files::batch::Progress;
 
-/// What to ask of a source, beyond that nothing in it is corrupt.
+/// What a source must satisfy, in addition to having nothing corrupt.
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Demands {
-    /// Nothing may be absent that a perfect copy of the game would have.
+    /// Fail if anything is absent that a perfect copy of the game would have.
     pub strict: bool,
-    /// It must have the values that are known of the end-of-retail files.
+    /// Fail unless the source has the values that are known of the game's last retail files.
     pub retail: bool,
 }
 
+/// Everything that [`verify`] found.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Report {
+    /// Whether nothing is corrupt and the [`Demands`] are met.
     pub passed: bool,
+    /// The archives that were checked.
     pub archives: Vec<CheckedArchive>,
+    /// The Division files that were checked, if the source has any.
     pub pod_tree: Option<CheckedTree>,
-    /// How many findings have each verdict.
+    /// The number of findings about corrupt data.
     pub corrupt: usize,
+    /// The number of findings about absent data.
     pub absent: usize,
+    /// The number of findings about unsupported data.
     pub unsupported: usize,
-    /// The corrupt first, then the absent, then the unsupported.
+    /// The findings, with corrupt data first, then absent data, then unsupported data.
     pub findings: Vec<Finding>,
     /// Records that are referred to, but that the game never shipped. They do not count as absent.
     pub absent_in_retail: Vec<Finding>,
-    /// What is wrong with rooms that their landblocks no longer count. None of it is a failure.
+    /// Findings about rooms that their landblocks no longer count. They are not failures.
     pub retired_rooms: Vec<Finding>,
-    /// Records of types that have no decoder. Only their chains are checked.
+    /// The number of records of each type that has no decoder. Only their chains of blocks are
+    /// checked.
     pub unsupported_types: BTreeMap<Kind, usize>,
-    /// Images that are no holes: their textures have plainer ones, and the high-resolution archive
-    /// is not there.
+    /// The number of images that were not checked because the high-resolution archive is not there.
+    /// They do not count as absent, because their textures also have plainer images.
     pub highres_images_left_out: usize,
-    /// Oddities that keep nothing from being read.
+    /// Oddities that do not stop anything from being read.
     pub warnings: Vec<String>,
+    /// The comparison with retail, if [`Demands::retail`] asked for it.
     pub retail: Option<Vec<Comparison>>,
 }
 
+/// An archive that was checked.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct CheckedArchive {
+    /// The archive's path.
     pub file: String,
+    /// Which of the game's archives it is.
     pub kind: ArchiveKind,
+    /// The number of records in its directory.
     pub records: usize,
 }
 
+/// A tree of Division files that was checked.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct CheckedTree {
+    /// The number of files.
     pub files: usize,
-    /// Those for which the models were checked.
+    /// The times of day for which the models were checked.
     pub times_of_day: Vec<String>,
-    /// How often each id occurs that the table of chunk ids lacks.
+    /// How often each unknown chunk id occurs.
     pub unknown_chunks: BTreeMap<String, usize>,
 }
 
-/// The report is the same for any number of threads.
+/// Decodes everything in a source and follows every reference. The report is the same for any
+/// number of threads.
 pub fn verify(source: &Source, demands: Demands, progress: Progress) -> Result<Report> {
     let mut report = Report::default();
     dats::check(source, demands, progress, &mut report);

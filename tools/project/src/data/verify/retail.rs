@@ -7,11 +7,14 @@ use serde_json::Value;
 use warpkit_import::Source;
 use warpkit_import::audit::{self, KnownValue, ListedArchive, Observed, Tally};
 
+/// The result of comparing one known value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
+    /// The source has the known value.
     Matching,
+    /// The source has another value, or the value cannot be read.
     Differing,
     /// The record or its archive is not there.
     Absent,
@@ -23,15 +26,20 @@ pub enum Status {
 pub struct Comparison {
     /// An archive, a record's id, or `portal_space`.
     pub subject: &'static str,
+    /// The path to the value within the subject.
     pub field: &'static str,
+    /// The values that retail has, separated by spaces.
     pub expected: &'static str,
+    /// The values that the source has.
     pub found: Vec<Value>,
+    /// Whether the two agree.
     pub status: Status,
-    /// It differs among sound copies, so it never fails.
+    /// Whether the value differs even among undamaged copies. Such a value never fails.
     pub varies: bool,
 }
 
 impl Comparison {
+    /// Whether this comparison makes the check fail.
     pub fn fails(&self) -> bool {
         self.status == Status::Differing && !self.varies
     }
