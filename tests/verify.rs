@@ -105,6 +105,7 @@ fn broken_and_crossed_chains_are_corrupt() {
     patch(&sandbox, mesh.offset, 0);
     assert_eq!(only_finding(&sandbox, 1)["offset"], mesh.offset);
     // Any bytes are valid audio samples, so only the shared blocks give this away.
+    sandbox.remove(PORTAL);
     sandbox.ok("sample game");
     patch(&sandbox, entry(&sandbox, 0x0A00_0246).offset, image.offset);
     sandbox.run("verify game").exits(1).says(&[

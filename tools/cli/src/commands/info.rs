@@ -9,12 +9,12 @@ use crate::console::{self, Console, counted};
 /// Summarize the archives and files that a source holds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit info game")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(crate) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let info = args.source.with_whole_tree(|source| Ok(inspect::info(source)))?;
     console.print(&info, |out| {
         for archive in &info.archives {

@@ -8,7 +8,7 @@ use crate::console::{self, Console};
 /// List a source's records or files, with their types and sizes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit ls game --type Wave")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// List only these types. `warpkit info` shows the names of the types
@@ -16,7 +16,7 @@ pub struct Args {
     types: Vec<String>,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(crate) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let listing = args.source.with(|source| inspect::list(source, &args.types))?;
     console.print(&listing, |out| {
         for entry in &listing.entries {

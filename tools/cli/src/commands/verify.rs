@@ -15,7 +15,7 @@ const SHOWN: usize = 10;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit verify game --retail\n\n\
     The exit status is 1 if anything is corrupt. Absent and unsupported data is only reported.")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// Also fail if a record or file that is referred to is absent, unless the game never shipped it
@@ -26,7 +26,7 @@ pub struct Args {
     retail: bool,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(crate) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut demands = Demands::default();
     (demands.strict, demands.retail) = (args.strict, args.retail);
     let report = args
