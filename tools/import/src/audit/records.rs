@@ -54,7 +54,6 @@ pub struct RecordChecker<'a> {
     dats: &'a Dats,
     /// Every listed key, sorted.
     present: Vec<Key>,
-    has_highres: bool,
     keeps_totals: bool,
     context: CheckContext,
 }
@@ -67,8 +66,7 @@ impl<'a> RecordChecker<'a> {
             present.extend(entries.iter().map(|entry| archive.kind().key(entry.id)));
         }
         present.sort();
-        let has_highres = dats.archive(ArchiveKind::Highres).is_some();
-        Self { dats, present, has_highres, keeps_totals, context: CheckContext::default() }
+        Self { dats, present, keeps_totals, context: CheckContext::default() }
     }
 
     /// Takes from the first pass's tally what the remaining records are checked against.
@@ -105,9 +103,7 @@ impl<'a> RecordChecker<'a> {
 
     fn follow_references(&self, holder: Key, record: &Record, tally: &mut Tally) {
         let is_optional = |key: Key| match record {
-            Record::SurfaceTexture(texture) if !self.has_highres => {
-                texture.images.last() != Some(&key.id())
-            }
+            Record::SurfaceTexture(texture) => self.dats.is_optional_image(texture, key.id()),
             _ => false,
         };
         let is_retired = LazyCell::new(|| self.dats.is_retired_room(holder));
