@@ -5,50 +5,79 @@ use warpkit_flow::{Event, tick_at};
 use warpkit_raster::Renderer;
 use warpkit_scene::Image;
 
-use crate::parameters::{Kind, LEAD, TAIL, TICK_RATE, TIME, parameter};
-use crate::world::{Outlook, STAND_IN_NOTE, WORLD_EYE, WORLD_HEADING, veil};
-use crate::{Effect, Error, Parameter, Settings, World, camera};
+use crate::cache::LastValue;
+use crate::effect::Effect;
+use crate::error::Error;
+use crate::parameters::{NoEffect, Parameter, Settings, number, parameters, shared, triple};
+use crate::stage::{camera, screen};
+use crate::world::{STAND_IN_NOTE, World, WorldView};
 
-#[derive(Debug)]
-pub struct Pad {
-    world: Option<World>,
+parameters! {
+    struct PadParameters {
+        time: f64 = shared::TIME,
+        tick_rate: f64 = shared::TICK_RATE,
+        lead: f64 = shared::LEAD,
+        tail: f64 = shared::TAIL,
+        flash: f64 = number(0.0, 60.0, "how many seconds the flash takes to fade")
+            .default("0.6")
+            .in_timeline(),
+        color: [f64; 3] = triple(0.0, 1.0, "the colour of the flash").default("0.8,1,0.85"),
+        fov: f64 = shared::FOV.default("60"),
+        world_eye: Option<[f64; 3]> = shared::WORLD_EYE,
+        world_heading: Option<f64> = shared::WORLD_HEADING,
+    }
 }
 
-impl Pad {
-    pub const PARAMETERS: &[Parameter] = &[
-        TIME,
-        TICK_RATE,
-        LEAD,
-        TAIL,
-        parameter("flash", Kind::Number(0.0, 60.0), "0.6", "seconds for the flash to fade")
-            .in_timeline(),
-        parameter("color", Kind::Triple(0.0, 1.0), "0.8,1,0.85", "the colour of the flash"),
-        parameter("fov", Kind::Number(1.0, 179.0), "60", "the vertical field of view, in degrees"),
-        WORLD_EYE,
-        WORLD_HEADING,
-    ];
-
-    pub fn new(world: Option<World>) -> Self {
-        Self { world }
-    }
-
-    /// What the settings make happen.
-    pub fn scenario(settings: &Settings) -> PadScenario {
-        let mut scenario = PadScenario::plain(settings.number("lead"));
-        scenario.tick_rate = settings.number("tick_rate");
-        scenario.pads.iter_mut().for_each(|pad| pad.overlay_seconds = settings.number("flash"));
+impl PadParameters {
+    fn scenario(&self) -> PadScenario {
+        let mut scenario = PadScenario::plain(self.lead);
+        scenario.tick_rate = self.tick_rate;
+        for pad in &mut scenario.pads {
+            pad.overlay_seconds = self.flash;
+        }
         scenario
     }
 }
 
-/// When the flash starts, and how long it lasts.
-fn flash(settings: &Settings) -> Result<(f64, f64), Error> {
-    let mut overlays =
-        Pad::scenario(settings).run()?.events.into_iter().filter_map(|cue| match cue.event {
-            Event::Overlay { seconds, .. } => Some((cue.time, seconds)),
-            _ => None,
-        });
-    Ok(overlays.next().unwrap_or_default())
+/// When the flash starts and how long it lasts, in seconds.
+#[derive(Debug, Clone, Copy, Default)]
+struct Flash {
+    start: f64,
+    length: f64,
+}
+
+/// The flash of colour that a player sees on arriving at a teleporter pad.
+#[derive(Debug)]
+pub struct Pad {
+    world: Option<World>,
+    flash: LastValue<PadScenario, Flash>,
+}
+
+impl Pad {
+    /// The parameters of this effect, in the order in which the help lists them.
+    pub const PARAMETERS: &[Parameter] = PadParameters::TABLE;
+
+    /// Creates the effect. Without a world, the flash is drawn over a stand-in.
+    pub fn new(world: Option<World>) -> Self {
+        Self { world, flash: LastValue::default() }
+    }
+
+    /// Returns the scenario that the settings describe, in which one player steps on a pad.
+    pub fn scenario(settings: &Settings) -> PadScenario {
+        PadParameters::read(settings).scenario()
+    }
+
+    fn flash(&self, parameters: &PadParameters) -> Result<Flash, Error> {
+        let flash = self.flash.get_or_make(parameters.scenario(), |scenario| {
+            for cue in scenario.run()?.events {
+                if let Event::Overlay { seconds, .. } = cue.event {
+                    return Ok(Flash { start: cue.time, length: seconds });
+                }
+            }
+            Ok(Flash::default())
+        })?;
+        Ok(*flash)
+    }
 }
 
 impl Effect for Pad {
@@ -62,37 +91,66 @@ impl Effect for Pad {
         renderer: &mut Renderer,
         frame: &mut Image,
     ) -> Result<(), Error> {
-        let (aspect, plane) =
-            (camera::aspect(frame), camera::view_distance(settings.number("fov")));
-        let outlook = Outlook {
-            clip_from_view: camera::projection(plane, aspect, 0.1, 4000.0),
-            spread: [aspect / plane, 1.0 / plane],
+        let parameters = PadParameters::read(settings);
+        let (aspect, view_distance) =
+            (camera::aspect(frame), camera::view_distance(parameters.fov));
+        let mut draws = World::or_stand_in(&self.world).draws(&WorldView {
+            clip_from_view: camera::projection(view_distance, aspect, 0.1, 4000.0),
+            half_size: [aspect / view_distance, 1.0 / view_distance],
             distance: 1000.0,
-        };
-        let mut draws = World::or_stand_in(&self.world).draws(&outlook, settings);
-        let (start, seconds) = flash(settings)?;
-        let (age, [red, green, blue]) =
-            (settings.number("time") - start, settings.triple("color").unwrap_or_default());
-        draws.extend(
-            (0.0..seconds)
-                .contains(&age)
-                .then(|| veil([red, green, blue, 1.0 - age / seconds].map(|part| part as f32))),
-        );
+            eye: parameters.world_eye,
+            heading: parameters.world_heading,
+            seconds: parameters.time,
+        });
+        let flash = self.flash(&parameters)?;
+        let age = parameters.time - flash.start;
+        if (0.0..flash.length).contains(&age) {
+            let [red, green, blue] = parameters.color;
+            let color = [red, green, blue, 1.0 - age / flash.length];
+            draws.push(screen::overlay(color.map(|part| part as f32)));
+        }
         Ok(renderer.render(&draws, [0; 3], frame)?)
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {
-        let (start, seconds) = flash(settings).unwrap_or_default();
-        tick_at(start + seconds + settings.number("tail"), fps) + 1
+        let parameters = PadParameters::read(settings);
+        let flash = self.flash(&parameters).unwrap_or_default();
+        tick_at(flash.start + flash.length + parameters.tail, fps) + 1
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
-        let placement = World::placement_rule(&self.world);
-        let backdrop = (placement.0, &["fov"][..], "on a backdrop, which always fills the view");
-        let mut notes = settings.notes_on_overridden(&[placement, backdrop]);
+        let mut notes = settings.notes_on_overridden(&[
+            World::placement_rule(&self.world),
+            NoEffect {
+                when: !World::is_model(&self.world),
+                names: &[NAMES.fov],
+                reason: "on a backdrop, which always fills the view",
+            },
+        ]);
         if self.world.is_none() {
             notes.push(STAND_IN_NOTE.into());
         }
         notes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_scenes::frame;
+
+    #[test]
+    fn the_flash_fades_over_the_time_that_each_frame_is_given() {
+        let black = World::backdrop(&Image::filled(1, 1, [0, 0, 0, 255])).unwrap();
+        let pad = Pad::new(Some(black));
+        let red = |time, flash| {
+            let values = [("lead", "1"), ("color", "1,0,0"), ("time", time), ("flash", flash)];
+            frame(&pad, &values).pixel(5, 5)[0]
+        };
+        assert_eq!(
+            [red("0.9", "1"), red("1", "1"), red("1.8", "1"), red("2", "1")],
+            [0, 255, 51, 0]
+        );
+        assert_eq!(red("1.8", "2"), 153);
     }
 }

@@ -1,141 +1,138 @@
-//! Any model or dungeon: framed by itself, or from a chosen camera.
+//! Shows any model or dungeon, either framed automatically or from a chosen camera.
+
+use std::sync::OnceLock;
 
 use glam::{DMat4, DVec3};
 use warpkit_raster::Renderer;
-use warpkit_scene::{Clip, Image, Scene};
+use warpkit_scene::{Image, Scene};
 
-use crate::parameters::{Kind, MIP_LEVELS, TICK_RATE, TIME, parameter};
-use crate::stage::{CULL_WORDS, Light, Shot, Stage};
-use crate::{Effect, Error, Parameter, Settings, camera};
+use crate::effect::{Effect, endless_frame_count};
+use crate::error::Error;
+use crate::parameters::{
+    NoEffect, Parameter, Settings, number, parameters, shared, switch, text, triple, whole,
+};
+use crate::stage::framing::BoundingSphere;
+use crate::stage::{FaceCulling, Light, Stage, StageView, camera, limit_mip_levels};
 
-/// A clip is framed by this many of its poses, so that the camera holds still while it plays.
-const FRAMING_POSES: usize = 8;
+parameters! {
+    struct PreviewParameters {
+        time: f64 = shared::TIME,
+        #[expect(dead_code, reason = "a sequence sets it on every effect")]
+        tick_rate: f64 = shared::TICK_RATE,
+        yaw: f64 = number(-1e6, 1e6,
+            "the camera's angle around the model, in degrees; 0 looks at the model's front")
+            .default("30"),
+        pitch: f64 = number(-90.0, 90.0, "the camera's angle above the model, in degrees")
+            .default("20"),
+        zoom: f64 = number(0.01, 1000.0, "how close the camera is; at 1 the whole model fits")
+            .default("1"),
+        eye: Option<[f64; 3]> = triple(-1e6, 1e6,
+            "where the camera stands, in glTF's axes; this replaces yaw, pitch and zoom"),
+        target: Option<[f64; 3]> = triple(-1e6, 1e6,
+            "the point that the camera looks at; by default it is the middle of the model"),
+        fov: f64 = shared::FOV.default("40"),
+        turntable: f64 = number(0.0, 3600.0,
+            "how many seconds the model takes to turn once; at 0 it stands still")
+            .default("0"),
+        clip: Option<String> = text("the clip to play, by its name or by its number from 0"),
+        frame: Option<u32> = whole(0, 10_000_000,
+            "the frame of the clip to hold; if no clip is set, the first clip is used"),
+        light: bool = switch("whether the model is lit; off shows the plain textures")
+            .default("on"),
+        cull: FaceCulling = shared::CULL,
+        background: [f64; 3] = triple(0.0, 1.0, "the colour behind the model")
+            .default("0.16,0.17,0.2"),
+        mip_levels: Option<u32> = shared::MIP_LEVELS,
+    }
+}
 
-/// A model, lit from beside the camera.
+/// A view of one model, which is lit from beside the camera.
 #[derive(Debug)]
 pub struct Preview {
     stage: Stage,
+    /// The model's bounds at rest. They are measured when a frame first needs them.
+    rest_bounds: OnceLock<BoundingSphere>,
+    /// The same for each of the model's clips.
+    clip_bounds: Vec<OnceLock<BoundingSphere>>,
 }
 
 impl Preview {
-    pub const PARAMETERS: &[Parameter] = &[
-        TIME,
-        TICK_RATE,
-        parameter(
-            "yaw",
-            Kind::Number(-1e6, 1e6),
-            "30",
-            "degrees round the model; 0 faces its front",
-        ),
-        parameter("pitch", Kind::Number(-90.0, 90.0), "20", "degrees above it"),
-        parameter("zoom", Kind::Number(0.01, 1000.0), "1", "1 frames the whole model"),
-        parameter(
-            "eye",
-            Kind::Triple(-1e6, 1e6),
-            "",
-            "the camera's place in glTF's axes, in place of yaw, pitch and zoom",
-        ),
-        parameter(
-            "target",
-            Kind::Triple(-1e6, 1e6),
-            "",
-            "what it looks at; by default the model's middle",
-        ),
-        parameter("fov", Kind::Number(1.0, 179.0), "40", "the vertical field of view, in degrees"),
-        parameter(
-            "turntable",
-            Kind::Number(0.0, 3600.0),
-            "0",
-            "seconds for one turn; 0 stands still",
-        ),
-        parameter("clip", Kind::Text, "", "the clip to play, by name or by its number from 0"),
-        parameter(
-            "frame",
-            Kind::Whole(0.0, 1e7),
-            "",
-            "pins a pose of the clip, by default of the first",
-        ),
-        parameter("light", Kind::Switch, "on", "off shows the plain textures"),
-        parameter("cull", CULL_WORDS, "cw", "the winding to drop"),
-        parameter(
-            "background",
-            Kind::Triple(0.0, 1.0),
-            "0.16,0.17,0.2",
-            "the colour behind the model",
-        ),
-        MIP_LEVELS,
-    ];
+    /// The parameters of this effect, in the order in which the help lists them.
+    pub const PARAMETERS: &[Parameter] = PreviewParameters::TABLE;
 
+    /// Prepares a scene for drawing. It fails if the scene has no triangles.
     pub fn new(scene: Scene) -> Result<Self, Error> {
         if scene.triangle_count() == 0 {
-            return Err(Error::Unfit("it has no polygon that is drawn"));
+            return Err(Error::Unfit("the model has no visible polygons"));
         }
-        Ok(Self { stage: Stage::new(scene)? })
+        let clip_bounds = vec![OnceLock::new(); scene.clips.len()];
+        Ok(Self { stage: Stage::new(scene)?, rest_bounds: OnceLock::new(), clip_bounds })
     }
 
-    fn clip(&self, settings: &Settings) -> Result<Option<&Clip>, Error> {
-        let clips = &self.stage.scene.clips;
-        let Some(name) = settings.text("clip").or(settings.text("frame").and(Some("0"))) else {
-            return Ok(None);
+    /// Returns the index of the clip to show, or `None` if the model is at rest.
+    fn clip_index(&self, parameters: &PreviewParameters) -> Result<Option<usize>, Error> {
+        let name = match (&parameters.clip, parameters.frame) {
+            (Some(name), _) => name.as_str(),
+            (None, Some(_)) => "0",
+            (None, None) => return Ok(None),
         };
-        let named =
-            clips.iter().find(|clip| clip.name.eq_ignore_ascii_case(name.trim_start_matches("0x")));
-        let found = named.or_else(|| clips.get(name.parse::<usize>().ok()?));
+        let clips = &self.stage.scene().clips;
+        let named = clips
+            .iter()
+            .position(|clip| clip.name.eq_ignore_ascii_case(name.trim_start_matches("0x")));
+        let found = named.or_else(|| name.parse().ok().filter(|&index| index < clips.len()));
         found.map(Some).ok_or_else(|| {
             let names: Vec<&str> = clips.iter().take(20).map(|clip| clip.name.as_str()).collect();
             let expected =
                 format!("one of the model's {} clips {names:?}; --clips adds more", clips.len());
-            Error::BadValue { name: "clip", found: name.into(), expected }
+            Error::BadValue { name: NAMES.clip.as_str(), found: name.into(), expected }
         })
     }
 
-    fn pose(&self, settings: &Settings, clip: Option<&Clip>) -> Result<Vec<DMat4>, Error> {
-        let Some(clip) = clip else { return Ok(self.stage.scene.world_matrices(None)) };
-        let key = settings
-            .optional_number("frame")
-            .map_or_else(|| clip.key_at(settings.number("time")), |frame| frame as usize);
-        self.stage.pose_at(clip, key)
+    fn bounds(&self, clip_index: Option<usize>) -> BoundingSphere {
+        let scene = self.stage.scene();
+        let known = clip_index.map_or(&self.rest_bounds, |index| &self.clip_bounds[index]);
+        *known
+            .get_or_init(|| BoundingSphere::of(scene, clip_index.map(|index| &scene.clips[index])))
+    }
+
+    fn pose(
+        &self,
+        parameters: &PreviewParameters,
+        clip_index: Option<usize>,
+    ) -> Result<Vec<DMat4>, Error> {
+        let Some(index) = clip_index else { return Ok(self.stage.rest_pose().to_vec()) };
+        let clip = &self.stage.scene().clips[index];
+        let key =
+            parameters.frame.map_or_else(|| clip.key_at(parameters.time), |frame| frame as usize);
+        self.stage.pose_at(clip, key, NAMES.frame.as_str())
     }
 }
 
-/// The centre and radius of a sphere round all that is drawn.
-pub(crate) fn bounds(scene: &Scene, clip: Option<&Clip>) -> (DVec3, f64) {
-    let poses: Vec<Vec<DMat4>> = match clip {
-        None => vec![scene.world_matrices(None)],
-        Some(clip) => (0..FRAMING_POSES)
-            .map(|step| {
-                scene.world_matrices(Some((
-                    clip,
-                    step * (clip.times.len() - 1) / (FRAMING_POSES - 1),
-                )))
-            })
-            .collect(),
+/// Places the camera. Returns the matrices from world space to view space, and from view space to
+/// clip space.
+fn place_camera(
+    parameters: &PreviewParameters,
+    bounds: BoundingSphere,
+    aspect: f64,
+) -> (DMat4, DMat4) {
+    let BoundingSphere { centre, radius } = bounds;
+    let view_distance = camera::view_distance(parameters.fov);
+    let tightest = view_distance / aspect.min(1.0);
+    let distance = radius * (1.0 + tightest * tightest).sqrt() / parameters.zoom;
+    let target = parameters.target.map_or(centre, DVec3::from);
+    let offset = match parameters.eye {
+        Some(eye) => DVec3::from(eye) - target,
+        None => camera::bearing(parameters.yaw, parameters.pitch) * distance,
     };
-    let points = || {
-        poses.iter().flat_map(|pose| {
-            scene.placed_primitives().flat_map(|(node, primitive)| {
-                let matrix = pose[node];
-                primitive.positions.iter().map(move |position| {
-                    matrix.transform_point3(DVec3::from(position.map(f64::from)))
-                })
-            })
-        })
-    };
-    let centre = camera::middle(points());
-    (centre, points().map(|point| point.distance(centre)).fold(1e-6, f64::max))
-}
-
-/// The direction from a model to a camera at these angles, in degrees.
-pub(crate) fn bearing(yaw: f64, pitch: f64) -> DVec3 {
-    let ((yaw_sine, yaw_cosine), (sine, cosine)) =
-        (libm::sincos(yaw.to_radians()), libm::sincos(pitch.to_radians()));
-    DVec3::new(yaw_sine * cosine, sine, yaw_cosine * cosine)
-}
-
-/// From above and left of the camera.
-pub(crate) fn studio_light(view_from_world: &DMat4) -> Light {
-    let toward = view_from_world.transpose().transform_vector3(DVec3::new(-0.3, 0.4, 0.5));
-    Light { ambient: 0.45, toward, use_diffuse: false }
+    let period = parameters.turntable;
+    let turns = if period > 0.0 { (parameters.time / period).fract() } else { 0.0 };
+    let offset = DMat4::from_rotation_y(-turns * std::f64::consts::TAU).transform_vector3(offset);
+    let far = 2.0 * ((target + offset).distance(centre) + radius);
+    (
+        camera::look(target + offset, -offset, DVec3::Y),
+        camera::projection(view_distance, aspect, far * 1e-5, far),
+    )
 }
 
 impl Effect for Preview {
@@ -149,47 +146,33 @@ impl Effect for Preview {
         renderer: &mut Renderer,
         frame: &mut Image,
     ) -> Result<(), Error> {
-        let (clip, seconds, aspect) =
-            (self.clip(settings)?, settings.number("time"), camera::aspect(frame));
-        let (centre, radius) = bounds(&self.stage.scene, clip);
-        let plane = camera::view_distance(settings.number("fov"));
-        let tightest = plane / aspect.min(1.0);
-        let distance = radius * (1.0 + tightest * tightest).sqrt() / settings.number("zoom");
-        let target = settings.triple("target").map_or(centre, DVec3::from);
-        let framed = bearing(settings.number("yaw"), settings.number("pitch")) * distance;
-        let offset = settings.triple("eye").map_or(framed, |eye| DVec3::from(eye) - target);
-        let period = settings.number("turntable");
-        let turns = if period > 0.0 { (seconds / period).fract() } else { 0.0 };
-        let offset =
-            DMat4::from_rotation_y(-turns * std::f64::consts::TAU).transform_vector3(offset);
-
-        let view = camera::look(target + offset, -offset, DVec3::Y);
-        let far = 2.0 * ((target + offset).distance(centre) + radius);
-        let shot = Shot {
-            clip_from_world: camera::projection(plane, aspect, far * 1e-5, far) * view,
-            pose: self.pose(settings, clip)?,
-            light: settings.switch("light").then(|| studio_light(&view)),
-            culling: settings.choice("cull"),
-            seconds,
-        };
-        let background = settings
-            .triple("background")
-            .unwrap_or_default()
-            .map(|channel| (channel * 255.0 + 0.5) as u8);
-        Ok(renderer.render(&settings.limit_mips(self.stage.draws(&shot)), background, frame)?)
+        let parameters = PreviewParameters::read(settings);
+        let clip_index = self.clip_index(&parameters)?;
+        let (view_from_world, clip_from_view) =
+            place_camera(&parameters, self.bounds(clip_index), camera::aspect(frame));
+        let mut draws = self.stage.draws(&StageView {
+            clip_from_world: clip_from_view * view_from_world,
+            pose: &self.pose(&parameters, clip_index)?,
+            light: parameters.light.then(|| Light::studio(&view_from_world)),
+            culling: parameters.cull,
+            seconds: parameters.time,
+        });
+        limit_mip_levels(&mut draws, parameters.mip_levels);
+        let background = parameters.background.map(|channel| (channel * 255.0 + 0.5) as u8);
+        Ok(renderer.render(&draws, background, frame)?)
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
-        let is_given = |name| settings.given().contains_key(name);
-        let mut notes = settings.notes_on_overridden(&[(
-            is_given("eye"),
-            &["yaw", "pitch", "zoom"],
-            "while `eye` places the camera",
-        )]);
-        let moves = (is_given("clip") && !is_given("frame"))
-            || settings.number("turntable") > 0.0
-            || self.stage.scene.materials.iter().any(|material| material.scroll.is_some());
-        if settings.number("time") > 0.0 && !moves {
+        let parameters = PreviewParameters::read(settings);
+        let mut notes = settings.notes_on_overridden(&[NoEffect {
+            when: parameters.eye.is_some(),
+            names: &[NAMES.yaw, NAMES.pitch, NAMES.zoom],
+            reason: "while `eye` places the camera",
+        }]);
+        let moves = (settings.is_given(NAMES.clip) && parameters.frame.is_none())
+            || parameters.turntable > 0.0
+            || self.stage.scene().materials.iter().any(|material| material.scroll.is_some());
+        if parameters.time > 0.0 && !moves {
             notes.push(
                 "the time has no effect, because nothing moves. Set `clip` or `turntable`".into(),
             );
@@ -198,10 +181,39 @@ impl Effect for Preview {
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {
-        let turn = Some(settings.number("turntable")).filter(|&seconds| seconds > 0.0);
-        let seconds = turn.or(self.clip(settings).ok().flatten().map(|clip| clip.duration));
-        seconds.map_or(crate::endless_frame_count(fps), |seconds| {
-            ((seconds * fps).round() as u64).max(1)
-        })
+        let parameters = PreviewParameters::read(settings);
+        let seconds = if parameters.turntable > 0.0 {
+            parameters.turntable
+        } else if let Ok(Some(index)) = self.clip_index(&parameters) {
+            self.stage.scene().clips[index].duration
+        } else {
+            return endless_frame_count(fps);
+        };
+        ((seconds * fps).round() as u64).max(1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warpkit_scene::{Clip, Track, Transform};
+
+    use super::*;
+    use crate::test_scenes::{frame, triangle};
+
+    #[test]
+    fn each_clip_is_framed_by_its_own_bounds() {
+        let mut scene = triangle();
+        for x in [100.0, -100.0] {
+            let mut clip = Clip::default();
+            (clip.times, clip.duration) = (vec![0.0], 1.0);
+            let keys = vec![Transform { translation: [x, 0.0, 0.0], ..Transform::default() }];
+            clip.tracks.push(Track { node: 0, keys });
+            scene.clips.push(clip);
+        }
+        let preview = Preview::new(scene).unwrap();
+        for clip in ["", "0", "1", "0", ""] {
+            let picture = frame(&preview, &[("clip", clip), ("light", "off")]);
+            assert_eq!(picture.pixel(16, 12), [255; 4], "clip {clip:?}");
+        }
     }
 }

@@ -6,14 +6,14 @@ use serde::Serialize;
 use warpkit_flow::State;
 use warpkit_scene::{Node, Scene};
 
-/// A longer track would take hundreds of megabytes, so it is left out.
+/// A longer list of ticks would take hundreds of megabytes, so it is left out.
 const MAX_TICKS: usize = 250_000;
 
-/// An effect's camera, light and track. It serialises to the keys that a cue sheet adds to its
-/// events.
+/// An effect's camera and light, and its values at each tick. It serialises to the keys that a cue
+/// sheet has beside its events.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Staging {
-    /// The picture that `view_distance` and `near` were worked out for.
+    /// The size of the picture that `view_distance` and `near` were worked out for.
     pub(crate) size: [u32; 2],
     pub(crate) camera: Camera,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +22,7 @@ pub struct Staging {
     pub(crate) ticks: Ticks,
 }
 
-/// The camera at rest: without roll and without zoom.
+/// The camera at rest, before any roll or zoom.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct Camera {
     pub eye: [f64; 3],
@@ -90,16 +90,16 @@ pub(crate) enum TickValues {
 }
 
 impl Ticks {
-    pub fn at_rate(rate: f64) -> Self {
+    pub(crate) fn at_rate(rate: f64) -> Self {
         Self { rate, list: Vec::new() }
     }
 
     /// The time of the tick that will be added next.
-    pub fn next_time(&self) -> f64 {
+    pub(crate) fn next_time(&self) -> f64 {
         self.list.len() as f64 / self.rate
     }
 
-    pub fn push(&mut self, state: State, values: TickValues) {
+    pub(crate) fn push(&mut self, state: State, values: TickValues) {
         if !self.is_too_long() {
             self.list.push(Tick { tick: self.list.len(), time: self.next_time(), state, values });
         }
@@ -111,22 +111,22 @@ impl Ticks {
 }
 
 impl Staging {
-    /// Says so if the track was too long to be given.
+    /// Returns a note if the flow has so many ticks that they were left out.
     pub fn note(&self) -> Option<String> {
         self.ticks.is_too_long().then(|| {
-            format!("the flow is past the limit of {MAX_TICKS} ticks in a track, so `ticks` is left out. Lower the tick rate, or shorten the flow")
+            format!("the flow is longer than the limit of {MAX_TICKS} ticks, so `ticks` is left out. Lower the tick rate, or shorten the flow")
         })
     }
 
-    /// Puts these numbers into the scene's `extras`.
+    /// Adds the same keys that a cue sheet has to the scene's `extras`.
     pub fn add_to_extras(&self, scene: &mut Scene) {
         if let serde_json::Value::Object(keys) = serde_json::json!(self) {
             scene.extras.extend(keys);
         }
     }
 
-    /// Adds the camera and the light as nodes, and rests the scene in its first clip's first pose,
-    /// so that an editor opens on the effect as a player sees it.
+    /// Adds the camera and the light as nodes, and puts the scene in the first pose of its first
+    /// clip, so that an editor opens on the effect as a player sees it.
     pub fn add_as_nodes(&self, scene: &mut Scene) {
         for track in scene.clips.iter().take(1).flat_map(|clip| &clip.tracks) {
             if let Some(&first) = track.keys.first() {
@@ -150,9 +150,9 @@ impl Staging {
     }
 }
 
-/// An upright node whose -Z points along `forward`.
+/// Makes an upright node whose -Z points along `forward`.
 fn facing(name: &str, place: [f64; 3], forward: DVec3) -> Node {
-    let turn = crate::camera::look(DVec3::ZERO, forward, DVec3::Y).transpose();
+    let turn = crate::stage::camera::look(DVec3::ZERO, forward, DVec3::Y).transpose();
     let mut node = Node::new(name, None, None);
     node.transform.translation = place.map(|part| part as f32);
     node.transform.rotation = DQuat::from_mat4(&turn).as_quat().to_array();

@@ -4,83 +4,69 @@ use std::sync::LazyLock;
 
 use glam::{DMat4, DVec3};
 use warpkit_raster::{Draw, Texture};
-use warpkit_scene::{Blend, Image, Scene, Wrap};
+use warpkit_scene::{Image, Scene};
 
-use crate::parameters::{Kind, parameter};
-use crate::preview::{bearing, bounds, studio_light};
-use crate::stage::{Culling, Shot, Stage};
-use crate::{Error, Parameter, Settings, camera};
+use crate::error::Error;
+use crate::parameters::NoEffect;
+use crate::parameters::shared::{WORLD_EYE, WORLD_HEADING};
+use crate::stage::framing::BoundingSphere;
+use crate::stage::{FaceCulling, Light, Stage, StageView, camera, screen};
 
-pub(crate) const WORLD_EYE: Parameter = parameter(
-    "world_eye",
-    Kind::Triple(-1e6, 1e6),
-    "",
-    "the eye in a --world, in glTF's axes; by default in its first room, or before the model",
-);
-pub(crate) const WORLD_HEADING: Parameter = parameter(
-    "world_heading",
-    Kind::Number(-1e6, 1e6),
-    "",
-    "degrees clockwise from north that the eye looks in a --world",
-);
-
-const CORNERS: [[f32; 3]; 4] =
-    [[-1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, -1.0, 0.0]];
-const UVS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-const TRIANGLES: [[u32; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
-
-pub(crate) const STAND_IN_NOTE: &str =
-    "the world is in view and none was given, so a stand-in is drawn; see --world and --backdrop";
-
-/// A coloured sheet over the whole picture.
-pub(crate) fn veil(color: [f32; 4]) -> Draw<'static> {
-    let mut draw = Draw::new(&CORNERS, &UVS, &TRIANGLES);
-    draw.matrix = DMat4::from_translation(DVec3::NEG_Z).to_cols_array();
-    (draw.tint, draw.blend, draw.depth_write) = (color, Blend::Alpha, false);
-    draw
-}
+pub(crate) const STAND_IN_NOTE: &str = "the world is in view, but no world was given, so a stand-in is drawn; see --world and --backdrop";
 
 /// How the world is seen in one frame.
-pub(crate) struct Outlook {
+pub(crate) struct WorldView {
     pub clip_from_view: DMat4,
-    /// Half the width and height that the normal view spans at a distance of 1.
-    pub spread: [f64; 2],
-    /// How far off a backdrop stands. A model is scaled about the eye to reach as far, which changes
-    /// only its depth.
+    /// Half of the width and height that the view spans at a distance of 1, without any zoom.
+    pub half_size: [f64; 2],
+    /// How far away a backdrop stands. A model is scaled about the eye until it reaches as far,
+    /// which changes only its depth values.
     pub distance: f64,
+    /// Where the camera stands in a model, if the user has said so.
+    pub eye: Option<[f64; 3]>,
+    /// Where the camera faces in a model, in degrees clockwise from north, if the user has said so.
+    pub heading: Option<f64>,
+    /// The time, which moves scrolling textures.
+    pub seconds: f64,
 }
 
-/// The world around an effect.
+/// The surroundings that an effect shows before and after the teleport.
 #[derive(Debug)]
 pub struct World(Content);
 
 #[derive(Debug)]
 enum Content {
     Backdrop(Texture),
-    Model { stage: Box<Stage>, centre: DVec3, radius: f64 },
+    Model { stage: Box<Stage>, bounds: BoundingSphere },
 }
 
 impl World {
-    /// A picture that fills the normal view.
+    /// Creates a world from a picture, which fills the normal view.
     pub fn backdrop(image: &Image) -> Result<Self, Error> {
         Ok(Self(Content::Backdrop(Texture::new(image)?)))
     }
 
-    /// A dungeon, seen from inside, or a model, seen from its front.
+    /// Creates a world from a scene. A dungeon is seen from inside, and a model from its front.
     pub fn model(scene: Scene) -> Result<Self, Error> {
         if scene.triangle_count() == 0 {
-            return Err(Error::Unfit("the world has no polygon that is drawn"));
+            return Err(Error::Unfit("the world has no visible polygons"));
         }
-        let (centre, radius) = bounds(&scene, None);
-        Ok(Self(Content::Model { stage: Stage::new(scene)?.into(), centre, radius }))
+        let bounds = BoundingSphere::of(&scene, None);
+        Ok(Self(Content::Model { stage: Stage::new(scene)?.into(), bounds }))
     }
 
-    /// The rule for [`Settings::notes_on_overridden`] that only a model has places to stand in.
-    pub(crate) fn placement_rule(
-        given: &Option<World>,
-    ) -> (bool, &'static [&'static str], &'static str) {
-        let is_model = matches!(given, Some(World(Content::Model { .. })));
-        (!is_model, &["world_eye", "world_heading"], "without a dungeon or a model as the world")
+    /// Returns whether a world was given and is a model, as opposed to a flat picture.
+    pub(crate) fn is_model(given: &Option<World>) -> bool {
+        matches!(given, Some(World(Content::Model { .. })))
+    }
+
+    /// Returns the rule that the camera can only be placed in a world that is a model.
+    pub(crate) fn placement_rule(given: &Option<World>) -> NoEffect<'static> {
+        NoEffect {
+            when: !Self::is_model(given),
+            names: const { &[WORLD_EYE.name(), WORLD_HEADING.name()] },
+            reason: "without a dungeon or a model as the world",
+        }
     }
 
     pub(crate) fn or_stand_in(given: &Option<World>) -> &World {
@@ -88,7 +74,7 @@ impl World {
         given.as_ref().unwrap_or_else(|| &STAND_IN)
     }
 
-    /// A chequered plain under a sky, so that a frame of the world is never just black.
+    /// Makes a chequered plain under a sky, so that a frame of the world is never just black.
     fn stand_in() -> Self {
         let image = Image::from_fn(640, 480, |x, y| {
             let (across, down) = (f64::from(x) - 319.5, f64::from(y) - 239.5);
@@ -107,36 +93,31 @@ impl World {
         Self::backdrop(&image).expect("its size is within the limit")
     }
 
-    pub(crate) fn draws(&self, outlook: &Outlook, settings: &Settings) -> Vec<Draw<'_>> {
-        let Outlook { clip_from_view, spread: [wide, tall], distance } = *outlook;
-        let texture = match self.0 {
-            Content::Backdrop(ref texture) => texture,
-            Content::Model { ref stage, centre, radius } => {
-                let inside =
-                    stage.scene.viewpoint.map(|eye| (DVec3::from(eye.map(f64::from)), 0.0));
-                let (eye, heading) = inside.unwrap_or((centre + DVec3::Z * 2.2 * radius, 180.0));
-                let eye = settings.triple("world_eye").map_or(eye, DVec3::from);
-                let view = camera::look(
-                    eye,
-                    bearing(-settings.optional_number("world_heading").unwrap_or(heading), 0.0),
-                    DVec3::Y,
-                );
-                let scale =
-                    DMat4::from_scale(DVec3::splat(distance / (eye.distance(centre) + radius)));
-                return stage.draws(&Shot {
-                    clip_from_world: clip_from_view * scale * view,
-                    pose: stage.scene.world_matrices(None),
-                    light: Some(studio_light(&view)),
-                    culling: Culling::Cw,
-                    seconds: settings.number("time"),
-                });
+    pub(crate) fn draws(&self, view: &WorldView) -> Vec<Draw<'_>> {
+        match &self.0 {
+            Content::Backdrop(texture) => {
+                vec![screen::backdrop(texture, &view.clip_from_view, view.half_size, view.distance)]
             }
-        };
-        let place = DMat4::from_scale(DVec3::new(wide, tall, 1.0) * distance)
-            * DMat4::from_translation(DVec3::NEG_Z);
-        let mut draw = Draw::new(&CORNERS, &UVS, &TRIANGLES);
-        draw.matrix = (clip_from_view * place).to_cols_array();
-        (draw.texture, draw.wrap) = (Some(texture), Wrap::Clamp);
-        vec![draw]
+            Content::Model { stage, bounds } => model_draws(stage, *bounds, view),
+        }
     }
+}
+
+fn model_draws<'a>(stage: &'a Stage, bounds: BoundingSphere, view: &WorldView) -> Vec<Draw<'a>> {
+    let BoundingSphere { centre, radius } = bounds;
+    let (default_eye, default_heading) = match stage.scene().viewpoint {
+        Some(inside) => (DVec3::from(inside.map(f64::from)), 0.0),
+        None => (centre + DVec3::Z * 2.2 * radius, 180.0),
+    };
+    let eye = view.eye.map_or(default_eye, DVec3::from);
+    let forward = camera::bearing(-view.heading.unwrap_or(default_heading), 0.0);
+    let view_from_world = camera::look(eye, forward, DVec3::Y);
+    let scale = DMat4::from_scale(DVec3::splat(view.distance / (eye.distance(centre) + radius)));
+    stage.draws(&StageView {
+        clip_from_world: view.clip_from_view * scale * view_from_world,
+        pose: stage.rest_pose(),
+        light: Some(Light::studio(&view_from_world)),
+        culling: FaceCulling::Clockwise,
+        seconds: view.seconds,
+    })
 }

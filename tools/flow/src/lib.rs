@@ -34,7 +34,7 @@ fn reached(time: f64, deadline: f64) -> bool {
     time + SAME_TIME >= deadline
 }
 
-/// The last tick at or before `seconds`.
+/// Returns the number of the last tick at or before `seconds`, at `tick_rate` ticks per second.
 pub fn tick_at(seconds: f64, tick_rate: f64) -> u64 {
     ((seconds + SAME_TIME) * tick_rate) as u64
 }

@@ -14,10 +14,13 @@ const OVERSHOOT: f64 = 1.5;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Input {
+    /// The pilot dies, which starts the warp.
     Death,
-    /// During the collapse, it takes effect when that ends.
+    /// The pilot respawns. During the collapse, this takes effect when the collapse ends.
     Respawn,
+    /// The mission ends, which stops the warp at once.
     MissionEnd,
+    /// There is nowhere to respawn, which stops the warp at once.
     NoDropZone,
 }
 
@@ -25,10 +28,11 @@ pub enum Input {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct View {
-    /// While it is [`State::Off`] there is no vortex.
+    /// The warp's state. While it is [`State::Off`], there is no vortex.
     pub state: State,
+    /// The factor on the size of the vortex, which is 1 during the wait.
     pub scale: f64,
-    /// A sideways shift.
+    /// How far the vortex is shifted to the right and upward.
     pub wobble: [f64; 2],
     /// Whether the world's render passes are hidden.
     pub masked: bool,
@@ -77,11 +81,13 @@ impl Warp {
         events
     }
 
+    /// Returns the state after the last tick.
     pub fn state(&self) -> State {
         self.state
     }
 
-    /// `start_scale` is where the collapse begins: 100 in the pods.
+    /// Returns what to draw after the last tick. `start_scale` is the scale at which the collapse
+    /// begins, which is 100 in the pods.
     pub fn view(&self, start_scale: f64) -> View {
         let elapsed = self.now - self.state_began;
         let scale = match self.state {
@@ -95,9 +101,13 @@ impl Warp {
     }
 
     fn enter(&mut self, state: State, events: &mut Vec<Event>) {
-        events.extend((self.state == State::Wait).then_some(Event::WorldUnmasked));
+        if self.state == State::Wait {
+            events.push(Event::WorldUnmasked);
+        }
         events.push(Event::State { state });
-        events.extend((state == State::Wait).then_some(Event::WorldMasked));
+        if state == State::Wait {
+            events.push(Event::WorldMasked);
+        }
         (self.state, self.state_began) = (state, self.now);
     }
 }

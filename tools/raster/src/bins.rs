@@ -19,7 +19,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub fn draw(&self) -> usize {
+    pub(crate) fn draw(&self) -> usize {
         (self.draw_and_mark & !CLIPPED) as usize
     }
 }
@@ -33,7 +33,7 @@ pub(crate) struct Bins {
 
 impl Bins {
     /// `run` counts triangles through all the draws. `projected` has each draw's vertices.
-    pub fn fill(
+    pub(crate) fn fill(
         &mut self,
         grid: &Grid,
         draws: &[Draw],
@@ -52,7 +52,7 @@ impl Bins {
     }
 
     #[inline(always)]
-    pub fn corners<'a>(&'a self, entry: &Entry, of_draw: &'a [Vertex]) -> Corners<'a> {
+    pub(crate) fn corners<'a>(&'a self, entry: &Entry, of_draw: &'a [Vertex]) -> Corners<'a> {
         corners(
             if entry.draw_and_mark & CLIPPED == 0 { of_draw } else { &self.clipped },
             entry.corners,

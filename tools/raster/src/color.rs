@@ -9,7 +9,7 @@ pub(crate) const FRACTION: u32 = 15;
 /// The factor 1.
 pub(crate) const ONE: i32 = 0x7FFF;
 
-/// A colour a lane, two 16-bit channels to a word.
+/// One colour in each lane, with two 16-bit channels in each word.
 #[derive(Clone, Copy)]
 pub(crate) struct Rgba<S: Simd> {
     pub red_blue: S::Int,
@@ -29,7 +29,7 @@ pub(crate) fn fraction_of<S: Simd>(s: S, fixed: S::Int) -> S::Int {
 
 impl<S: Simd> Rgba<S> {
     #[inline(always)]
-    pub fn white(s: S) -> Self {
+    pub(crate) fn white(s: S) -> Self {
         Self::grey(s, FULL)
     }
 
@@ -40,7 +40,7 @@ impl<S: Simd> Rgba<S> {
     }
 
     #[inline(always)]
-    pub fn unpack(s: S, bytes: S::Int) -> Self {
+    pub(crate) fn unpack(s: S, bytes: S::Int) -> Self {
         let channels = s.int(FULL | FULL << 16);
         Self {
             red_blue: s.and(s.shl(bytes, 7), channels),
@@ -50,20 +50,20 @@ impl<S: Simd> Rgba<S> {
 
     /// Rounds to bytes.
     #[inline(always)]
-    pub fn pack(self, s: S) -> S::Int {
+    pub(crate) fn pack(self, s: S) -> S::Int {
         let bytes = self.times(s, Self::grey(s, 1 << (FRACTION - 7)));
         s.or(bytes.red_blue, s.shl(bytes.green_alpha, 8))
     }
 
     #[inline(always)]
-    pub fn alpha_factor(self, s: S) -> S::Int {
+    pub(crate) fn alpha_factor(self, s: S) -> S::Int {
         // Stretches 255 << 7 to 0x7FFF.
         let alpha = s.shr(self.green_alpha, 16);
         doubled(s, s.add(alpha, s.shr(alpha, 8)))
     }
 
     #[inline(always)]
-    pub fn times(self, s: S, factors: Self) -> Self {
+    pub(crate) fn times(self, s: S, factors: Self) -> Self {
         Self {
             red_blue: s.scale16(self.red_blue, factors.red_blue),
             green_alpha: s.scale16(self.green_alpha, factors.green_alpha),
@@ -71,13 +71,13 @@ impl<S: Simd> Rgba<S> {
     }
 
     #[inline(always)]
-    pub fn scaled(self, s: S, factor: S::Int) -> Self {
+    pub(crate) fn scaled(self, s: S, factor: S::Int) -> Self {
         self.times(s, Self { red_blue: factor, green_alpha: factor })
     }
 
     /// Adds, and stops at 255.
     #[inline(always)]
-    pub fn plus(self, s: S, other: Self) -> Self {
+    pub(crate) fn plus(self, s: S, other: Self) -> Self {
         let full = s.int(FULL | FULL << 16);
         Self {
             red_blue: s.min16(s.add16(self.red_blue, other.red_blue), full),
@@ -85,9 +85,9 @@ impl<S: Simd> Rgba<S> {
         }
     }
 
-    /// At a share of 0 this is exactly `self`, which is what lets a mip be skipped unseen.
+    /// At a share of 0 this is exactly `self`, so skipping a mip changes no pixel.
     #[inline(always)]
-    pub fn toward(self, s: S, other: Self, share: S::Int) -> Self {
+    pub(crate) fn toward(self, s: S, other: Self, share: S::Int) -> Self {
         let red_blue = s.scale16(s.sub16(other.red_blue, self.red_blue), share);
         let green_alpha = s.scale16(s.sub16(other.green_alpha, self.green_alpha), share);
         Self {

@@ -31,10 +31,10 @@ pub(crate) struct Painter<'a, S: Simd> {
 
 impl<'a, S: Simd> Painter<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    pub(crate) fn new(simd: S) -> Self {
         let blank =
             Fragment { base: [0.0; 4], start: 0, visible: simd.greater(simd.int(0), simd.int(0)) };
-        // One spare, since an item is written before it is known to count.
+        // There is one spare slot, because an item is written before we know whether to keep it.
         let most = AREA / S::LANES + 1;
         Self {
             simd,
@@ -46,9 +46,9 @@ impl<'a, S: Simd> Painter<'a, S> {
         }
     }
 
-    /// Shades all that waits, which must be of this look.
+    /// Shades all the waiting samples, which must belong to this `look`.
     #[inline(always)]
-    pub fn flush(&mut self, tile: &mut Tile, look: &Look<'a>) {
+    pub(crate) fn flush(&mut self, tile: &mut Tile, look: &Look<'a>) {
         let waiting = &self.waiting[..std::mem::take(&mut self.waiting_count)];
         self.shader.shade(self.simd, tile, waiting, look);
         for &start in waiting {
@@ -59,7 +59,13 @@ impl<'a, S: Simd> Painter<'a, S> {
     /// Covers the part of a clockwise triangle that lies in `area`, the tile's place in the frame.
     /// Returns false, having done nothing, if there must be a flush first.
     #[inline(always)]
-    pub fn cover(&mut self, tile: &mut Tile, area: Rect, corners: Corners, look: &Look) -> bool {
+    pub(crate) fn cover(
+        &mut self,
+        tile: &mut Tile,
+        area: Rect,
+        corners: Corners,
+        look: &Look,
+    ) -> bool {
         let Some(bounds) = area.under(corners) else { return true };
         // An origin close to the triangle keeps a small one's steep gradients precise.
         let weights = Weights::new(corners, bounds.left, bounds.top);

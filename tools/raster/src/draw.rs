@@ -6,15 +6,19 @@ use warpkit_scene::{Blend, Wrap};
 
 use crate::{Error, Texture};
 
-/// The winding that is dropped, as seen in the picture.
+/// Which triangles are left out, by the direction in which their corners run in the picture.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Cull {
+    /// All triangles are drawn.
     #[default]
     None,
+    /// Triangles that run clockwise are left out.
     Clockwise,
+    /// Triangles that run anticlockwise are left out.
     Anticlockwise,
 }
 
+/// How a pixel's colour is taken from a texture.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Filter {
@@ -27,39 +31,49 @@ pub enum Filter {
     Trilinear,
 }
 
-/// Triangles that share a matrix and a look. One with a corner that is not finite is skipped.
+/// Triangles that share a matrix and an appearance. A triangle is skipped if one of its corners is
+/// not finite.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Draw<'a> {
+    /// The position of each vertex, in model space.
     pub positions: &'a [[f32; 3]],
+    /// The texture coordinates of each vertex.
     pub uvs: &'a [[f32; 2]],
     /// Per-vertex light or colour, from 0 to 1, which multiplies the texel. May be empty.
     pub colors: Cow<'a, [[f32; 4]]>,
     /// Takes the place of `colors` on triangles that run clockwise in the picture, so that the two
     /// sides of a surface can be lit differently. If it is empty, both sides use `colors`.
     pub clockwise_colors: Cow<'a, [[f32; 4]]>,
+    /// Three vertex indices for each triangle.
     pub triangles: &'a [[u32; 3]],
-    /// Clip from model, column by column.
+    /// The matrix from model space to clip space, column by column.
     pub matrix: [f64; 16],
-    /// Without one, every texel is white.
+    /// The texture. Without one, every texel is white.
     pub texture: Option<&'a Texture>,
+    /// How the texture is sampled.
     pub filter: Filter,
     /// The most mip levels that trilinear filtering may use, counting the full-size image, which is
     /// always used. `None` allows them all.
     pub max_mip_levels: Option<u32>,
+    /// How the texture continues beyond its edges.
     pub wrap: Wrap,
+    /// An offset that is added to every UV.
     pub uv_offset: [f32; 2],
-    /// Multiplies the texel.
+    /// Red, green, blue and alpha, from 0 to 1. Each texel is multiplied by them.
     pub tint: [f32; 4],
+    /// Which triangles are left out.
     pub cull: Cull,
+    /// How a pixel is combined with what is already in the frame.
     pub blend: Blend,
     /// A pixel whose alpha is below this changes neither colour nor depth.
     pub alpha_cutoff: u8,
+    /// Whether the pixels hide later ones that lie behind them.
     pub depth_write: bool,
 }
 
 impl<'a> Draw<'a> {
-    /// An opaque white draw whose positions are already in clip space.
+    /// Creates an opaque white draw whose positions are already in clip space.
     pub fn new(positions: &'a [[f32; 3]], uvs: &'a [[f32; 2]], triangles: &'a [[u32; 3]]) -> Self {
         Self {
             positions,

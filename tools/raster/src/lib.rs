@@ -43,7 +43,8 @@ pub use renderer::Renderer;
 pub use simd::Level;
 pub use texture::Texture;
 
-/// The longest side of a texture, or of a frame times its samples. Edge arithmetic rests on it.
+/// The longest side of a texture, or of a frame multiplied by its samples. The arithmetic on edges
+/// would overflow beyond it.
 pub const MAX_SIDE: u32 = 16_384;
 /// The most samples along each axis of a pixel.
 pub const MAX_SAMPLES: u32 = 8;
@@ -52,14 +53,44 @@ pub const MAX_SAMPLES: u32 = 8;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("a {what} of {width}x{height} is outside the size limit of 1 to {MAX_SIDE} a side")]
-    Size { what: &'static str, width: u64, height: u64 },
+    /// A frame or a texture is empty, or is larger than [`MAX_SIDE`].
+    #[error(
+        "a {what} of {width}x{height} is outside the size limit of 1 to {MAX_SIDE} on each side"
+    )]
+    Size {
+        /// Whether it is a frame or a texture.
+        what: &'static str,
+        /// The width in texels or samples.
+        width: u64,
+        /// The height in texels or samples.
+        height: u64,
+    },
+    /// The number of samples is 0, or is more than [`MAX_SAMPLES`].
     #[error("{0} samples are outside the limit of 1 to {MAX_SAMPLES} along each axis")]
     Samples(u32),
+    /// A draw does not have one UV, or one colour, for each position.
     #[error("draw {draw} has {found} {what} for {expected} positions")]
-    Attributes { draw: usize, what: &'static str, found: usize, expected: usize },
+    Attributes {
+        /// The index of the draw.
+        draw: usize,
+        /// Whether the UVs or the colours are at fault.
+        what: &'static str,
+        /// How many of them the draw has.
+        found: usize,
+        /// How many positions the draw has.
+        expected: usize,
+    },
+    /// A triangle refers to a vertex that does not exist.
     #[error("draw {draw} uses vertex {index}, but has only {count}")]
-    Index { draw: usize, index: u32, count: usize },
+    Index {
+        /// The index of the draw.
+        draw: usize,
+        /// The index of the missing vertex.
+        index: u32,
+        /// How many vertices the draw has.
+        count: usize,
+    },
+    /// The environment variable `WARPKIT_SIMD` does not name a [`Level`].
     #[error("WARPKIT_SIMD is {0:?}; expected scalar, avx2, avx512 or neon")]
     UnknownLevel(String),
 }

@@ -18,7 +18,7 @@ pub(crate) const V: usize = 3;
 /// A piece with a shorter side than this is not worth testing for magnification.
 const WORTH_A_TEST: i32 = 8;
 
-/// A vector's worth of a block in which the triangle shows.
+/// One vector of samples, from a block in which the triangle is visible.
 #[derive(Clone, Copy)]
 pub(crate) struct Fragment<S: Simd> {
     /// The quantities at the block's first sample.
@@ -38,7 +38,7 @@ pub(crate) struct Varying {
 
 impl Varying {
     #[inline(always)]
-    pub fn new<S: Simd>(s: S, gradients: Gradients) -> Self {
+    pub(crate) fn new<S: Simd>(s: S, gradients: Gradients) -> Self {
         let mut steps = [[0; BLOCK_AREA]; 4];
         for part in 0..BLOCK_AREA / S::LANES {
             let lane = part * S::LANES;
@@ -58,12 +58,18 @@ impl Varying {
     }
 
     #[inline(always)]
-    pub fn value<S: Simd>(&self, s: S, index: usize, base: &[f32; 4], start: u16) -> S::Float {
+    pub(crate) fn value<S: Simd>(
+        &self,
+        s: S,
+        index: usize,
+        base: &[f32; 4],
+        start: u16,
+    ) -> S::Float {
         s.fadd(s.float(base[index]), s.with_bits(s.load(&self.steps[index][lane_of::<S>(start)..])))
     }
 
     #[inline(always)]
-    pub fn depth<S: Simd>(&self, s: S, base: &[f32; 4], start: u16) -> S::Int {
+    pub(crate) fn depth<S: Simd>(&self, s: S, base: &[f32; 4], start: u16) -> S::Int {
         s.bits(s.fmax(self.value(s, NEARNESS, base, start), s.float(0.0)))
     }
 }
@@ -80,7 +86,7 @@ pub(crate) struct Piece {
 impl Piece {
     /// The steps from the first sample to a block's.
     #[inline(always)]
-    pub fn steps_to(&self, block: usize) -> [i32; 2] {
+    pub(crate) fn steps_to(&self, block: usize) -> [i32; 2] {
         [
             (block % BLOCKS_ACROSS * BLOCK) as i32 - self.first[0],
             (block / BLOCKS_ACROSS * BLOCK) as i32 - self.first[1],
@@ -89,7 +95,7 @@ impl Piece {
 
     /// Whether no step between samples can span a whole texel, so that no mip is wanted.
     #[inline(always)]
-    pub fn is_magnified(&self, sampler: &Sampler) -> bool {
+    pub(crate) fn is_magnified(&self, sampler: &Sampler) -> bool {
         let [wide, tall] = [self.last[0] - self.first[0], self.last[1] - self.first[1]];
         if wide.min(tall) < WORTH_A_TEST {
             return false;

@@ -15,8 +15,8 @@ use crate::{Draw, Error, MAX_SAMPLES, check_size};
 /// Less work than this many vertices or triangles is not worth handing to another thread.
 const SMALLEST_JOB: usize = 4096;
 
-/// Draws frames on the current rayon pool. It keeps its allocations between frames, and nothing
-/// else.
+/// Draws frames on the current rayon pool. It reuses its memory from frame to frame, but one frame
+/// never affects the next.
 pub struct Renderer {
     level: Level,
     samples: u32,
@@ -35,6 +35,7 @@ impl Renderer {
         Self { level: cap.or_lower(), samples: 1, projected: Vec::new(), runs: Vec::new() }
     }
 
+    /// Returns the vector instructions that this renderer uses.
     pub fn level(&self) -> Level {
         self.level
     }
@@ -89,7 +90,8 @@ impl Renderer {
         });
     }
 
-    /// Runs are consecutive and are drawn in order, so their number changes no pixel.
+    /// Sorts the triangles into tiles, in several runs at once. The runs are consecutive and are
+    /// drawn in order, so their number does not change any pixel.
     fn bin(&mut self, grid: &Grid, draws: &[Draw]) {
         let total: usize = draws.iter().map(|draw| draw.triangles.len()).sum();
         let count = (total / SMALLEST_JOB).clamp(1, 2 * rayon::current_num_threads());

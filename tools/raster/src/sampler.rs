@@ -5,7 +5,7 @@ use crate::color::{FRACTION, Rgba, doubled, fraction_of};
 use crate::simd::{Simd, Squares};
 use crate::tile::{Tile, lanes};
 
-/// Vectors in a batch.
+/// The number of vectors in a batch.
 pub(crate) const BATCH: usize = 16;
 
 /// Where one vector samples one mip.
@@ -46,7 +46,7 @@ pub(crate) struct Taps<'a, S: Simd> {
 
 impl<S: Simd> Taps<'_, S> {
     #[inline(always)]
-    pub fn new(s: S) -> Self {
+    pub(crate) fn new(s: S) -> Self {
         let zero = s.int(0);
         let blank = Tap { squares: Squares::new(s, &[[0; 2]; 2], zero), across: zero, down: zero };
         Self { detail: [zero; BATCH], finer: [blank; BATCH], coarser: [blank; BATCH] }
@@ -65,7 +65,7 @@ pub(crate) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// Fills `texels` for the vectors of the tile that start at `batch`.
     #[inline(always)]
-    pub fn sample<S: Simd>(
+    pub(crate) fn sample<S: Simd>(
         &self,
         s: S,
         tile: &Tile,
@@ -103,7 +103,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Brings the coordinates into [0, 1], be they huge or NaN.
+    /// Brings the coordinates into [0, 1], even if they are huge or NaN.
     #[inline(always)]
     fn uv<S: Simd>(&self, s: S, tile: &Tile, start: u16) -> [S::Float; 2] {
         let mut uv =
@@ -172,7 +172,7 @@ impl<'a> Sampler<'a> {
 /// Half the base-2 logarithm, in fixed point and at most `last_level`. Exactly 0 at 1.
 #[inline(always)]
 fn level_of_detail<S: Simd>(s: S, squared_footprint: S::Float, last_level: usize) -> S::Int {
-    // A float's bits are its logarithm, drawn straight between powers of two. A parabola mends
+    // A float's bits are its logarithm, drawn straight between powers of two. A parabola corrects
     // that to within 0.004 of a level.
     let straight = s.sub(s.bits(squared_footprint), s.bits(s.float(1.0)));
     let mantissa = s.shr(s.and(straight, s.int(0x7F_FFFF)), 8);

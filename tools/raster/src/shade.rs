@@ -23,7 +23,7 @@ pub(crate) struct Look<'a> {
 }
 
 impl<'a> Look<'a> {
-    pub fn of(draw: &Draw<'a>) -> Self {
+    pub(crate) fn of(draw: &Draw<'a>) -> Self {
         let [red, green, blue, alpha] =
             draw.tint.map(|channel| (channel.clamp(0.0, 1.0) * ONE as f32 + 0.5) as i32);
         Self {
@@ -47,12 +47,12 @@ impl<'a> Look<'a> {
     }
 
     /// Whether a later triangle simply replaces an earlier one's pixel.
-    pub fn replaces(&self) -> bool {
+    pub(crate) fn replaces(&self) -> bool {
         self.blend == Blend::Opaque && self.alpha_cutoff == 0
     }
 
     /// Whether depth must wait for the alpha test.
-    pub fn writes_depth_late(&self) -> bool {
+    pub(crate) fn writes_depth_late(&self) -> bool {
         self.depth_write && self.alpha_cutoff > 0
     }
 }
@@ -65,13 +65,13 @@ pub(crate) struct Shader<'a, S: Simd> {
 
 impl<'a, S: Simd> Shader<'a, S> {
     #[inline(always)]
-    pub fn new(s: S) -> Self {
+    pub(crate) fn new(s: S) -> Self {
         Self { taps: Taps::new(s), texels: [Rgba::white(s); BATCH] }
     }
 
     /// Shades the vectors that start at `waiting`, and marks them as no longer waiting.
     #[inline(always)]
-    pub fn shade(&mut self, s: S, tile: &mut Tile, waiting: &[u16], look: &Look<'a>) {
+    pub(crate) fn shade(&mut self, s: S, tile: &mut Tile, waiting: &[u16], look: &Look<'a>) {
         for batch in waiting.chunks(BATCH) {
             match &look.sampler {
                 Some(sampler) => sampler.sample(s, tile, batch, &mut self.taps, &mut self.texels),

@@ -16,7 +16,7 @@ const MAX_LEVELS: usize = 16;
 #[derive(Clone)]
 pub struct Texture {
     pub(crate) entries: Vec<[u32; 2]>,
-    /// By level. Past the smallest mip, that one repeats.
+    /// One entry for each mip level. Entries past the smallest mip repeat it.
     pub(crate) widths: [i32; MAX_LEVELS],
     pub(crate) heights: [i32; MAX_LEVELS],
     pub(crate) starts: [i32; MAX_LEVELS],
@@ -24,7 +24,8 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Any size will do. Each mip is half the one above, rounded down, and the mean of its area.
+    /// Prepares an image and its mips. The sides need not be powers of two. Each mip is half the
+    /// size of the one before, rounded down, and each texel is the mean of the area that it covers.
     pub fn new(image: &Image) -> Result<Self, Error> {
         check_size("texture", image.size(), 1)?;
         let mut texture = Texture {

@@ -12,7 +12,7 @@ pub(crate) const BLOCK_AREA: usize = BLOCK * BLOCK;
 
 /// How a frame is divided into tiles. It depends on the frame alone, never on the machine.
 pub(crate) struct Grid {
-    /// In samples.
+    /// The width and height of the frame, in samples.
     pub size: [i32; 2],
     /// The part of a tile that is used: a whole number of pixels.
     pub side: i32,
@@ -21,7 +21,7 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub fn new((width, height): (u32, u32), samples: u32) -> Self {
+    pub(crate) fn new((width, height): (u32, u32), samples: u32) -> Self {
         let pixels = SIDE as u32 / samples;
         Self {
             size: [width, height].map(|side| (side * samples) as i32),
@@ -32,7 +32,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub fn tile_of(&self, sample: i32) -> usize {
+    pub(crate) fn tile_of(&self, sample: i32) -> usize {
         // The usual side is a constant, which spares a division.
         let sample = sample as u32;
         (if self.side == SIDE as i32 { sample / SIDE as u32 } else { sample / self.side as u32 })
@@ -40,11 +40,11 @@ impl Grid {
     }
 }
 
-/// A word a sample, block by block, so that a vector of any width loads whole rows of one block.
+/// One word for each sample, block by block, so that any vector loads whole rows of one block.
 /// The spare block keeps the planes from falling on the same cache sets.
 type Plane = [i32; AREA + BLOCK_AREA];
 
-/// The mask changes no valid start, and spares a bounds check.
+/// The mask leaves a valid start unchanged, and saves a bounds check.
 #[inline(always)]
 pub(crate) fn lanes<S: Simd>(s: S, plane: &Plane, start: u16) -> S::Int {
     s.load(&plane[usize::from(start) & (AREA - S::LANES)..])
@@ -73,7 +73,7 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
-    pub fn new() -> Box<Self> {
+    pub(crate) fn new() -> Box<Self> {
         let blank = [0; _];
         Box::new(Self {
             color: blank,
@@ -86,7 +86,7 @@ impl Tile {
     }
 
     #[inline(always)]
-    pub fn clear(&mut self, [red, green, blue]: [u8; 3]) {
+    pub(crate) fn clear(&mut self, [red, green, blue]: [u8; 3]) {
         self.color.fill(i32::from_le_bytes([red, green, blue, 255]));
         self.depth.fill(0);
     }
@@ -98,7 +98,7 @@ impl Tile {
 
     /// Writes the tile's `y`th row of pixels, each the mean of its samples.
     #[inline(always)]
-    pub fn copy_row(&self, y: usize, samples: usize, row: &mut [[u8; 4]]) {
+    pub(crate) fn copy_row(&self, y: usize, samples: usize, row: &mut [[u8; 4]]) {
         if let (1, Ok(whole)) = (samples, <&mut [_; SIDE]>::try_from(&mut *row)) {
             let blocks =
                 &self.color[Self::index(0, y)..][..(BLOCKS_ACROSS - 1) * BLOCK_AREA + BLOCK];

@@ -20,13 +20,13 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
-    pub fn at(left: i32, top: i32, [width, height]: [i32; 2]) -> Self {
+    pub(crate) fn at(left: i32, top: i32, [width, height]: [i32; 2]) -> Self {
         Self { left, top, right: left + width - 1, bottom: top + height - 1 }
     }
 
     /// The pixels of `self` whose centres are within the triangle's bounding box, if any.
     #[inline(always)]
-    pub fn under(self, [a, b, c]: Corners) -> Option<Rect> {
+    pub(crate) fn under(self, [a, b, c]: Corners) -> Option<Rect> {
         let first = |low: i32| (low + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS;
         let last = |high: i32| (high - SUBPIXELS / 2) >> SUBPIXEL_BITS;
         let rect = Rect {
@@ -58,7 +58,7 @@ impl Edge {
     /// Steps are at most 2²³, so a tile spans less than 2³⁰. A start beyond ±2³⁰ therefore has one
     /// sign over the whole tile, and can be capped there to fit 32 bits.
     #[inline(always)]
-    pub fn all([a, b, c]: Corners, left: i32, top: i32) -> [Edge; 3] {
+    pub(crate) fn all([a, b, c]: Corners, left: i32, top: i32) -> [Edge; 3] {
         let edge = |from: &Vertex, to: &Vertex| {
             let (dx, dy) = (from.y - to.y, to.x - from.x);
             let is_top_or_left = dx > 0 || (dx == 0 && dy > 0);
@@ -72,7 +72,7 @@ impl Edge {
 
     /// The highest value within a square of pixels at the origin.
     #[inline(always)]
-    pub fn best(&self, side: i32) -> i32 {
+    pub(crate) fn best(&self, side: i32) -> i32 {
         self.start + (self.dx.max(0) + self.dy.max(0)) * (side - 1)
     }
 }
@@ -87,7 +87,7 @@ pub(crate) struct Gradients {
 
 impl Gradients {
     #[inline(always)]
-    pub fn at(&self, [x, y]: [i32; 2]) -> [f32; 4] {
+    pub(crate) fn at(&self, [x, y]: [i32; 2]) -> [f32; 4] {
         let mut values = self.start;
         for (index, value) in values.iter_mut().enumerate() {
             *value = (*value + self.dy[index] * y as f32) + self.dx[index] * x as f32;
@@ -101,7 +101,7 @@ pub(crate) struct Weights([[f64; 3]; 2]);
 
 impl Weights {
     #[inline(always)]
-    pub fn new(corners @ [a, b, c]: Corners, left: i32, top: i32) -> Self {
+    pub(crate) fn new(corners @ [a, b, c]: Corners, left: i32, top: i32) -> Self {
         let scale = 1.0 / doubled_area(corners) as f64;
         let (x, y) = (f64::from(centre(left) - a.x), f64::from(centre(top) - a.y));
         let weight = |dx: i32, dy: i32| {
@@ -112,7 +112,11 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub fn gradients(&self, [a, b, c]: Corners, values: impl Fn(&Vertex) -> [f64; 4]) -> Gradients {
+    pub(crate) fn gradients(
+        &self,
+        [a, b, c]: Corners,
+        values: impl Fn(&Vertex) -> [f64; 4],
+    ) -> Gradients {
         let ([second, third], a, b, c) = (self.0, values(a), values(b), values(c));
         let mut gradients = Gradients { start: [0.0; 4], dx: [0.0; 4], dy: [0.0; 4] };
         for i in 0..4 {

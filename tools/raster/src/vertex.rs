@@ -17,7 +17,7 @@ pub(crate) struct ClipVertex(pub [f64; 10]);
 
 impl ClipVertex {
     #[inline]
-    pub fn of(draw: &Draw, index: usize) -> Self {
+    pub(crate) fn of(draw: &Draw, index: usize) -> Self {
         let [x, y, z] = draw.positions[index].map(f64::from);
         let m = &draw.matrix;
         let row = |r: usize| m[r] * x + m[r + 4] * y + m[r + 8] * z + m[r + 12];
@@ -27,14 +27,14 @@ impl ClipVertex {
         Self([row(0), row(1), row(2), row(3), u, v, red, green, blue, alpha])
     }
 
-    pub fn with_color(mut self, color: [f32; 4]) -> Self {
+    pub(crate) fn with_color(mut self, color: [f32; 4]) -> Self {
         self.0[6..].copy_from_slice(&color.map(f64::from));
         self
     }
 
     /// Whether a triangle runs clockwise in the picture. This holds before clipping too, when a
     /// corner may lie behind the eye.
-    pub fn run_clockwise(corners: [Self; 3]) -> bool {
+    pub(crate) fn run_clockwise(corners: [Self; 3]) -> bool {
         let [a, b, c] = corners.map(|Self([x, y, _, w, ..])| [x, y, w]);
         let minor = |i: usize, j: usize| b[i] * c[j] - b[j] * c[i];
         a[0] * minor(1, 2) + a[1] * minor(2, 0) + a[2] * minor(0, 1) < 0.0
@@ -42,7 +42,7 @@ impl ClipVertex {
 
     /// Negative outside each plane.
     #[inline]
-    pub fn distances(&self) -> [f64; PLANES] {
+    pub(crate) fn distances(&self) -> [f64; PLANES] {
         let [x, y, z, w, ..] = self.0;
         let band = GUARD_BAND * w;
         [w + z, w - z, band + x, band - x, band + y, band - y]
@@ -50,7 +50,7 @@ impl ClipVertex {
 
     /// Meaningful only inside the planes. The result is kept in the guard band whatever goes in.
     #[inline]
-    pub fn project(&self, size: [i32; 2]) -> Vertex {
+    pub(crate) fn project(&self, size: [i32; 2]) -> Vertex {
         let [x, y, z, w, u, v, color @ ..] = self.0;
         let q = 1.0 / w;
         let snap = |device: f64, side: i32| {
@@ -95,14 +95,14 @@ pub(crate) struct Vertex {
 impl Vertex {
     /// Nearness, q, and the UV times q. These run straight across the screen.
     #[inline(always)]
-    pub fn quantities(&self) -> [f64; 4] {
+    pub(crate) fn quantities(&self) -> [f64; 4] {
         let q = f64::from(self.q);
         [self.nearness.into(), q, f64::from(self.uv[0]) * q, f64::from(self.uv[1]) * q]
     }
 
     /// The colour times q.
     #[inline(always)]
-    pub fn colors(&self) -> [f64; 4] {
+    pub(crate) fn colors(&self) -> [f64; 4] {
         let ([red, green, blue, alpha], q) = (self.color, f64::from(self.q));
         [f64::from(red) * q, f64::from(green) * q, f64::from(blue) * q, f64::from(alpha) * q]
     }

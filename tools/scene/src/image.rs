@@ -1,6 +1,7 @@
-//! Pictures: textures, frames and captures alike.
+//! The picture type that textures, rendered frames and captures all use.
 
-/// Eight-bit straight RGBA, top row first.
+/// An RGBA picture with eight bits per channel. Alpha is not premultiplied, and the top row comes
+/// first.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Image {
     width: u32,
@@ -9,16 +10,19 @@ pub struct Image {
 }
 
 impl Image {
+    /// Creates an image in which every pixel has the same colour.
     pub fn filled(width: u32, height: u32, color: [u8; 4]) -> Self {
         Self { width, height, pixels: vec![color; width as usize * height as usize] }
     }
 
+    /// Creates an image by calling `pixel` with each column and row.
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self { width, height, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
     }
 
-    /// `None` unless there are exactly `width` x `height` pixels.
+    /// Creates an image from its pixels. Returns `None` unless there are exactly `width` x `height`
+    /// of them.
     pub fn from_pixels(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Option<Self> {
         (pixels.len() as u64 == u64::from(width) * u64::from(height)).then_some(Self {
             width,
@@ -27,48 +31,59 @@ impl Image {
         })
     }
 
-    /// `None` unless there are exactly four bytes a pixel.
+    /// Creates an image from bytes. Returns `None` unless there are exactly four bytes for each
+    /// pixel.
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Option<Self> {
         let (pixels, []) = rgba.as_chunks() else { return None };
         Self::from_pixels(width, height, pixels.to_vec())
     }
 
+    /// Returns the width in pixels.
     pub fn width(&self) -> u32 {
         self.width
     }
 
+    /// Returns the height in pixels.
     pub fn height(&self) -> u32 {
         self.height
     }
 
+    /// Returns the width and the height in pixels.
     pub fn size(&self) -> (u32, u32) {
         (self.width, self.height)
     }
 
+    /// Returns all the pixels, row by row.
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
     }
 
+    /// Takes the pixels out of the image without copying them.
     pub fn into_pixels(self) -> Vec<[u8; 4]> {
         self.pixels
     }
 
+    /// Returns all the pixels, row by row, so that they can be changed.
     pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
         &mut self.pixels
     }
 
+    /// Returns the pixel in column `x` and row `y`, counted from the top left corner.
+    ///
     /// # Panics
-    /// If the place is outside the image.
+    /// Panics if the position is outside the image.
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         assert!(x < self.width, "column {x} is outside the image");
         self.pixels[y as usize * self.width as usize + x as usize]
     }
 
+    /// Returns whether every pixel has an alpha of 255.
     pub fn is_opaque(&self) -> bool {
         self.pixels.iter().fold(255, |all, pixel| all & pixel[3]) == 255
     }
 
-    /// Lets each pixel's luminance, scaled about 0.5 by `contrast`, pick a colour from `low` to `high`.
+    /// Recolours the image, so that black becomes `low` and white becomes `high`. Each pixel's
+    /// luminance is first scaled about 0.5 by `contrast`. Alpha is kept.
     pub fn ramped(&self, low: [f64; 3], high: [f64; 3], contrast: f64) -> Image {
         Image::from_fn(self.width, self.height, |x, y| {
             let [color @ .., alpha] = self.pixel(x, y);
@@ -81,8 +96,8 @@ impl Image {
         })
     }
 
-    /// Each new pixel is the mean of the area that it covers, rounded half up. Halving gives
-    /// (a + b + c + d + 2) >> 2.
+    /// Scales the image. Each new pixel is the mean of the area that it covers, rounded half up, so
+    /// halving gives (a + b + c + d + 2) >> 2.
     pub fn resized(&self, width: u32, height: u32) -> Image {
         let (columns, rows) = (overlaps(self.width, width), overlaps(self.height, height));
         let area = (u64::from(self.width) * u64::from(self.height)).max(1);
@@ -101,12 +116,13 @@ impl Image {
     }
 }
 
-/// By Rec. 601, on the stored values.
+/// Returns the brightness of a colour, using the weights of Rec. 601 on the gamma-encoded values.
 pub fn luminance([red, green, blue]: [f64; 3]) -> f64 {
     0.299 * red + 0.587 * green + 0.114 * blue
 }
 
-/// For each new pixel, the old ones under it and how much of each, out of a total of `old`.
+/// Lists, for each new pixel, the old pixels that it covers and their weights. The weights add up
+/// to `old`.
 fn overlaps(old: u32, new: u32) -> Vec<Vec<(usize, u64)>> {
     let (old, new) = (u64::from(old), u64::from(new));
     let under = |index: u64| {

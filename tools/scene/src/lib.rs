@@ -40,27 +40,36 @@ pub use viewing::{Camera, Light};
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
+    /// A name for the whole scene, usually that of the asset it came from.
     pub name: String,
+    /// The images that the materials use.
     pub textures: Vec<Texture>,
+    /// The materials that the primitives use.
     pub materials: Vec<Material>,
+    /// The meshes that the nodes show. Several nodes may share a mesh.
     pub meshes: Vec<Mesh>,
-    /// A parent comes before its children. This is also the order of drawing.
+    /// The tree of nodes, in which a parent comes before its children. This is also the order of
+    /// drawing.
     pub nodes: Vec<Node>,
+    /// The animations that can be played on the nodes.
     pub clips: Vec<Clip>,
     /// Where a person would stand, in a scene that is meant to be seen from inside.
     pub viewpoint: Option<[f32; 3]>,
-    /// Light that falls on every surface from all sides, from 0 to 1. It goes with the nodes' lights.
+    /// The light that falls on every surface from all sides, from 0 to 1. It is added to the lights
+    /// of the nodes.
     pub ambient: f32,
-    /// Facts of the whole scene that a runtime may want, passed on as they are.
+    /// Facts from the source file that a runtime may want. They are exported unchanged.
     pub extras: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Scene {
+    /// Creates an empty scene.
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Each node's place in the scene: at rest, or at a key of a clip.
+    /// Returns each node's matrix in the scene's coordinates, either at rest or at the given key of
+    /// a clip.
     pub fn world_matrices(&self, pose: Option<(&Clip, usize)>) -> Vec<DMat4> {
         let mut local: Vec<Transform> = self.nodes.iter().map(|node| node.transform).collect();
         if let Some((clip, key)) = pose {
@@ -76,7 +85,7 @@ impl Scene {
         world
     }
 
-    /// Every primitive in drawing order, with the index of the node that shows it.
+    /// Returns every primitive in drawing order, with the index of the node that shows it.
     pub fn placed_primitives(&self) -> impl Iterator<Item = (usize, &Primitive)> {
         let meshes =
             self.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.mesh?)));
@@ -85,38 +94,47 @@ impl Scene {
         })
     }
 
+    /// Counts the triangles that are drawn. A shared mesh counts once for each node that shows it.
     pub fn triangle_count(&self) -> usize {
         self.placed_primitives().map(|(_, primitive)| primitive.triangles.len()).sum()
     }
 }
 
+/// A point in the scene's tree, which can hold a mesh, a camera or a light.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
+    /// The name that an editor shows for the node.
     pub name: String,
+    /// The index of the parent node, or `None` for a root.
     pub parent: Option<usize>,
+    /// The index of the mesh that the node shows, if any.
     pub mesh: Option<usize>,
     /// A camera that looks along the node's -Z, with its +Y up.
     pub camera: Option<Camera>,
     /// A light at the node.
     pub light: Option<Light>,
+    /// The node's placement at rest, relative to its parent.
     pub transform: Transform,
-    /// Facts of the source that a runtime may want, passed on as they are.
+    /// Facts from the source file that a runtime may want. They are exported unchanged.
     pub extras: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Node {
+    /// Creates a node at its parent's origin.
     pub fn new(name: impl Into<String>, parent: Option<usize>, mesh: Option<usize>) -> Self {
         Self { name: name.into(), parent, mesh, ..Self::default() }
     }
 }
 
-/// Scales, then rotates, then translates.
+/// A placement, which first scales, then rotates, and then translates.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Transform {
+    /// The offset along X, Y and Z.
     pub translation: [f32; 3],
     /// A unit quaternion: x, y, z, w.
     pub rotation: [f32; 4],
+    /// The factors along X, Y and Z.
     pub scale: [f32; 3],
 }
 
@@ -127,6 +145,7 @@ impl Default for Transform {
 }
 
 impl Transform {
+    /// Returns the same placement as a matrix.
     pub fn matrix(&self) -> DMat4 {
         DMat4::from_scale_rotation_translation(
             DVec3::from(self.scale.map(f64::from)),

@@ -4,41 +4,46 @@ use serde::{Deserialize, Serialize};
 
 use crate::Image;
 
+/// A named image that materials can use.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Texture {
-    /// Equal names mean equal pixels, across all the scenes of one source.
+    /// Among all the scenes of one source, textures with the same name have the same pixels.
     pub name: String,
+    /// The full-size image.
     pub image: Image,
-    /// Whether no material in any scene of the source shows the colour of its transparent texels.
+    /// Whether the colour of the transparent texels is never seen, with any material in any scene
+    /// of the source.
     pub is_cut_out: bool,
 }
 
 impl Texture {
+    /// Creates a texture that is not marked as cut out.
     pub fn new(name: impl Into<String>, image: Image) -> Self {
         Self { name: name.into(), image, is_cut_out: false }
     }
 }
 
-/// How a source colour S, with alpha a, meets the target T.
+/// How a surface's colour S, with alpha a, is combined with the colour T that is already in the
+/// picture.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Blend {
-    /// S
+    /// The surface replaces what is behind it: S.
     #[default]
     Opaque,
-    /// S·a + T·(1 − a)
+    /// Ordinary transparency: S·a + T·(1 − a).
     Alpha,
-    /// S·(1 − a) + T·a
+    /// Transparency with alpha reversed: S·(1 − a) + T·a.
     InverseAlpha,
-    /// S + T·(1 − a)
+    /// Transparency for a colour that is already multiplied by alpha: S + T·(1 − a).
     Premultiplied,
-    /// S + T
+    /// The surface adds light: S + T.
     Add,
-    /// S·a + T
+    /// The surface adds light in proportion to alpha: S·a + T.
     AlphaAdd,
-    /// S·(1 − a) + T
+    /// The surface adds light with alpha reversed: S·(1 − a) + T.
     InverseAlphaAdd,
 }
 
@@ -47,51 +52,61 @@ pub enum Blend {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Wrap {
+    /// The image is tiled.
     #[default]
     Repeat,
+    /// The texels at the edge are stretched outward.
     Clamp,
 }
 
 /// A steady movement of a texture across its surface.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Scroll {
+    /// The offset of the UVs at time 0.
     pub start: [f64; 2],
-    /// Added to the UVs each second.
+    /// The amount that is added to the UVs each second.
     pub rate: [f64; 2],
 }
 
 impl Scroll {
-    /// Wrapped into [0, 1) before it is narrowed. Unwrapped, a long-running clock would leave a
-    /// 32-bit UV no bits for the place within the image.
+    /// Returns the offset of the UVs after `seconds`, wrapped into [0, 1). Without the wrapping, a
+    /// 32-bit UV would lose its precision once the clock had run for a long time.
     pub fn offset(&self, seconds: f64) -> [f32; 2] {
         [0, 1].map(|axis| (self.start[axis] + self.rate[axis] * seconds).rem_euclid(1.0) as f32)
     }
 }
 
+/// The colour, texture, transparency and lighting of a surface.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
+    /// The name that an editor shows for the material.
     pub name: String,
+    /// The index of the texture in the scene. Without a texture, the surface has the plain `color`.
     pub texture: Option<usize>,
+    /// How the texture continues beyond its edges.
     pub wrap: Wrap,
+    /// How the texture moves over time, if it does.
     pub scroll: Option<Scroll>,
-    /// Multiplies the texture, alpha included. From 0 to 1.
+    /// Red, green, blue and alpha, from 0 to 1. The texture is multiplied by them.
     pub color: [f32; 4],
+    /// How the surface is combined with what lies behind it.
     pub blend: Blend,
     /// A pixel whose alpha is below this is not drawn.
     pub alpha_cutoff: Option<u8>,
-    /// The back is drawn too, and is lit with negated normals.
+    /// Whether the back is drawn too. The back is lit with negated normals.
     pub double_sided: bool,
-    /// Light of its own, added to what falls on it. At 1 the surface is unlit.
+    /// The light that the surface gives off, which is added to the light that falls on it. At 1,
+    /// lighting makes no difference.
     pub luminosity: f32,
-    /// How much of a directional light it takes, for a renderer that chooses to use this.
+    /// The share of a directional light that the surface reflects. A renderer may ignore this.
     pub diffuse: f32,
-    /// Facts of the source that a runtime may want, passed on as they are.
+    /// Facts from the source file that a runtime may want. They are exported unchanged.
     pub extras: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Material {
-    /// White, opaque and lit.
+    /// Creates a material that is white, opaque and lit.
     pub fn named(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -108,7 +123,8 @@ impl Material {
         }
     }
 
-    /// Surfaces that write depth are drawn first. The others keep their order.
+    /// Returns whether the surface writes to the depth buffer. Such surfaces are drawn before all
+    /// others.
     pub fn writes_depth(&self) -> bool {
         self.blend == Blend::Opaque || self.alpha_cutoff.is_some()
     }

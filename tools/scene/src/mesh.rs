@@ -2,31 +2,38 @@
 
 use glam::DVec3;
 
+/// A shape that nodes can show.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
+    /// The name that an editor shows for the mesh.
     pub name: String,
+    /// The parts of the mesh, each with one material.
     pub primitives: Vec<Primitive>,
 }
 
 impl Mesh {
+    /// Creates a mesh from its parts.
     pub fn new(name: impl Into<String>, primitives: Vec<Primitive>) -> Self {
         Self { name: name.into(), primitives }
     }
 }
 
-/// Triangles of one material. Every number is finite.
+/// Triangles that share one material. Every number in it is finite.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Primitive {
+    /// The index of the material in the scene.
     pub material: usize,
+    /// The position of each vertex, in the coordinates of the node.
     pub positions: Vec<[f32; 3]>,
-    /// One for each position, of unit length.
+    /// The normal of each vertex, of unit length.
     pub normals: Vec<[f32; 3]>,
-    /// One for each position.
+    /// The texture coordinates of each vertex.
     pub uvs: Vec<[f32; 2]>,
-    /// One for each position, from 0 to 1, or none at all.
+    /// The colour of each vertex, from 0 to 1. The list may be empty.
     pub colors: Vec<[f32; 4]>,
+    /// Three vertex indices for each triangle. They run anticlockwise when seen from the front.
     pub triangles: Vec<[u32; 3]>,
 }
 

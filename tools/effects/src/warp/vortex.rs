@@ -8,28 +8,49 @@ use warpkit_scene::{
     Clip, Image, Material, Mesh, Node, Primitive, Scene, Texture, Track, Transform,
 };
 
-use crate::camera::middle;
-use crate::{Error, Settings};
+use super::parameters::{NAMES, WarpParameters};
+use crate::error::Error;
+use crate::stage::framing::middle;
 
 const MAX_TRIANGLES: usize = 2_000_000;
-/// The parameters that [`prepare`] reads.
-pub(super) const SHAPING: [&str; 9] =
-    ["tess", "lo", "hi", "contrast", "blur", "twist", "tile_u", "radfreq", "texmod"];
 
-/// Two cones, base to base along Z.
+/// The parameters that decide the mesh and the texture. [`prepare`] sees no others, so its result
+/// can be used again for as long as these stay the same.
+#[derive(Debug, PartialEq)]
+pub(super) struct Shape {
+    tess: u32,
+    lo: [f64; 3],
+    hi: [f64; 3],
+    contrast: f64,
+    blur: f64,
+    twist: f64,
+    tile_u: f64,
+    radfreq: f64,
+    texmod: bool,
+}
+
+impl Shape {
+    pub(super) fn of(parameters: &WarpParameters) -> Self {
+        let WarpParameters { tess, lo, hi, contrast, blur, twist, tile_u, radfreq, texmod, .. } =
+            *parameters;
+        Self { tess, lo, hi, contrast, blur, twist, tile_u, radfreq, texmod }
+    }
+}
+
+/// The ideal shape of the vortex: two cones that meet base to base, with their axis along Z.
 struct Cone {
     centre: DVec3,
     radius: f64,
     half_length: f64,
 }
 
-fn wide(position: [f32; 3]) -> DVec3 {
+fn to_dvec3(position: [f32; 3]) -> DVec3 {
     DVec3::from(position.map(f64::from))
 }
 
 impl Cone {
     fn fitting(positions: &[[f32; 3]]) -> Self {
-        let points = || positions.iter().copied().map(wide);
+        let points = || positions.iter().copied().map(to_dvec3);
         let waist = middle(points()).z;
         let half_length = points().map(|point| (point.z - waist).abs()).fold(0.0, f64::max);
         let centre =
@@ -43,7 +64,7 @@ impl Cone {
         (point - self.centre).truncate()
     }
 
-    /// Moves a point straight out from the axis.
+    /// Moves a point straight away from the axis, onto the surface of the cones.
     fn project(&self, point: DVec3) -> DVec3 {
         let radius = self.radius
             * (1.0 - (point.z - self.centre.z).abs() / self.half_length.max(f64::MIN_POSITIVE));
@@ -66,11 +87,11 @@ fn split(mesh: &mut Primitive, cone: &Cone) {
 }
 
 fn add_midpoint(mesh: &mut Primitive, cone: &Cone, edge: [u32; 2]) -> u32 {
-    let [from, to] = edge.map(|index| wide(mesh.positions[index as usize]));
+    let [from, to] = edge.map(|index| to_dvec3(mesh.positions[index as usize]));
     let [[from_u, from_v], [to_u, to_v]] =
         edge.map(|index| mesh.uvs[index as usize].map(f64::from));
-    // U follows the angle, which the end that is further from the axis decides more. A tip has no
-    // angle at all: its U would tear each facet from the next.
+    // U follows the angle around the axis, so the end that is further from the axis counts for
+    // more. A tip has no angle at all, and using its U would tear the texture between facets.
     let (near, far) = (cone.offset(from).length(), cone.offset(to).length());
     let share = if near + far > 0.0 { far / (near + far) } else { 0.5 };
     mesh.positions.push(cone.project((from + to) / 2.0).as_vec3().into());
@@ -79,7 +100,7 @@ fn add_midpoint(mesh: &mut Primitive, cone: &Cone, edge: [u32; 2]) -> u32 {
     mesh.positions.len() as u32 - 1
 }
 
-fn mesh(source: &Scene, settings: &Settings) -> Result<Primitive, Error> {
+fn mesh(source: &Scene, shape: &Shape) -> Result<Primitive, Error> {
     let mut mesh = Primitive::default();
     for (_, part) in source.placed_primitives() {
         let first = mesh.positions.len() as u32;
@@ -88,20 +109,29 @@ fn mesh(source: &Scene, settings: &Settings) -> Result<Primitive, Error> {
         mesh.positions.extend(&part.positions);
         mesh.uvs.extend(&part.uvs);
     }
-    let tess = settings.number("tess") as u32;
+    let tess = shape.tess;
     if (2 * mesh.triangles.len()) << (2 * tess) > MAX_TRIANGLES {
-        let expected =
-            format!("one that stays within the tessellation limit of {MAX_TRIANGLES} triangles");
-        return Err(Error::BadValue { name: "tess", found: tess.to_string(), expected });
+        let expected = format!(
+            "a value that stays within the tessellation limit of {MAX_TRIANGLES} triangles"
+        );
+        return Err(Error::BadValue {
+            name: NAMES.tess.as_str(),
+            found: tess.to_string(),
+            expected,
+        });
     }
     let cone = Cone::fitting(&mesh.positions);
-    (0..tess).for_each(|_| split(&mut mesh, &cone));
+    for _ in 0..tess {
+        split(&mut mesh, &cone);
+    }
     mesh.complete_normals();
     let reversed: Vec<[u32; 3]> = mesh.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
     mesh.triangles.extend(reversed);
     let [tile_u, twist, radfreq] =
-        ["tile_u", "twist", "radfreq"].map(|name| settings.number(name) as f32);
-    mesh.uvs.iter_mut().for_each(|[u, v]| (*u, *v) = (*u * tile_u + twist * *v, *v * radfreq));
+        [shape.tile_u, shape.twist, shape.radfreq].map(|factor| factor as f32);
+    for [u, v] in &mut mesh.uvs {
+        (*u, *v) = (*u * tile_u + twist * *v, *v * radfreq);
+    }
     let mut numbers = mesh.positions.as_flattened().iter().chain(mesh.uvs.as_flattened());
     if !numbers.all(|number| number.is_finite()) {
         return Err(Error::Unfit(
@@ -111,7 +141,8 @@ fn mesh(source: &Scene, settings: &Settings) -> Result<Primitive, Error> {
     Ok(mesh)
 }
 
-/// A box blur that wraps round. The outermost texels count by the radius's fraction.
+/// Applies a box blur that wraps around the edges. If the radius is not whole, its fraction is the
+/// weight of the outermost texels.
 fn blurred(image: &Image, radius: f64) -> Image {
     let reach = radius.ceil() as i64;
     let along = |image: &Image, [across, down]: [i64; 2]| {
@@ -132,37 +163,33 @@ fn blurred(image: &Image, radius: f64) -> Image {
     along(&along(image, [1, 0]), [0, 1])
 }
 
-/// The doubled, tessellated and ramped vortex, in the file's own coordinates.
-pub(super) fn prepare(source: &Scene, settings: &Settings) -> Result<Scene, Error> {
+/// Builds the vortex in the file's own coordinates. The mesh is tessellated and gets a second,
+/// reversed copy of each triangle, and the grey texture is coloured.
+pub(super) fn prepare(source: &Scene, shape: &Shape) -> Result<Scene, Error> {
     let textured = source
         .materials
         .iter()
         .find_map(|material| Some((material, &source.textures[material.texture?])));
     let (stored, grey) =
         textured.ok_or(Error::Unfit("the warp's mesh has no textured material"))?;
-    let [low, high] = ["lo", "hi"].map(|name| settings.triple(name).unwrap_or_default());
-    let image = blurred(&grey.image, settings.number("blur")).ramped(
-        low,
-        high,
-        settings.number("contrast"),
-    );
+    let image = blurred(&grey.image, shape.blur).ramped(shape.lo, shape.hi, shape.contrast);
 
     let mut material = Material::named(&stored.name);
     (material.texture, material.scroll, material.luminosity) = (Some(0), stored.scroll, 1.0);
     material.extras = stored.extras.clone();
-    if settings.switch("texmod") {
+    if shape.texmod {
         material.color[..3].copy_from_slice(&stored.color[..3]);
     }
     let mut scene = Scene::named("warp");
     scene.textures.push(Texture::new(format!("warp_{}", grey.name), image));
     scene.materials.push(material);
-    scene.meshes.push(Mesh::new("vortex", vec![mesh(source, settings)?]));
+    scene.meshes.push(Mesh::new("vortex", vec![mesh(source, shape)?]));
     scene.nodes.push(Node::new("vortex", None, Some(0)));
     Ok(scene)
 }
 
 /// Hangs a prepared vortex from nodes that tilt and spin it about an eye at the origin.
-pub(super) fn animate(scene: &mut Scene, settings: &Settings) {
+pub(super) fn animate(scene: &mut Scene, parameters: &WarpParameters) {
     let turned = |rotation: DQuat| Transform {
         rotation: rotation.as_quat().to_array(),
         ..Transform::default()
@@ -172,12 +199,12 @@ pub(super) fn animate(scene: &mut Scene, settings: &Settings) {
         Node::new("spin", Some(0), None),
         Node::new("vortex", Some(1), Some(0)),
     ];
-    scene.nodes[0].transform = turned(DQuat::from_rotation_x(settings.number("tilt").to_radians()));
-    scene.nodes[2].transform.translation[1] = -settings.number("eye_up") as f32;
-    if !settings.switch("scroll") {
+    scene.nodes[0].transform = turned(DQuat::from_rotation_x(parameters.tilt.to_radians()));
+    scene.nodes[2].transform.translation[1] = -parameters.eye_up as f32;
+    if !parameters.scroll {
         scene.materials[0].scroll = None;
     }
-    let spin = settings.number("spin");
+    let spin = parameters.spin;
     if spin != 0.0 {
         let mut clip = Clip::default();
         (clip.name, clip.smooth, clip.duration) = ("spin".into(), true, TAU / spin.abs());

@@ -47,7 +47,7 @@ pub(super) struct Playhead<'a> {
 }
 
 impl<'a> Playhead<'a> {
-    pub fn all(cues: &[Cue], stays: &'a [Stay], client: &Client) -> Vec<Self> {
+    pub(crate) fn all(cues: &[Cue], stays: &'a [Stay], client: &Client) -> Vec<Self> {
         use State::*;
         let shows = |stay: &Stay| {
             matches!(stay.state, TunnelFadeIn | Tunnel | TunnelContinue | TunnelFadeOut)
@@ -76,7 +76,7 @@ impl<'a> Playhead<'a> {
         if stay.has_known_end() { (stay.ended, stay.last) } else { (stay.began, stay.first) }
     }
 
-    pub fn check_exits(&self, client: &Client, found: &mut Durations) {
+    pub(crate) fn check_exits(&self, client: &Client, found: &mut Durations) {
         if client.profile == Profile::Overlay {
             return;
         }

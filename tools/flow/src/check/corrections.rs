@@ -7,7 +7,7 @@ use crate::scenario::Cue;
 
 #[derive(Default)]
 pub(super) struct Corrections {
-    /// The cue of the one that awaits its answer.
+    /// The cue of the correction that awaits its answer.
     open: Option<usize>,
     /// Whether its placement has ended, or was given up.
     placed: bool,
@@ -56,7 +56,7 @@ impl Monitor for Corrections {
                 None => log.broken_if(
                     true,
                     "stray_position",
-                    "a position event answers no correction that awaits one",
+                    "a position event is sent, but no correction is waiting for an answer",
                 ),
             },
             _ => {}

@@ -32,7 +32,7 @@ pub struct Client {
     pub mission_may_end: bool,
     /// The length of its tick in seconds. A state ends on a tick, so it may run over by this much.
     pub tick: f64,
-    /// The seconds by which a time may stray besides, in either direction.
+    /// How many more seconds a time may be off, in either direction.
     pub tolerance: f64,
 }
 
@@ -108,7 +108,7 @@ pub(super) struct Stay {
 
 impl Stay {
     /// The character screen can end a logout without a word, and the trace may go on long after.
-    pub fn has_known_end(&self) -> bool {
+    pub(crate) fn has_known_end(&self) -> bool {
         self.ran_out || !self.logout
     }
 }
@@ -199,7 +199,7 @@ fn check_length(stay: &Stay, client: &Client, found: &mut Durations) {
     }
 }
 
-/// Holds the events that belong to a change of state to the time of that change.
+/// Checks that the events which belong to a change of state happen together with it.
 fn check_companions(cues: &[Cue], stays: &[Stay], client: &Client, found: &mut Durations) {
     let starts = |states: &[State]| -> Vec<f64> {
         let stays = stays.iter().filter(|stay| states.contains(&stay.state));
@@ -250,7 +250,7 @@ fn check_wait(cues: &[Cue], stay: &Stay, client: &Client, found: &mut Durations)
     }
 }
 
-/// Holds the fades, the hold, the exit window, the drone and the warp's phases to their lengths.
+/// Checks the timing of the fades, the hold, the exit window, the drone and the warp's phases.
 ///
 /// It needs no scenario, so a load may take any time and a trace may have any number of teleports.
 /// A state that a cancel, another teleport or the character screen cuts off is not a fault.

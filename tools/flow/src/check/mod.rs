@@ -1,4 +1,4 @@
-//! Holds the events that a client logged to the rules. docs/timelines.md lists them.
+//! Checks the events that a client logged against the rules. docs/timelines.md lists them.
 
 mod animation;
 mod corrections;
@@ -24,17 +24,18 @@ use crate::scenario::Cue;
 pub struct Breach {
     /// A name that does not change, like `reveal_before_commit`.
     pub rule: &'static str,
-    /// The index of the cue at which it shows.
+    /// The index of the cue at which the rule is seen to be broken.
     #[serde(skip)]
     pub cue: usize,
+    /// A sentence that tells the user what went wrong.
     pub message: String,
 }
 
-/// What the rules allow for.
+/// The differences between clients that the rules allow.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Allowance {
-    /// Decides the order of the steps after a commit.
+    /// The client's profile, which decides the order of the steps after a committed placement.
     pub profile: Profile,
     /// How late a cue may be, in seconds. It should be a tick or more.
     pub seconds: f64,
@@ -53,7 +54,7 @@ trait Monitor {
     fn finish(&mut self, _log: &mut Log) {}
 }
 
-/// Every broken rule, in the order of the cues.
+/// Checks a trace, and returns every broken rule in the order of the cues.
 pub fn rules(cues: &[Cue], allowance: Allowance) -> Vec<Breach> {
     let mut monitors: [&mut dyn Monitor; 4] = [
         &mut transits::Transits::new(allowance),
@@ -69,9 +70,13 @@ pub fn rules(cues: &[Cue], allowance: Allowance) -> Vec<Breach> {
             "time_order",
             "the time runs backward",
         );
-        monitors.iter_mut().for_each(|monitor| monitor.see(cue, &mut log));
+        for monitor in &mut monitors {
+            monitor.see(cue, &mut log);
+        }
     }
-    monitors.iter_mut().for_each(|monitor| monitor.finish(&mut log));
+    for monitor in &mut monitors {
+        monitor.finish(&mut log);
+    }
     log.breaches.sort_by_key(|breach| breach.cue);
     log.breaches
 }

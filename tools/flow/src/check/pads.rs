@@ -11,7 +11,7 @@ pub(super) struct PadWatch {
     ready: BTreeMap<String, bool>,
     /// The pad that each actor arrived on and has not stepped on since.
     arrived: BTreeMap<String, String>,
-    /// Those who were moved and have had no overlay for it.
+    /// The actors who were teleported and have not had their flash yet.
     moved: BTreeSet<String>,
 }
 
@@ -27,7 +27,7 @@ impl Monitor for PadWatch {
                 log.broken_if(
                     !immediate || looks(pad, !ready),
                     "late_joiner",
-                    "a late joiner is not given the current look, marked immediate",
+                    "a late joiner is not given the pad's current state, marked immediate",
                 );
             }
             Event::PadState { pad, ready, .. } => drop(self.ready.insert(pad.clone(), *ready)),
@@ -43,12 +43,12 @@ impl Monitor for PadWatch {
                 log.broken_if(
                     was_dark(from, log),
                     "sent_while_dark",
-                    "a pad that is not ready sends",
+                    "a pad that is not ready sends an actor",
                 );
                 log.broken_if(
                     looks(to, true),
                     "receiver_still_ready",
-                    "the receiver has not turned not-ready before the move",
+                    "the receiving pad is still ready when the actor is moved",
                 );
                 // Where steps are not logged, only a return within the tick is sure to be a bounce.
                 let is_sure = log

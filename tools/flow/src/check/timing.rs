@@ -1,4 +1,4 @@
-//! A trace against the timeline that its scenario gives.
+//! Compares a trace with the timeline that its scenario gives.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::mem::discriminant;
@@ -26,10 +26,10 @@ fn is_input(event: &Event) -> bool {
     )
 }
 
-/// Cues that stray by more than `tolerance` seconds, are missing or are extra. The clocks are set
-/// alike at the first cue that both have. A kind of event that the trace never logs is passed over,
-/// except for changes of state. If the trace logs none of the answers to the scenario's inputs,
-/// nothing is passed over.
+/// Finds the cues that are missing, extra, or off by more than `tolerance` seconds. The two clocks
+/// are aligned at the first cue that both have. A kind of event that the trace never logs is
+/// skipped, except for changes of state. If the trace logs none of the answers to the scenario's
+/// inputs, nothing is skipped.
 pub fn timing(trace: &[Cue], expected: &[Cue], tolerance: f64) -> Vec<Breach> {
     let kinds: HashSet<_> = trace.iter().map(|cue| discriminant(&cue.event)).collect();
     let is_logged = |cue: &Cue| kinds.contains(&discriminant(&cue.event));

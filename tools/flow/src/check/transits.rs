@@ -70,7 +70,7 @@ fn is_end(event: &Event) -> bool {
 }
 
 impl Transits {
-    pub fn new(allowance: Allowance) -> Self {
+    pub(crate) fn new(allowance: Allowance) -> Self {
         Self {
             allowance,
             state: State::Off,
@@ -222,18 +222,19 @@ impl Transits {
             && !replace(&mut seen.out_of_turn, true)
         {
             let order = steps.map(|step| step.label()).join(", ");
-            let message = format!("{} is out of turn; expected once each {order}", event.label());
+            let message =
+                format!("{} is out of order; expected each of these once: {order}", event.label());
             log.broken_if(true, "arrival_order", &message);
         }
     }
 
-    /// One login-complete breaks one rule at most: the first that fits.
+    /// A login-complete is reported under one rule at most, which is the first that applies.
     fn complete(&mut self, log: &mut Log) {
         let seen = &mut self.seen;
         let (rule, message) = if seen.logout || seen.cancelled || seen.began.is_none() {
             (
                 "stray_login_complete",
-                "login-complete is sent for a logout, a cancelled transit or none",
+                "login-complete is sent for a logout, for a cancelled transit, or without any transit",
             )
         } else if replace(&mut seen.reported, true) {
             ("double_login_complete", "login-complete is sent twice")

@@ -13,7 +13,7 @@ pub(super) struct Mask {
 }
 
 impl Mask {
-    pub fn new(allowance: Allowance) -> Self {
+    pub(crate) fn new(allowance: Allowance) -> Self {
         Self { allowance, masked_at: None, outlived: None }
     }
 }

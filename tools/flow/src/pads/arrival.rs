@@ -1,4 +1,4 @@
-//! The receiving end.
+//! What happens when a pad receives an actor.
 
 use super::{Occupancy, Pads, Standing};
 use crate::{Event, SAME_TIME, reached};

@@ -13,7 +13,9 @@ pub enum Momentum {
     /// Horizontal speed turns onto the exit's forward axis, and vertical speed is kept.
     #[default]
     Redirect,
+    /// The velocity does not change.
     Preserve,
+    /// The actor arrives at rest.
     Zero,
 }
 
@@ -22,39 +24,56 @@ pub enum Momentum {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Occupancy {
+    /// Whoever stands there is pushed aside and damaged.
     #[default]
     Shove,
+    /// The pad refuses arrivals until its exit is clear.
     Block,
 }
 
-/// The filter and the departure cooldown apply as it sends, and the rest as it receives.
+/// A teleporter pad. `class`, `tags` and `departure_cooldown` apply when the pad sends an actor,
+/// and the settings for arrivals apply when it receives one.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Pad {
+    /// The pad's name, which no other pad may have.
     pub name: String,
-    /// Without one it only receives.
+    /// The name of the pad that this one sends to. A pad without a target only receives.
     pub target: Option<String>,
     /// The centre of the trigger, which is a sphere.
     pub position: [f64; 3],
+    /// The radius of the trigger.
     pub radius: f64,
-    /// By default the pad's own position.
+    /// Where arriving actors are put. By default it is the pad's own position.
     pub exit: Option<[f64; 3]>,
+    /// The direction that the exit faces, in degrees.
     pub yaw: f64,
+    /// How many seconds the pad cannot be used after it has received an actor.
     pub arrival_cooldown: f64,
+    /// How many seconds the pad waits after it has sent an actor.
     pub departure_cooldown: f64,
+    /// What happens to an arriving actor's velocity.
     pub momentum: Momentum,
-    /// 0 is no limit.
+    /// The highest speed at which an actor leaves the exit. At 0 there is no limit.
     pub max_exit_speed: f64,
+    /// Whether an arriving actor is turned to the pad's `yaw`.
     pub face_exit: bool,
+    /// What happens when someone stands at the exit.
     pub occupancy: Occupancy,
+    /// The speed at which an actor is shoved away from the exit.
     pub shove_speed: f64,
+    /// The damage that a shove does.
     pub shove_damage: f64,
+    /// How many seconds the pad is out of use after it has been shot.
     pub down_seconds: f64,
-    /// It sends only actors of this class that have all of `tags`.
+    /// The pad sends only actors of this class.
     pub class: String,
+    /// The pad sends only actors that have all of these tags.
     pub tags: Vec<String>,
+    /// Whether the pad is switched off.
     pub disabled: bool,
+    /// How many seconds an arriving player's flash lasts.
     pub overlay_seconds: f64,
 }
 
@@ -85,6 +104,7 @@ impl Default for Pad {
 }
 
 impl Pad {
+    /// Creates a pad whose other settings have their defaults.
     pub fn new(name: &str, position: [f64; 3], target: Option<&str>) -> Self {
         Self { name: name.into(), position, target: target.map(String::from), ..Self::default() }
     }
@@ -145,20 +165,28 @@ impl Pad {
     }
 }
 
+/// A player or another creature that pads can teleport.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Actor {
+    /// The actor's name, which no other actor may have.
     pub name: String,
+    /// The kind of actor. A pad sends only actors of its own `class`.
     pub class: String,
+    /// Labels that a pad can require.
     pub tags: Vec<String>,
-    /// Only a player gets the overlay and the whoosh.
+    /// Whether the actor is a player. Only players get the flash and the whoosh.
     pub player: bool,
+    /// How much damage the actor can take before dying.
     pub health: f64,
+    /// The strength of the shield that protects the actor from a shove's damage.
     pub overshield: f64,
-    /// `None` for one who is near no pad.
+    /// Where the actor is, or `None` if the actor is not near any pad.
     pub position: Option<[f64; 3]>,
+    /// The actor's velocity, in centimetres per second.
     pub velocity: [f64; 3],
+    /// The direction that the actor faces, in degrees.
     pub yaw: f64,
 }
 
@@ -179,6 +207,7 @@ impl Default for Actor {
 }
 
 impl Actor {
+    /// Creates a player with the default health, who is not near any pad.
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -199,7 +228,7 @@ impl Actor {
     }
 
     pub(super) fn is_within(&self, radius: f64, of: [f64; 3]) -> bool {
-        // One who was shoved to just that distance is outside it, however the sum rounds.
+        // An actor who was shoved to exactly this distance must count as outside, despite rounding.
         self.position.is_some_and(|position| crate::distance(position, of) < radius - 1e-6)
     }
 }

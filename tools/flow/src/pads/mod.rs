@@ -1,6 +1,6 @@
 //! Teleporter pads, as a server runs them. Only the server moves anyone.
 //!
-//! The caller's physics says where actors are. Nothing here moves one but a teleport or a shove.
+//! The caller's physics says where actors are. Only a teleport or a shove moves an actor here.
 
 mod arrival;
 mod layout;
@@ -22,36 +22,49 @@ pub enum Refusal {
     /// This pad is disabled, shot down or cooling down.
     #[default]
     PadDown,
+    /// The pad at the other end cannot receive anyone now.
     TargetRefuses,
 }
 
-/// Pads and actors are given by their index. One that is out of range is passed over.
+/// Something that happens between two ticks. An input is ignored if its index of a pad or an actor
+/// is out of range.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
-    /// Also brings a dead actor back. `None` is near no pad.
+    /// An actor moves. This also brings a dead actor back to life.
     Move {
+        /// The index of the actor.
         actor: usize,
+        /// The new position, or `None` if the actor is not near any pad.
         position: Option<[f64; 3]>,
+        /// The new velocity, in centimetres per second.
         velocity: [f64; 3],
     },
+    /// An actor dies.
     Die {
+        /// The index of the actor.
         actor: usize,
     },
-    /// The actor's player has just connected, and needs each pad's look.
+    /// An actor's player has just connected, and needs to be told the state of each pad.
     Join {
+        /// The index of the actor.
         actor: usize,
     },
+    /// A pad is shot.
     Shoot {
+        /// The index of the pad.
         pad: usize,
     },
+    /// A pad is switched on or off.
     Switch {
+        /// The index of the pad.
         pad: usize,
+        /// Whether the pad is now on.
         enabled: bool,
     },
 }
 
-/// A pad at work. Its timers are the times at which they end.
+/// A pad and its running state. Each timer is stored as the time at which it ends.
 #[derive(Debug, Clone)]
 struct Station {
     pad: Pad,
@@ -117,11 +130,15 @@ fn check_names<'a>(
     let (mut seen, mut names) = (std::collections::BTreeSet::new(), names);
     let bad = names.find(|name| name.is_empty() || !seen.insert(*name));
     bad.map_or(Ok(()), |name| {
-        Err(Error(format!("each {what} needs a `name` of its own, and {name:?} is none")))
+        Err(Error(format!(
+            "each {what} needs a `name` of its own, but {name:?} is empty or already taken"
+        )))
     })
 }
 
 impl Pads {
+    /// Sets up a level. It fails if a name is missing or repeated, a target is unknown, or a number
+    /// is out of range.
     pub fn new(pads: &[Pad], actors: &[Actor]) -> Result<Self, Error> {
         let names = pads.iter().map(|pad| &pad.name);
         check_names("pad", names.clone())?;
@@ -152,7 +169,9 @@ impl Pads {
             next_change: f64::NEG_INFINITY,
             events: Vec::new(),
         };
-        (0..actors.len()).for_each(|actor| level.touch(actor, Standing::Fresh));
+        for actor in 0..actors.len() {
+            level.touch(actor, Standing::Fresh);
+        }
         Ok(level)
     }
 
@@ -163,8 +182,10 @@ impl Pads {
         }
         self.now = now;
         self.show_looks();
-        inputs.iter().for_each(|input| self.take(*input));
-        // One send can free an exit for another. Each closes a receiver, so there is an end to it.
+        for input in inputs {
+            self.take(*input);
+        }
+        // One teleport can free an exit for another. Each one closes a receiver, so the loop ends.
         while self.send_next() {}
         let timers = self
             .stations
@@ -174,6 +195,7 @@ impl Pads {
         std::mem::take(&mut self.events)
     }
 
+    /// Returns the actors as they are after the last tick, in their original order.
     pub fn actors(&self) -> &[Actor] {
         &self.actors
     }
@@ -227,7 +249,7 @@ impl Pads {
         !self.stations[pad].pad.disabled && reached(self.now, self.stations[pad].down)
     }
 
-    /// Whether it is fit to send, whatever its target.
+    /// Whether the pad itself is able to send, whatever the state of its target.
     fn is_up(&self, pad: usize) -> bool {
         self.is_enabled(pad)
             && reached(self.now, self.stations[pad].arrival.max(self.stations[pad].departure))
@@ -274,14 +296,14 @@ impl Pads {
             let (name, actor) = (station.pad.name.clone(), self.actors[index].name.clone());
             if inside {
                 self.contacts.push(Contact { pad, actor: index, standing });
-                self.events.extend(
-                    (standing == Standing::Fresh).then_some(Event::SteppedOn { pad: name, actor }),
-                );
+                if standing == Standing::Fresh {
+                    self.events.push(Event::SteppedOn { pad: name, actor });
+                }
             } else {
                 self.contacts.retain(|contact| (contact.pad, contact.actor) != (pad, index));
-                self.events.extend(
-                    (standing == Standing::Fresh).then_some(Event::SteppedOff { pad: name, actor }),
-                );
+                if standing == Standing::Fresh {
+                    self.events.push(Event::SteppedOff { pad: name, actor });
+                }
             }
         }
     }

@@ -7,11 +7,11 @@ const LANDBLOCK_METRES: f64 = 192.0;
 /// A place and a heading.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Pose {
-    /// `0xXXYYNNNN`: a landblock, and a cell in it.
+    /// The cell's id, `0xXXYYNNNN`, in which `XXYY` is the landblock and `NNNN` is a cell in it.
     pub cell: u32,
     /// Metres from the landblock's south-west corner.
     pub position: [f64; 3],
-    /// Degrees.
+    /// The direction that the player faces, in degrees.
     pub heading: f64,
 }
 
@@ -39,16 +39,21 @@ impl Pose {
     }
 }
 
-/// How an attempt to place the player came out.
+/// The result of an attempt to place the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
+    /// The player now stands at the new position.
     Committed,
+    /// Something else was in the way this time. A destination is tried again on the next tick.
     Contention,
+    /// The position was refused. A destination is tried again on the next tick.
     Rejected,
+    /// The attempt did not apply to the player's present state. A destination is tried again on the
+    /// next tick.
     NotApplicable,
-    /// It will commit when its cell arrives.
+    /// The placement will be committed once its cell has loaded.
     Deferred,
 }
 
@@ -60,7 +65,7 @@ pub trait World {
     /// Whether an indoor cell is resident.
     fn has_cell(&self, cell: u32) -> bool;
 
-    /// `false` for a well-formed cell that will never arrive.
+    /// Returns `false` for a cell whose id is well formed, but which will never load.
     fn can_exist(&self, _cell: u32) -> bool {
         true
     }

@@ -14,7 +14,7 @@ pub use sequencer::{Sequencer, View};
 pub(crate) use transit::arrival_steps;
 pub use transit::{Control, Input, Transit};
 
-/// The rate of the tunnel's animation.
+/// The frame rate of the tunnel's animation.
 pub const FRAMES_PER_SECOND: f64 = 40.0;
 
 /// Why the player enters portal space.
@@ -22,10 +22,14 @@ pub const FRAMES_PER_SECOND: f64 = 40.0;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Entry {
+    /// The player uses a portal, or is teleported in some other way.
     #[default]
     Portal,
+    /// The player enters the game.
     Login,
+    /// The player has died, and is sent back to be revived.
     Death,
+    /// The player leaves the game, so there is no destination.
     Logout,
 }
 
@@ -34,17 +38,22 @@ pub enum Entry {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Profile {
+    /// The original game client.
     #[default]
     Retail,
-    /// Leaves on frames 69 to 75, cuts a collapse short, and has its own near plane.
+    /// The OpenAC client, which leaves the tunnel on frames 69 to 75, ends a collapse early, and
+    /// has its own near plane.
     OpenAc,
-    /// Fades to black in place of the zoom, holds for 2 s, and shows the wait text only then.
+    /// A client that fades to black instead of zooming, holds the tunnel for 2 s, and shows the
+    /// wait text only during that hold.
     Overlay,
 }
 
+/// The settings of a [`Sequencer`] or a [`Transit`].
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Config {
+    /// The client whose behaviour is followed.
     pub profile: Profile,
     /// Advance the animation only once 1/30 s has built up, as retail does.
     pub gate: bool,
@@ -78,8 +87,8 @@ impl Default for Config {
     }
 }
 
-/// The amplitude at which the client plays a sound of this stored volume, with its slider at full.
-/// It rounds up to whole decibels, and plays nothing below -50.
+/// Returns the amplitude at which the client plays a sound of this stored volume, with its volume
+/// slider at full. The client rounds up to whole decibels, and plays nothing below -50 dB.
 pub fn gain(volume: f32) -> f64 {
     let decibels = (6.0206 * libm::log2(f64::from(volume).min(1.0))).ceil();
     if volume > 0.0 && decibels >= -50.0 { libm::pow(10.0, decibels / 20.0) } else { 0.0 }

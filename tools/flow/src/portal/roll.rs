@@ -18,16 +18,16 @@ pub(super) struct Roll {
 }
 
 impl Roll {
-    pub fn new(seed: u32) -> Self {
+    pub(crate) fn new(seed: u32) -> Self {
         Self { random_state: seed, segment: None, degrees: 0.0 }
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         (self.segment, self.degrees) = (None, 0.0);
     }
 
     /// Returns whether a segment began.
-    pub fn update(&mut self, now: f64, ease: fn(f64) -> f64) -> bool {
+    pub(crate) fn update(&mut self, now: f64, ease: fn(f64) -> f64) -> bool {
         if let Some(Segment { began, duration, from, to }) = self.segment {
             if !reached(now, began + duration) {
                 self.degrees = from + (to - from) * ease((now - began) / duration);

@@ -20,15 +20,18 @@ const TEXT_SECONDS: f64 = 5.0;
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct View {
+    /// The state that the teleport is in.
     pub state: State,
     /// The tunnel's animation frame, or `None` while the world is shown.
     pub frame: Option<u32>,
-    /// Degrees.
+    /// The camera's roll, in degrees.
     pub roll: f64,
-    /// From 0, the normal projection, to 1, a view-plane distance of 0.001.
+    /// How far the view has zoomed out. At 0 the projection is normal, and at 1 the view-plane
+    /// distance is 0.001.
     pub collapse: f64,
     /// The opacity of a black overlay. Only [`Profile::Overlay`] has one.
     pub darkness: f64,
+    /// Whether the message that asks the player to wait is shown.
     pub wait_text: bool,
 }
 
@@ -48,7 +51,7 @@ pub struct Sequencer {
     beginning: bool,
     state: State,
     state_began: f64,
-    /// There is one while the tunnel is shown.
+    /// The position in the tunnel's animation, while the tunnel is shown.
     playhead: Option<Playhead>,
     roll: Roll,
     fade: f64,
@@ -58,6 +61,7 @@ pub struct Sequencer {
 }
 
 impl Sequencer {
+    /// Creates a sequencer in the state [`State::Off`].
     pub fn new(config: Config) -> Self {
         Self {
             roll: Roll::new(config.seed),
@@ -89,6 +93,7 @@ impl Sequencer {
         std::mem::take(&mut self.events)
     }
 
+    /// Returns the state after the last tick.
     pub fn state(&self) -> State {
         self.state
     }
@@ -126,6 +131,7 @@ impl Sequencer {
         std::mem::take(&mut self.events)
     }
 
+    /// Returns what to draw after the last tick.
     pub fn view(&self) -> View {
         let overlay = self.config.profile == Profile::Overlay;
         View {

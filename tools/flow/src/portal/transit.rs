@@ -1,4 +1,4 @@
-//! All that happens round the sequencer: the lock, readiness, placement and forced positions.
+//! What happens around the sequencer: the lock, readiness, placement and forced positions.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,32 +9,41 @@ const WARNING_SECONDS: f64 = 10.0;
 const LOGOUT_SECONDS: f64 = 3.0;
 const SLOW_LOGOUT_SECONDS: f64 = 23.0;
 
-/// Something that the player does, and that the lock ignores.
+/// Something that the player does, which is ignored while the player is locked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Control {
+    /// The player walks or runs.
     #[default]
     Move,
+    /// The player turns the character.
     Turn,
+    /// The player looks around with the mouse.
     MouseLook,
+    /// The player moves the camera around the character.
     Orbit,
 }
 
+/// Something that the server or the player does between two ticks.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
-    /// The server's message. [`Entry::Logout`] has no destination, and begins as soon as it can.
+    /// The server teleports the player. [`Entry::Logout`] has no destination, and begins as soon as
+    /// it can.
     Teleport(Entry, Pose),
-    /// The player's request. A logout begins 3 s later, or 23 s if it is `slow`.
+    /// The player asks to log out. The logout begins 3 s later.
     Logout {
+        /// Whether the logout begins after 23 s instead.
         slow: bool,
     },
     /// An ordinary position from the server. A large jump starts a transit.
     Position(Pose),
-    /// A forced position, which is no teleport.
+    /// The server forces a position on the player, without a teleport.
     Correction(Pose),
+    /// The player uses a control.
     Control(Control),
+    /// Abandons the present transit, and any logout that is waiting.
     Cancel,
 }
 
@@ -52,11 +61,12 @@ struct Pending {
 pub struct Transit {
     config: Config,
     sequencer: Sequencer,
-    /// There is one while the player is locked.
+    /// Why the player is in portal space. The player is locked for as long as this is set.
     entry: Option<Entry>,
     pending: Option<Pending>,
     correction: Option<Pose>,
-    /// How many of each have arrived, which is the number of the newest.
+    /// How many destinations and corrections have arrived. Each count is also the number of the
+    /// newest.
     destinations: u32,
     corrections: u32,
     pose: Option<Pose>,
@@ -68,6 +78,7 @@ pub struct Transit {
 }
 
 impl Transit {
+    /// Creates a transit for a player who is not teleporting.
     pub fn new(config: Config) -> Self {
         Self {
             sequencer: Sequencer::new(config.clone()),
@@ -87,7 +98,9 @@ impl Transit {
 
     /// Advances to `now`, in seconds, with what has happened since the last tick.
     pub fn tick(&mut self, now: f64, inputs: &[Input], world: &mut impl World) -> Vec<Event> {
-        inputs.iter().for_each(|input| self.take(now, *input));
+        for input in inputs {
+            self.take(now, *input);
+        }
         // A logout shows the world first, so it waits for a transit to end.
         if self.entry.is_none() && self.logout_at.take_if(|due| reached(now, *due)).is_some() {
             self.begin(Entry::Logout);
@@ -100,12 +113,15 @@ impl Transit {
         if self.sequencer.state() == State::Off
             && let Some(entry) = self.entry.take()
         {
-            self.events.extend((entry == Entry::Logout).then_some(Event::Disconnected));
+            if entry == Entry::Logout {
+                self.events.push(Event::Disconnected);
+            }
             self.events.push(Event::Unlocked);
         }
         std::mem::take(&mut self.events)
     }
 
+    /// Returns what to draw after the last tick.
     pub fn view(&self) -> View {
         self.sequencer.view()
     }
@@ -120,7 +136,7 @@ impl Transit {
         self.entry.is_none() && self.correction.is_none() && self.logout_at.is_none()
     }
 
-    /// Tells it which way the player has turned, in degrees. A correction keeps that heading.
+    /// Records which way the player has turned, in degrees. A correction keeps that heading.
     pub fn set_heading(&mut self, heading: f64) {
         self.heading = heading;
     }
@@ -132,7 +148,7 @@ impl Transit {
 
     fn take(&mut self, now: f64, input: Input) {
         match input {
-            // It would run again after the disconnect.
+            // A second logout would run again after the disconnect.
             Input::Teleport(Entry::Logout, _) | Input::Logout { .. }
                 if self.entry == Some(Entry::Logout) => {}
             Input::Teleport(Entry::Logout, _) => self.logout_at = Some(now),
@@ -141,7 +157,7 @@ impl Transit {
                 self.logout_at
                     .get_or_insert(now + if slow { SLOW_LOGOUT_SECONDS } else { LOGOUT_SECONDS });
             }
-            // Until the player is placed, it speaks of where they no longer are.
+            // Until the player is placed, a position refers to the place that they have left.
             Input::Position(_) if self.pending.is_some() => {}
             Input::Position(pose)
                 if self.pose.is_some_and(|own| own.distance(&pose) > self.config.jump_metres) =>
@@ -188,7 +204,9 @@ impl Transit {
 
     fn begin(&mut self, entry: Entry) {
         self.events.push(Event::Begin { entry });
-        self.events.extend(self.entry.replace(entry).is_none().then_some(Event::Locked));
+        if self.entry.replace(entry).is_none() {
+            self.events.push(Event::Locked);
+        }
         self.sequencer.begin(entry);
         self.beginning = true;
     }
@@ -220,8 +238,10 @@ impl Transit {
             }
             return;
         }
-        self.events
-            .extend((!std::mem::replace(&mut pending.was_ready, true)).then_some(Event::Ready));
+        if !pending.was_ready {
+            pending.was_ready = true;
+            self.events.push(Event::Ready);
+        }
         let outcome = world.place(&pose);
         self.events.push(Event::Placement { destination: self.destinations, outcome });
         if outcome == Outcome::Committed {
@@ -256,7 +276,7 @@ impl Transit {
     }
 }
 
-/// What follows a commit, in order.
+/// Returns the steps that follow a committed placement, in order.
 pub(crate) fn arrival_steps(profile: Profile, heading: f64) -> [Event; 5] {
     use Event::*;
     match profile {

@@ -6,56 +6,83 @@ use super::{Clock, Driver, Preamble, Timed, Timeline, default_tick_rate, run};
 use crate::pads::{Actor, Input, Pad, Pads, index_of};
 use crate::{Error, Event};
 
+/// Something that happens in a [`PadScenario`].
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum PadAction {
-    /// To the pad's centre. One who is in its trigger already has not stepped on anew.
+    /// An actor moves to a pad's centre. For an actor who is already in the pad's trigger, this
+    /// does not count as stepping on again.
     StepOn {
+        /// The name of the actor.
         actor: String,
+        /// The name of the pad.
         pad: String,
+        /// The actor's velocity, in centimetres per second.
         #[serde(default)]
         velocity: [f64; 3],
     },
-    /// Away from every pad.
+    /// An actor moves away from every pad.
     StepOff {
+        /// The name of the actor.
         actor: String,
     },
+    /// An actor moves to a position.
     Move {
+        /// The name of the actor.
         actor: String,
+        /// The actor's new position, in centimetres.
         position: [f64; 3],
+        /// The actor's velocity, in centimetres per second.
         #[serde(default)]
         velocity: [f64; 3],
     },
+    /// An actor dies.
     Die {
+        /// The name of the actor.
         actor: String,
     },
+    /// An actor's player connects, and is told the state of each pad.
     Join {
+        /// The name of the actor.
         actor: String,
     },
+    /// A pad is shot.
     Shoot {
+        /// The name of the pad.
         pad: String,
     },
+    /// A pad is switched on.
     Enable {
+        /// The name of the pad.
         pad: String,
     },
+    /// A pad is switched off.
     Disable {
+        /// The name of the pad.
         pad: String,
     },
 }
 
+/// A level with pads and actors, and a script of what happens in it.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PadScenario {
     version: Preamble,
     flow: Preamble,
+    /// The number of ticks per second, from 1 to 1000.
     pub tick_rate: f64,
+    /// How many seconds to run. By default the run ends when the machine has come to rest, or 40 s
+    /// after the last input.
     pub duration: Option<f64>,
+    /// The level's pads.
     #[serde(rename = "pad")]
     pub pads: Vec<Pad>,
+    /// The level's actors, as they are at the start.
     #[serde(rename = "actor")]
     pub actors: Vec<Actor>,
+    /// What happens, and when. The order of inputs matters only if they have the same time.
     #[serde(rename = "input")]
     pub inputs: Vec<Timed<PadAction>>,
 }
@@ -75,7 +102,7 @@ impl Default for PadScenario {
 }
 
 impl PadScenario {
-    /// One player steps on one of two linked pads at `start`.
+    /// Creates a scenario in which one player steps on one of two linked pads at `start`.
     pub fn plain(start: f64) -> Self {
         let action =
             PadAction::StepOn { actor: "player".into(), pad: "entry".into(), velocity: [0.0; 3] };
@@ -90,6 +117,7 @@ impl PadScenario {
         }
     }
 
+    /// Runs the scenario to its end, and returns everything that happened.
     pub fn run(&self) -> Result<Timeline, Error> {
         let mut pads = Pads::new(&self.pads, &self.actors)?;
         let inputs = self.inputs.iter().map(|Timed { time, action }| {

@@ -4,81 +4,114 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde::Deserialize;
 
-use super::{Clock, Driver, Preamble, Timed, Timeline, default_tick_rate, run};
+use super::{Clock, Driver, Playback, Preamble, Progress, Timed, Timeline, default_tick_rate};
 use crate::portal::{Config, Control, Entry, Input, Outcome, Pose, Profile, Transit, View, World};
 use crate::{Error, Event};
 
-/// Where a `cell` is left out, a teleport goes outdoors to a landblock of its own, and the others
-/// mean the newest destination.
+/// Something that happens in a [`PortalScenario`].
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum PortalAction {
+    /// The server teleports the player.
     Teleport {
+        /// Why the player enters portal space.
         #[serde(default)]
         entry: Entry,
+        /// The destination. By default it is outdoors, in a new landblock.
         cell: Option<u32>,
+        /// The direction that the player faces, in degrees.
         #[serde(default)]
         heading: f64,
     },
+    /// The player asks to log out.
     Logout {
+        /// Whether the logout begins after 23 s instead of 3 s.
         #[serde(default)]
         slow: bool,
     },
-    /// An indoor cell becomes resident, or the collision data of an outdoor one's landblock. It
-    /// also ends a deferral.
+    /// An indoor cell has loaded, or the collision data of an outdoor cell's landblock has. This
+    /// also lets a deferred placement go ahead.
     Loaded {
+        /// The id of the cell. By default it is the newest destination.
         cell: Option<u32>,
     },
     /// The cell turns out not to exist.
     Impossible {
+        /// The id of the cell. By default it is the newest destination.
         cell: Option<u32>,
     },
-    /// The next attempts to place the player end like this. Otherwise they commit.
+    /// Decides the result of the next attempts to place the player. Other attempts are committed.
     Placement {
+        /// The result that those attempts have.
         outcome: Outcome,
+        /// How many attempts have this result. The default is 1.
         times: Option<u32>,
     },
+    /// The server sends an ordinary position. A large jump starts a transit.
     Position {
+        /// The id of the cell. By default it is the newest destination.
         cell: Option<u32>,
+        /// The position in metres from the landblock's south-west corner.
         #[serde(default)]
         position: [f64; 3],
+        /// The direction that the player faces, in degrees.
         #[serde(default)]
         heading: f64,
     },
+    /// The server forces a position on the player, without a teleport.
     Correction {
+        /// The id of the cell. By default it is the newest destination.
         cell: Option<u32>,
+        /// The position in metres from the landblock's south-west corner.
         #[serde(default)]
         position: [f64; 3],
+        /// The direction that the player faces, in degrees.
         #[serde(default)]
         heading: f64,
     },
+    /// The player uses a control.
     Control {
+        /// The control that is used.
         #[serde(default)]
         control: Control,
     },
+    /// The present transit is abandoned.
     Cancel {},
 }
 
+/// A script of what happens to one player in portal space.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PortalScenario {
     version: Preamble,
     flow: Preamble,
+    /// The number of ticks per second, from 1 to 1000.
     pub tick_rate: f64,
+    /// How many seconds to run. By default the run ends when the machine has come to rest, or 40 s
+    /// after the last input.
     pub duration: Option<f64>,
+    /// The client whose behaviour is followed.
     pub profile: Profile,
+    /// Whether the animation waits for 1/30 s to pass before each advance.
     pub gate: bool,
+    /// Whether the retail profile leaves the tunnel on frames 69 to 75 instead of 68 to 76.
     pub narrow_window: bool,
+    /// The seed for the random numbers that roll the camera.
     pub seed: u32,
+    /// Whether the server controls movement, so that an arrival sends no movement event.
     pub server_moves: bool,
+    /// An ordinary position that is further away than this starts a transit.
     pub jump_metres: f64,
+    /// What happens, and when. The order of inputs matters only if they have the same time.
     #[serde(rename = "input")]
     pub inputs: Vec<Timed<PortalAction>>,
-    /// The animation's shape, which comes from the game's data. By default it is retail's.
+    /// The number of frames in the tunnel's animation, which comes from the game's data. The
+    /// default is the retail game's.
     #[serde(skip)]
     pub frame_count: u32,
+    /// The frames of the animation that play a sound.
     #[serde(skip)]
     pub sound_frames: Vec<u32>,
 }
@@ -114,7 +147,8 @@ impl Default for PortalScenario {
 }
 
 impl PortalScenario {
-    /// One teleport at `start`, whose destination loads `load` seconds later.
+    /// Creates a scenario with one teleport at `start`, whose destination loads `load` seconds
+    /// later.
     pub fn plain(entry: Entry, start: f64, load: f64) -> Self {
         let teleport = Timed {
             time: start,
@@ -125,11 +159,13 @@ impl PortalScenario {
         Self { inputs: [teleport].into_iter().chain(loaded).collect(), ..Self::default() }
     }
 
+    /// Runs the scenario to its end, and returns everything that happened.
     pub fn run(&self) -> Result<Timeline, Error> {
         Ok(self.run_to(u64::MAX)?.0)
     }
 
-    /// Stops after that tick, or at the end. Also gives what is then to be drawn.
+    /// Runs up to and including `tick`, or to the end if that comes first. Returns the timeline so
+    /// far, and what to draw at that point.
     pub fn run_to(&self, tick: u64) -> Result<(Timeline, View), Error> {
         self.play(tick, |_| ())
     }
@@ -140,6 +176,14 @@ impl PortalScenario {
     }
 
     fn play(&self, tick: u64, watch: impl FnMut(&Player)) -> Result<(Timeline, View), Error> {
+        let mut playback = self.playback()?;
+        let timeline = playback.progress.play(&mut playback.player, tick, watch)?;
+        Ok((timeline, playback.view()))
+    }
+
+    /// Returns the scenario as it stands before its first tick.
+    #[doc(hidden)]
+    pub fn playback(&self) -> Result<PortalPlayback, Error> {
         let Self {
             profile,
             gate,
@@ -165,17 +209,41 @@ impl PortalScenario {
             server_moves,
             jump_metres,
         };
-        let mut player = Player {
+        let player = Player {
             transit: Transit::new(config),
             world: Scripted::default(),
             cell: outdoors(0),
             teleports: 0,
             placing: false,
         };
-        Ok((
-            run(&mut player, Clock { tick_rate, duration }, &self.inputs, tick, watch)?,
-            player.transit.view(),
-        ))
+        let progress = Progress::start(Clock { tick_rate, duration }, &self.inputs)?;
+        Ok(PortalPlayback { player, progress })
+    }
+}
+
+/// A [`PortalScenario`] in the middle of being played.
+#[doc(hidden)]
+#[derive(Debug, Clone)]
+pub struct PortalPlayback {
+    player: Player,
+    progress: Progress<PortalAction>,
+}
+
+impl PortalPlayback {
+    /// Returns what is to be drawn after the last tick that was played.
+    pub fn view(&self) -> View {
+        self.player.transit.view()
+    }
+}
+
+impl Playback for PortalPlayback {
+    fn play_to(&mut self, tick: u64) -> Result<(), Error> {
+        self.progress.play(&mut self.player, tick, |_| ())?;
+        Ok(())
+    }
+
+    fn has_ended(&self) -> bool {
+        self.progress.has_ended
     }
 }
 
@@ -184,7 +252,8 @@ fn outdoors(number: u32) -> u32 {
     (number / 254 % 254) << 24 | (number % 254) << 16 | 1
 }
 
-#[derive(Default)]
+/// A world that loads and places the player as the scenario says.
+#[derive(Debug, Clone, Default)]
 struct Scripted {
     collision: BTreeSet<u16>,
     cells: BTreeSet<u32>,
@@ -220,13 +289,16 @@ impl World for Scripted {
     }
 }
 
+/// Turns the actions of a scenario into inputs for the transit and changes to its world.
+#[derive(Debug, Clone)]
 struct Player {
     transit: Transit,
     world: Scripted,
-    /// The newest destination's.
+    /// The cell of the newest destination.
     cell: u32,
     teleports: u32,
-    /// Meanwhile a position is ignored, so it names no destination.
+    /// Whether a destination is still to be placed. Positions are ignored until it is, so they do
+    /// not change `cell`.
     placing: bool,
 }
 
@@ -268,11 +340,14 @@ impl Player {
             PortalAction::Loaded { cell } => {
                 let place = Pose { cell: cell.unwrap_or(self.cell), ..Pose::default() };
                 self.world.deferring = false;
-                self.world.cells.extend(place.is_indoors().then_some(place.cell));
-                self.world.collision.extend((!place.is_indoors()).then_some(place.landblock()));
+                if place.is_indoors() {
+                    self.world.cells.insert(place.cell);
+                } else {
+                    self.world.collision.insert(place.landblock());
+                }
             }
             PortalAction::Impossible { cell } => {
-                self.world.impossible.extend([cell.unwrap_or(self.cell)])
+                self.world.impossible.insert(cell.unwrap_or(self.cell));
             }
             PortalAction::Placement { times: Some(0), .. } => {}
             PortalAction::Placement { outcome, times } => {

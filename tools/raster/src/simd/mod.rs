@@ -1,6 +1,6 @@
 //! The vector operations that the pixel loop is written in, and the choice of instructions.
 //!
-//! This module holds all of the crate's `unsafe`, which has two grounds:
+//! This module holds all of the crate's `unsafe`, which is needed for two reasons:
 //!
 //! - An intrinsic needs its processor feature. Each backend is a token type whose only constructor
 //!   detects that feature, and each operation takes the token.
@@ -14,7 +14,7 @@ macro_rules! intrinsics {
     ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
         fn $name(self, $($argument: $type),*) $(-> $result)? {
-            // SAFETY: see the module's two grounds.
+            // SAFETY: see the two reasons at the top of the module.
             unsafe { $body }
         }
     )*};
@@ -33,7 +33,7 @@ use crate::Error;
 /// Lane-wise operations. Every backend gives the same bits as [`scalar::Scalar`], which is their
 /// definition. There is no fused multiply-add and no approximation among them.
 pub(crate) trait Simd: Copy {
-    /// Divides 16.
+    /// The number of lanes, which must divide 16.
     const LANES: usize;
     type Float: Copy;
     type Int: Copy;
@@ -81,7 +81,7 @@ pub(crate) trait Simd: Copy {
     /// Each unsigned byte times its signed weight, summed in pairs. The sum must fit.
     fn weigh_bytes(self, bytes: Self::Int, weights: Self::Int) -> Self::Int;
 
-    /// Only a hint.
+    /// Asks for memory to be cached. The processor may ignore this.
     fn prefetch(self, _pixel: &[u8; 4]) {}
     fn load(self, from: &[i32]) -> Self::Int;
     fn store(self, to: &mut [i32], a: Self::Int);
@@ -118,7 +118,7 @@ impl<'a> Squares<'a> {
     }
 
     #[inline(always)]
-    pub fn new<S: Simd>(s: S, entries: &'a [[u32; 2]], index: S::Int) -> Self {
+    pub(crate) fn new<S: Simd>(s: S, entries: &'a [[u32; 2]], index: S::Int) -> Self {
         let last = entries.len().checked_sub(2).expect("a texture has two entries or more");
         let mut starts = [0; 16];
         s.store(&mut starts, s.min_unsigned(index, s.int(last as i32)));
@@ -126,30 +126,37 @@ impl<'a> Squares<'a> {
     }
 }
 
-/// Work to be compiled once for each backend. Its `run`, and all that it calls with vectors, must
-/// be `#[inline(always)]` and no closure, or it is compiled without the backend's instructions.
+/// Work that is compiled once for each backend. Its `run`, and everything that `run` calls with
+/// vectors, must be an `#[inline(always)]` function and not a closure. Otherwise it is compiled
+/// without the backend's instructions.
 pub(crate) trait Kernel {
     fn run<S: Simd>(self, simd: S);
 }
 
-/// A set of vector instructions, narrowest first. The choice changes the speed alone.
+/// A set of vector instructions, listed from the narrowest to the widest. The choice changes only
+/// the speed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Level {
+    /// No vector instructions. This works on every processor.
     Scalar,
+    /// The 128-bit vectors of 64-bit ARM.
     Neon,
+    /// The 256-bit vectors of x86-64.
     Avx2,
+    /// The 512-bit vectors of x86-64.
     Avx512,
 }
 
 impl Level {
     const ALL: [Level; 4] = [Level::Scalar, Level::Neon, Level::Avx2, Level::Avx512];
 
-    /// Those that this processor has.
+    /// Returns the levels that this processor supports.
     pub fn available() -> Vec<Level> {
         Self::ALL.into_iter().filter(|level| level.try_run(Nothing)).collect()
     }
 
+    /// Returns the word that selects this level in `WARPKIT_SIMD`.
     pub fn name(self) -> &'static str {
         match self {
             Level::Scalar => "scalar",

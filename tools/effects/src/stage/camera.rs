@@ -1,18 +1,19 @@
-//! Cameras. They look along their -Z, with +Y up.
+//! Cameras. A camera looks along its -Z axis, with +Y up.
 
 use glam::{DMat4, DVec3, DVec4};
 use warpkit_scene::Image;
 
+/// Returns the frame's width divided by its height.
 pub(crate) fn aspect(frame: &Image) -> f64 {
     f64::from(frame.width()) / f64::from(frame.height())
 }
 
-/// The distance at which the view is two units tall, for a vertical angle in degrees.
+/// Returns the distance at which the view is two units tall, for a vertical angle in degrees.
 pub(crate) fn view_distance(degrees: f64) -> f64 {
     1.0 / libm::tan(degrees.to_radians() / 2.0)
 }
 
-/// Clip from view.
+/// Returns the matrix from view space to clip space.
 pub(crate) fn projection(view_distance: f64, aspect: f64, near: f64, far: f64) -> DMat4 {
     DMat4::from_cols(
         DVec4::X * view_distance / aspect,
@@ -22,7 +23,8 @@ pub(crate) fn projection(view_distance: f64, aspect: f64, near: f64, far: f64) -
     )
 }
 
-/// View from world. Looking straight along `up`, it still gives a valid view.
+/// Returns the matrix from world space to view space. It is valid even when `forward` is parallel
+/// to `up`.
 pub(crate) fn look(eye: DVec3, forward: DVec3, up: DVec3) -> DMat4 {
     let back = -forward.normalize_or(DVec3::Z);
     let right = up.cross(back).normalize_or(DVec3::X);
@@ -35,9 +37,9 @@ pub(crate) fn look(eye: DVec3, forward: DVec3, up: DVec3) -> DMat4 {
     turn.transpose() * DMat4::from_translation(-eye)
 }
 
-/// The centre of the box round some points.
-pub(crate) fn middle(points: impl Iterator<Item = DVec3>) -> DVec3 {
-    let (low, high) = points
-        .fold((DVec3::MAX, DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
-    (low + high) / 2.0
+/// Returns the direction from a model to a camera at these angles, in degrees.
+pub(crate) fn bearing(yaw: f64, pitch: f64) -> DVec3 {
+    let ((yaw_sine, yaw_cosine), (sine, cosine)) =
+        (libm::sincos(yaw.to_radians()), libm::sincos(pitch.to_radians()));
+    DVec3::new(yaw_sine * cosine, sine, yaw_cosine * cosine)
 }
