@@ -165,7 +165,7 @@ pub struct RegionArgs {
     /// Leave this rectangle out
     #[arg(long, value_name = "X,Y,W,H", help_heading = "Region")]
     mask: Vec<Rect>,
-    /// Leave out wherever this picture is neither black nor transparent
+    /// Leave out each pixel where this picture is neither black nor transparent
     #[arg(long, value_name = "IMAGE", help_heading = "Region")]
     pub mask_image: Option<PathBuf>,
 }
@@ -206,10 +206,10 @@ impl ConfigArgs {
 
 #[derive(Args)]
 pub struct SelectionArgs {
-    /// Only these: CASE or CASE/FRAME, where * stands for any text
+    /// Run only these cases or frames, each written CASE or CASE/FRAME, where * stands for any text
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    /// Only the i-th of n shares of the cases
+    /// Split the cases into n shares, and run only share i
     #[arg(long, value_name = "i/n")]
     shard: Option<String>,
 }

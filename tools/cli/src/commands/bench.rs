@@ -14,10 +14,10 @@ pub struct Args {
     /// The scene file
     #[arg(value_name = "SCENE.json")]
     scene: PathBuf,
-    /// Another size, with the same vertical field of view
+    /// Draw at another size, with the same vertical field of view
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// Frames to time
+    /// How many frames to time
     #[arg(long, value_name = "N", default_value_t = 30)]
     frames: u32,
 }

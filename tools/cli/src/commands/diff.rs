@@ -20,7 +20,7 @@ enum Metric {
     All,
 }
 
-/// Compare two pictures, or two folders of them. Exact unless a limit is given
+/// Compare two pictures, or two folders of them. They must be equal unless a limit is given
 #[derive(clap::Args)]
 #[command(after_help = "\
 Every limit that is given must hold.
@@ -29,9 +29,9 @@ Examples:
   warpkit diff expected.png actual.png --metrics all -o difference.png
   warpkit diff warpkit-demo/goldens warpkit-demo/deliberate/goldens --max-abs-error 2 --report report")]
 pub struct Args {
-    /// A PNG, BMP, TGA or JPEG, or a folder of them
+    /// The expected picture (PNG, BMP, TGA or JPEG), or a folder of them
     expected: PathBuf,
-    /// The same, as it came out this time
+    /// The picture to check, or a folder of them
     actual: PathBuf,
     /// Write a picture of the difference; for folders, a folder with one for each failure
     #[arg(short, long, value_name = "OUT")]
@@ -39,7 +39,7 @@ pub struct Args {
     /// Write the HTML, JSON, JUnit and Markdown reports here
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
-    /// Measure these too. With FLIP, the picture is its heat map
+    /// Measure these too. With FLIP, -o writes FLIP's heat map
     #[arg(long, value_enum, value_delimiter = ',')]
     metrics: Vec<Metric>,
     /// Compare colour alone. Ordinary blending leaves a stray alpha in a client's frames
@@ -54,13 +54,13 @@ pub struct Args {
     /// The largest share of pixels that may differ at all, from 0 to 100
     #[arg(long, value_name = "PERCENT", help_heading = "Limits")]
     max_differing_percent: Option<f64>,
-    /// The least PSNR
+    /// The lowest PSNR that passes, in decibels
     #[arg(long, value_name = "DB", help_heading = "Limits")]
     min_psnr_db: Option<f64>,
-    /// The least SSIM, from 0 to 1
+    /// The lowest SSIM that passes, from 0 to 1
     #[arg(long, value_name = "X", help_heading = "Limits")]
     min_ssim: Option<f64>,
-    /// The highest mean FLIP, from 0 to 1
+    /// The highest mean FLIP that passes, from 0 to 1
     #[arg(long, value_name = "X", help_heading = "Limits")]
     max_flip_mean: Option<f64>,
     #[command(flatten)]
@@ -106,7 +106,9 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         )?,
         false => diff::images(&args.expected, &args.actual, &rules, picture, &output)?,
     };
-    args.report.iter().try_for_each(|folder| diff::write_report(&report, folder, &output))?;
+    if let Some(folder) = &args.report {
+        diff::write_report(&report, folder, &output)?;
+    }
     if folders {
         console.print(&report, |out| summary::print(out, &report))?;
     } else {
@@ -133,7 +135,9 @@ fn print_pair(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
             ("ssim_rgb", found.ssim_rgb),
             ("flip_mean", found.flip_mean),
         ] {
-            value.iter().try_for_each(|value| writeln!(out, "{name:<17} {value:.6}"))?;
+            if let Some(value) = value {
+                writeln!(out, "{name:<17} {value:.6}")?;
+            }
         }
     }
     judgement.problems.iter().try_for_each(|problem| writeln!(out, "FAILED: {problem}"))?;

@@ -43,19 +43,19 @@ pub struct Args {
     source: SourceArgs,
     #[arg(help = effect_or("an id or a name. A LandBlockInfo's id gives its whole dungeon"), value_name = "ASSET")]
     assets: Vec<String>,
-    /// Everything of these types, as `info` names them
+    /// Write every asset of these types, as `info` names them
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
     types: Vec<String>,
-    /// Everything
+    /// Write every asset of the source
     #[arg(long)]
     all: bool,
     /// The folder to write in
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// In place of the usual form, for the assets that it suits
+    /// Write this form in place of the usual one, for the assets that have it
     #[arg(long, value_enum, value_delimiter = ',')]
     format: Vec<Form>,
-    /// The stored bytes, inflated, as .bin
+    /// Write each asset's stored bytes, decompressed, as a .bin file
     #[arg(long, conflicts_with = "format")]
     raw: bool,
     #[command(flatten)]
@@ -68,7 +68,9 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut choice = Choice::of(args.assets);
     (choice.types, choice.all) = (args.types, args.all);
     let mut how = args.clips.conversion(&args.set);
-    how.formats.extend(args.raw.then_some(Format::Raw));
+    if args.raw {
+        how.formats.push(Format::Raw);
+    }
     how.formats.extend(args.format.iter().map(|form| match form {
         Form::Usual => Format::Usual,
         Form::Gltf => Format::Gltf,

@@ -14,7 +14,7 @@ use crate::console::{self, Console};
 /// Find the parameters that best explain a capture. Exits 1 if even the best match is poor
 #[derive(clap::Args)]
 #[command(
-    after_help = "A retail client shows the artwork of `--images standard`, unless it has its high-resolution archive.\n\nExample:\n  warpkit fit game portal capture.png --vary frame=1..119 --vary roll=0..360"
+    after_help = "A retail client shows the artwork of `--images standard`, even when it has its high-resolution archive.\n\nExample:\n  warpkit fit game portal capture.png --vary frame=1..119 --vary roll=0..360"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -59,7 +59,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             && source.options().images == Detail::Highres
         {
             source.note(
-                "a retail client shows the artwork of `--images standard`, unless it has its high-resolution archive. Give that option if the capture is from one",
+                "a retail client shows the artwork of `--images standard`. Give that option if the capture is from a retail client",
             );
         }
         let fixed = args.set.for_effect(subject.effect())?;

@@ -10,11 +10,11 @@ use super::Outcome;
 use crate::Cli;
 use crate::console::Console;
 
-/// Print the man page, or write it with one for each command
+/// Print the man page, or write a page for warpkit and for each command
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit man -o man1")]
 pub struct Args {
-    /// The folder to write them in
+    /// The folder to write in
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 }

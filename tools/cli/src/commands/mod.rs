@@ -30,12 +30,12 @@ use crate::console::Console;
 /// How a command that ran came out.
 pub enum Outcome {
     Fine,
-    /// Differences or bad records.
+    /// It found differences or bad records.
     Findings,
 }
 
 impl Outcome {
-    /// Also lists them.
+    /// Prints the failures, and gives the outcome that they amount to.
     fn of_failures(failures: &[warpkit_project::Failure]) -> Self {
         crate::console::tell_all("failed", failures);
         Self::fine_if(failures.is_empty())

@@ -31,16 +31,16 @@ pub struct Args {
     source: SourceArgs,
     #[arg(help = effect_or("the id or name of a model or a dungeon. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
     assets: Vec<String>,
-    /// A contact sheet of everything of these types
+    /// Draw a contact sheet of every asset of these types
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
     types: Vec<String>,
-    /// A .png. For a sequence, a folder of numbered ones, or one animated .png or .gif
+    /// The .png to write. For a sequence, name a folder for numbered pictures, or one animated .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// In pixels [default: 800x600, or 160x160 for each cell of a sheet]
+    /// The picture's size in pixels [default: 800x600, or 160x160 for each cell of a sheet]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// Smooth edges with N x N samples a pixel, up to 8
+    /// Smooth edges with N x N samples in each pixel, up to 8
     #[arg(long, value_name = "N", default_value_t = 1)]
     samples: u32,
     /// Draw one picture, at this many seconds [default: 0]
@@ -49,7 +49,7 @@ pub struct Args {
     /// Draw a sequence: the whole flow, or 3 s of an endless effect
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
-    /// Only frames A to B, without B. A..=B takes it too
+    /// Draw only the frames from A up to B, without B. Write A..=B to include B
     #[arg(long, value_name = "A..B", value_parser = render::parse_frames)]
     frames: Option<Range<u64>>,
     /// Mix a sequence's sounds into this file
@@ -139,7 +139,9 @@ fn draw(
             args.time.is_none() || !settings.given().contains_key("time"),
             "the time is given twice"
         );
-        args.time.iter().try_for_each(|time| settings.set("time", time))?;
+        if let Some(time) = &args.time {
+            settings.set("time", time)?;
+        }
         output.write_png(&args.output, &render::still(effect, &settings, canvas)?)?;
         (vec![args.output.clone()], settings)
     };
@@ -164,10 +166,10 @@ fn draw(
 }
 
 fn draw_sheets(args: &Args, console: &Console) -> Result<Outcome> {
-    ensure!(!args.is_sequence(), "a contact sheet is no sequence: name one asset");
+    ensure!(!args.is_sequence(), "a contact sheet cannot be a sequence: name one asset");
     ensure!(
         args.world.surroundings().world.is_none() && args.world.backdrop.is_none(),
-        "a contact sheet has no world"
+        "a contact sheet cannot have a world or a backdrop"
     );
     let (mut choice, mut how) = (Choice::of(&args.assets), args.world.clips.conversion(&args.set));
     choice.types = args.types.clone();

@@ -7,7 +7,7 @@ use super::Outcome;
 use crate::arguments::SourceArgs;
 use crate::console::Console;
 
-/// Turn enum names into ids; with none, give portal space's
+/// Turn enum names into ids. Without a name, give the ids of portal space
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  warpkit resolve game\n  warpkit resolve game UIASSET/portalspace_animation"
@@ -15,7 +15,7 @@ use crate::console::Console;
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// GROUP/NAME, each half a name or a number
+    /// A group and a value in it, written GROUP/NAME. Each can be a name or a number
     #[arg(value_name = "NAME", default_value = "portal")]
     names: Vec<String>,
 }

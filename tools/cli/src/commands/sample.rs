@@ -18,7 +18,7 @@ enum Scale {
 #[command(after_help = "Example:\n  warpkit sample game")]
 pub struct Args {
     #[arg(value_name = "DIR")]
-    /// The folder to write them in
+    /// The folder to write in
     folder: PathBuf,
     /// How much to write
     #[arg(long, value_enum, default_value = "small")]

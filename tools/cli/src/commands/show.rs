@@ -83,7 +83,7 @@ fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
         shown.kind, shown.id, shown.entry.size, shown.entry.offset, shown.file
     )?;
     match &shown.fields {
-        // Through text, so that a 32-bit float keeps its short spelling.
+        // The value goes through text, so that a 32-bit float keeps its short spelling.
         Some(fields) => {
             print_fields(out, &serde_json::from_str(&serde_json::to_string(fields)?)?, 1)?
         }

@@ -24,7 +24,7 @@ pub struct Args {
     first: Option<PathBuf>,
     #[arg(help = effect_or("a scenario's .toml"), value_name = "EFFECT")]
     second: Option<PathBuf>,
-    /// Ticks a second [default: 40, or the scenario's]
+    /// How many ticks to run in a second [default: 40, or the scenario's]
     #[arg(long, value_name = "N", requires = "first")]
     fps: Option<f64>,
     /// The picture that the track's view distances and near planes are for [default: 800x600]
@@ -72,7 +72,9 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
             Scenario::load(subject)?
         }
     };
-    args.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
+    if let Some(rate) = args.fps {
+        scenario.set_tick_rate(rate);
+    }
     let sheet = scenario.cue_sheet(source.as_ref().map(Source::reader).as_mut(), args.size);
     console::tell_all("note", source.iter().flat_map(Source::take_notes));
     let sheet = sheet?;
@@ -81,11 +83,12 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
     if args.fps.is_some() && args.set.set.iter().any(|(name, _)| name == "tick_rate") {
         console::tell("note", "the parameter `tick_rate` has no effect beside --fps");
     }
-    console::tell_all(
-        "note",
-        (!timeline.settled)
-            .then(|| format!("it has not come to rest after {} s", timeline.duration)),
-    );
+    if !timeline.settled {
+        console::tell(
+            "note",
+            format_args!("the flow has not come to rest after {} s", timeline.duration),
+        );
+    }
     let output = source
         .as_ref()
         .map(Output::sparing)

@@ -10,7 +10,7 @@ use warpkit_scene::Scene;
 use super::kind_of;
 use super::request::{ModelOptions, Request};
 
-/// What goes with an effect or a model.
+/// What is drawn along with an effect or a model.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Surroundings {
@@ -22,7 +22,7 @@ pub struct Surroundings {
     pub clips: Option<Vec<String>>,
 }
 
-/// An effect or a model, loaded.
+/// An effect or a model that is ready to be drawn.
 pub struct Subject {
     effect: Box<dyn Effect>,
     provenance: Provenance,

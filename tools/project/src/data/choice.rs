@@ -7,21 +7,26 @@ use warpkit_import::{Asset, Source};
 
 use crate::data::inspect;
 
+/// Which assets a job is to work on.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {
-    /// Ids, enum names, Division names, `portal` or `warp`.
+    /// Ids, enum names, Division names and the names of effects.
     pub names: Vec<String>,
+    /// Every asset of these types, as `info` names them.
     pub types: Vec<String>,
+    /// Every asset of the source.
     pub all: bool,
 }
 
 impl Choice {
+    /// Chooses these assets by name.
     pub fn of(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { names: names.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
-    /// Each asset once, the named ones first; and the parts of a directory that could not be read.
+    /// Gives each asset once, with the named ones first. Also gives the parts of a directory that
+    /// could not be read.
     pub(crate) fn assets(&self, source: &Source) -> Result<(Vec<Asset>, Vec<String>)> {
         let mut assets =
             self.names.iter().map(|name| source.asset(name)).collect::<Result<Vec<_>, _>>()?;

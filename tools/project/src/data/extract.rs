@@ -22,17 +22,22 @@ use crate::files::output::Output;
 /// Retail has 890,000 records, and a plan for them all would take hundreds of megabytes.
 const ASSETS_AT_ONCE: usize = 4096;
 
+/// What an extraction wrote, and what it could not.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Extracted {
+    /// The files that were written, in order.
     #[serde(serialize_with = "crate::files::text::paths")]
     pub files: Vec<PathBuf>,
+    /// The assets that could not be read or converted.
     pub failures: Vec<Failure>,
     /// Which image was taken where a texture has two. It is `Standard` if any had to be the plainer.
     pub images: Detail,
 }
 
-/// Goes on past a bad record. It stops only if it cannot write, or if the request is at fault.
+/// Writes the chosen assets into a folder.
+///
+/// It goes on past a bad record. It stops only if it cannot write, or if the request is at fault.
 pub fn extract(
     source: &Source,
     choice: &Choice,
@@ -131,7 +136,7 @@ pub fn extract(
     Ok(done)
 }
 
-/// Where assets would share a name, the least keeps it. So a record keeps its id, and a live file is
+/// Orders the assets. Where two would share a name, the first keeps it. So a record keeps its id, and a live file is
 /// not displaced by a copy, or by a file whose own name had to be changed.
 fn claim_to_name(source: &Source, asset: &Asset, named: &[Asset]) -> impl Ord + use<> {
     let file = match asset {
@@ -186,12 +191,12 @@ fn room(asset: &Asset) -> Option<Id> {
 struct Namer<'a> {
     source: &'a Source,
     records: HashSet<Key>,
-    /// Those of all that is not a record, in lower case, each with the last number that it was given.
+    /// The names given to assets other than records, in lower case, each with its last number.
     stems: HashMap<String, usize>,
 }
 
 impl Namer<'_> {
-    /// `None` for a record that already has one.
+    /// Gives `None` for a record that already has a path.
     fn name(&mut self, item: &Item) -> Result<Option<String>> {
         let kind = kind_of(&item.asset);
         let stem = kind.stem(self.source)?;

@@ -18,17 +18,23 @@ use crate::files::{listing, names};
 const ARCHIVES: [ArchiveKind; 4] =
     [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Local, ArchiveKind::Cell];
 
+/// What a slice holds.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Sliced {
+    /// The archives and Division files that were written.
     #[serde(serialize_with = "crate::files::text::paths")]
     pub files: Vec<PathBuf>,
+    /// How many records the archives hold together.
     pub records: usize,
+    /// The size of all the files together.
     pub bytes: u64,
-    /// Records that the assets refer to and that could not be had.
+    /// Records that the assets refer to and that could not be read.
     pub failures: Vec<Failure>,
 }
 
+/// Writes the chosen assets, with all that they need, into a folder.
+///
 /// Records keep their bytes, so the enum maps still name much that the slice leaves out.
 pub fn slice(source: &Source, choice: &Choice, folder: &Path) -> Result<Sliced> {
     let (assets, damage) = choice.assets(source)?;

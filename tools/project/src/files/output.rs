@@ -24,15 +24,18 @@ impl Output {
         Self::default().and_sparing(source.files())
     }
 
+    /// Also refuses to write over these files.
     pub fn and_sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         self.inputs.extend(inputs.into_iter().filter_map(|input| fs::canonicalize(input).ok()));
         self
     }
 
+    /// Writes a file, and makes its folder if that is missing.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.stream(path, |file| Ok(file.write_all(bytes)?))
     }
 
+    /// Writes a picture as a PNG. The path must not end in another extension.
     pub fn write_png(&self, path: &Path, image: &warpkit_scene::Image) -> Result<()> {
         self.check_named(path, "png")?;
         self.write(path, &warpkit_export::png(image)?)
@@ -129,7 +132,7 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     same_file::is_same_file(a, b).unwrap_or(false)
 }
 
-/// A whole file that is not yet in its place. Dropped, it is removed.
+/// A whole file that is not yet in its place. If it is dropped, the file is removed.
 pub(crate) struct Staged {
     partial: PathBuf,
     path: PathBuf,

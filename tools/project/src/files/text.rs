@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use warpkit_division::Tags;
 
 const MAX_TEXT_BYTES: u64 = 256 << 20;
-/// The parser needs hundreds of bytes for each one.
+/// The TOML parser needs hundreds of bytes of memory for each byte of the file.
 const MAX_TOML_BYTES: u64 = 1 << 20;
 
-/// UTF-8 or UTF-16, with any line ending.
+/// Reads UTF-8 or UTF-16, with any line ending.
 pub(crate) fn read(path: &Path) -> Result<String> {
     read_within(path, "text", MAX_TEXT_BYTES)
 }
@@ -103,7 +103,7 @@ pub(crate) fn advice(message: &str) -> String {
     if message.contains("invalid type: integer") && message.contains("expected a string") {
         return "\nPut it in quotes".into();
     }
-    // They quote the unknown word, and then the known ones.
+    // Such a message quotes the unknown word, and then the known ones.
     let mut quoted = message.split('`').skip(1).step_by(2);
     let Some(unknown) = quoted.next().filter(|_| message.starts_with("unknown")) else {
         return String::new();
@@ -130,7 +130,7 @@ fn child_in_any_case(folder: PathBuf, name: &std::ffi::OsStr) -> PathBuf {
         .map_or(exact, |entry| folder.join(entry))
 }
 
-/// For JSON. serde would refuse a path that is not Unicode.
+/// Serialises a path as text. By itself, serde would refuse a path that is not Unicode.
 pub(crate) fn path<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
 }

@@ -13,7 +13,7 @@ use crate::frames::render::Size;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Tone {
     pub gain: f64,
-    /// For red, green and blue.
+    /// The offsets of red, green and blue.
     pub offset: [f64; 3],
     pub gamma: f64,
 }

@@ -1,4 +1,4 @@
-//! Two pictures, or two folders of them.
+//! Compares two pictures, or two folders of them.
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -140,9 +140,9 @@ fn report(
         case.notes
             .push(format!("both sides are {}, so it was compared with itself", actual.display()));
     }
-    case.problems.extend(
-        frames.is_empty().then(|| "neither folder holds a picture, so nothing was compared".into()),
-    );
+    if frames.is_empty() {
+        case.problems.push("neither folder holds a picture, so nothing was compared".into());
+    }
     case.notes.extend(pairs::shift_note(&frames, rules, case.offset.unwrap_or(0)));
     (case.rules, case.frames) = (rules.clone(), frames);
     Report::new(vec![case], Vec::new())

@@ -43,7 +43,7 @@ pub(crate) fn by_name<T>(expected: Vec<Named<T>>, actual: Vec<Named<T>>) -> Vec<
     let mut pairs = Vec::new();
     for (name, actual) in actual {
         let expected = left.get_mut(&stem(&name).to_lowercase()).and_then(Vec::pop);
-        // The golden's spelling stands, so that accepting replaces it.
+        // The pair keeps the golden's spelling, so that accepting replaces it.
         let name = match &expected {
             Some((theirs, _)) if theirs.to_lowercase() == name.to_lowercase() => theirs.clone(),
             _ => name,
@@ -58,13 +58,13 @@ pub(crate) fn by_name<T>(expected: Vec<Named<T>>, actual: Vec<Named<T>>) -> Vec<
     pairs
 }
 
-/// The first with the first, and so on, whatever their names.
+/// Pairs the first frame with the first, and so on, whatever their names.
 pub(crate) fn by_order<T>(expected: Vec<Named<T>>, actual: Vec<Named<T>>) -> Vec<Pair<T>> {
     let (mut expected, mut actual) = (expected.into_iter(), actual.into_iter());
     std::iter::from_fn(|| Pair::of(expected.next(), actual.next())).collect()
 }
 
-/// By name. If the two sides share no name, they follow different schemes, and are paired in order.
+/// Pairs frames by name. If the two sides share no name, they follow different schemes, and are paired in order.
 pub(crate) fn by_name_or_order<T>(expected: Vec<Named<T>>, actual: Vec<Named<T>>) -> Vec<Pair<T>> {
     let stems: std::collections::BTreeSet<&str> =
         expected.iter().map(|(name, _)| stem(name)).collect();

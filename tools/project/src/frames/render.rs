@@ -18,7 +18,7 @@ use crate::files::output::Output;
 
 const MAX_PIXELS: u64 = 1 << 25;
 const MAX_FRAMES: u64 = 100_000;
-/// Frames in flight at once hold no more pixels than this together.
+/// The frames that are being drawn at one time hold no more pixels than this together.
 const PIXELS_IN_FLIGHT: u64 = 1 << 26;
 
 /// A picture's size in pixels, within the limits.
@@ -30,19 +30,22 @@ pub struct Size {
 }
 
 impl Size {
+    /// Fails if a side is zero, or if the size is past the limits.
     pub fn new(width: u32, height: u32) -> Result<Self> {
         let size = Self { width, height };
         ensure!(
             size.pixels() > 0 && size.pixels() <= MAX_PIXELS && width.max(height) <= MAX_SIDE,
-            "{size} is outside the frame size limit of 1 to {MAX_SIDE} a side and {MAX_PIXELS} pixels"
+            "{size} is outside the frame size limit of 1 to {MAX_SIDE} pixels on a side and {MAX_PIXELS} pixels in all"
         );
         Ok(size)
     }
 
+    /// The width in pixels.
     pub fn width(self) -> u32 {
         self.width
     }
 
+    /// The height in pixels.
     pub fn height(self) -> u32 {
         self.height
     }
@@ -109,6 +112,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// Fails if there are too many samples for this size.
     pub fn new(size: Size, samples: u32) -> Result<Self> {
         let most = MAX_SAMPLES.min(MAX_SIDE / size.width.max(size.height));
         ensure!(
@@ -118,18 +122,19 @@ impl Canvas {
         Ok(Self { size, samples })
     }
 
+    /// The size of the finished picture.
     pub fn size(self) -> Size {
         self.size
     }
 }
 
 /// A renderer and its frame, kept from one drawing to the next.
-pub(crate) struct Easel {
+pub(crate) struct FrameDrawer {
     renderer: Renderer,
     frame: Image,
 }
 
-impl Easel {
+impl FrameDrawer {
     pub fn new(Canvas { size, samples }: Canvas) -> Result<Self> {
         let mut renderer = Renderer::new()?;
         renderer.set_samples(samples)?;
@@ -142,10 +147,11 @@ impl Easel {
     }
 }
 
+/// Draws one picture, at the time that the settings give.
 pub fn still(effect: &dyn Effect, settings: &Settings, canvas: Canvas) -> Result<Image> {
-    let mut easel = Easel::new(canvas)?;
-    easel.draw(effect, settings)?;
-    Ok(easel.frame)
+    let mut drawer = FrameDrawer::new(canvas)?;
+    drawer.draw(effect, settings)?;
+    Ok(drawer.frame)
 }
 
 /// Reads `A..B`, which leaves B out, or `A..=B`.
@@ -177,7 +183,7 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    /// Without `fps`, a frame a tick. Without `frames`, the whole of the effect.
+    /// Without `fps`, there is one frame for each tick. Without `frames`, it covers the whole effect.
     pub fn new(
         effect: &dyn Effect,
         mut settings: Settings,
@@ -202,10 +208,12 @@ impl Sequence {
         Ok(Self { settings, fps, frames })
     }
 
+    /// The numbers of its frames.
     pub fn frames(&self) -> Range<u64> {
         self.frames.clone()
     }
 
+    /// The settings with the time of one frame.
     pub fn settings_of(&self, frame: u64) -> Result<Settings> {
         let mut settings = self.settings.clone();
         settings.set("time", &(frame as f64 / self.fps).to_string())?;
@@ -226,12 +234,13 @@ impl Sequence {
         let Range { start, end } = self.frames;
         let in_flight =
             rayon::current_num_threads().min((PIXELS_IN_FLIGHT / canvas.size.pixels()) as usize);
-        let mut easels = (0..in_flight).map(|_| Easel::new(canvas)).collect::<Result<Vec<_>>>()?;
+        let mut drawers =
+            (0..in_flight).map(|_| FrameDrawer::new(canvas)).collect::<Result<Vec<_>>>()?;
         for first in (start..end).step_by(in_flight) {
-            let batch = easels.par_iter_mut().enumerate().take((end - first) as usize).map(
-                |(offset, easel)| {
+            let batch = drawers.par_iter_mut().enumerate().take((end - first) as usize).map(
+                |(offset, drawer)| {
                     let frame = first + offset as u64;
-                    encode(frame, easel.draw(effect, &self.settings_of(frame)?)?)
+                    encode(frame, drawer.draw(effect, &self.settings_of(frame)?)?)
                 },
             );
             batch.collect::<Vec<_>>().into_iter().try_for_each(|encoded| take(encoded?))?;

@@ -1,4 +1,4 @@
-//! Scene files: plain lists of draws, for holding the rasterizer against others.
+//! Scene files are plain lists of draws. They serve to compare our rasterizer with others.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -11,7 +11,7 @@ use warpkit_effects::{Effect, Settings};
 use warpkit_raster::{Cull, Draw, Filter, Renderer, Texture};
 use warpkit_scene::{Blend, Image, Wrap};
 
-use crate::frames::render::{Canvas, Easel, Size};
+use crate::frames::render::{Canvas, FrameDrawer, Size};
 
 const FORMAT_VERSION: u32 = 1;
 const MAX_TRIANGLES: usize = 4_000_000;
@@ -69,7 +69,10 @@ enum StoredBlend {
 impl StoredDraw {
     fn check(&self) -> Result<()> {
         let (numbers, count) = (self.positions.len(), self.positions.len() / 3);
-        ensure!(numbers % 3 == 0, "found {numbers} numbers in positions, expected three a vertex");
+        ensure!(
+            numbers % 3 == 0,
+            "found {numbers} numbers in positions, expected three for each vertex"
+        );
         ensure!(
             self.uvs.len() == 2 * count,
             "found {} numbers in uvs, expected {}",
@@ -78,7 +81,7 @@ impl StoredDraw {
         );
         ensure!(
             self.indices.len().is_multiple_of(3),
-            "found {} indices, expected three a triangle",
+            "found {} indices, expected three for each triangle",
             self.indices.len()
         );
         let stray = self.indices.iter().find(|&&index| index as usize >= count);
@@ -88,7 +91,7 @@ impl StoredDraw {
     }
 }
 
-/// A scene file, loaded. docs/commands.md describes the format.
+/// A scene file that has been read. docs/commands.md describes the format.
 pub struct SceneFile {
     size: Size,
     stored: Stored,
@@ -109,10 +112,11 @@ impl SceneFile {
         read && (is_named || warpkit_text::decode_old(&start).trim_start().starts_with('{'))
     }
 
+    /// Reads a scene file and its textures.
     pub fn load(path: &Path) -> Result<Self> {
         let text = crate::files::text::read(path)?;
         Self::parse(&text, path)
-            .with_context(|| format!("{} is no valid scene file", path.display()))
+            .with_context(|| format!("{} is not a valid scene file", path.display()))
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -139,6 +143,7 @@ impl SceneFile {
         Ok(Self { size: Size::new(stored.width, stored.height)?, stored, textures, files })
     }
 
+    /// The size that the file asks for.
     pub fn size(&self) -> Size {
         self.size
     }
@@ -154,11 +159,11 @@ impl SceneFile {
             (1..=100_000).contains(&frames),
             "{frames} frames are outside the frame count limit of 1 to 100000"
         );
-        let (mut easel, settings) = (Easel::new(canvas)?, self.settings());
+        let (mut drawer, settings) = (FrameDrawer::new(canvas)?, self.settings());
         let (mut wall, mut cpu) = (Vec::new(), Vec::new());
         for frame in 0..WARM_UP_FRAMES + frames {
             let started = (Instant::now(), cpu_time::ProcessTime::try_now()?);
-            std::hint::black_box(easel.draw(self, &settings)?);
+            std::hint::black_box(drawer.draw(self, &settings)?);
             if frame >= WARM_UP_FRAMES {
                 wall.push(started.0.elapsed());
                 cpu.push(started.1.try_elapsed()?);
@@ -188,13 +193,21 @@ impl SceneFile {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Timing {
+    /// warpkit's version, and the vector instructions that it used.
     pub renderer: String,
+    /// How many threads drew.
     pub threads: usize,
+    /// The frame's width and height.
     pub size: [u32; 2],
+    /// How many triangles the scene has.
     pub triangles: usize,
+    /// How many frames were timed.
     pub frames: u32,
+    /// The median time of a frame, in milliseconds.
     pub wall_ms_median: f64,
+    /// The shortest time of a frame, in milliseconds.
     pub wall_ms_min: f64,
+    /// The median processor time of a frame over all threads, in milliseconds.
     pub cpu_ms_median: f64,
 }
 

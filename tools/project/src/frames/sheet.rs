@@ -19,11 +19,14 @@ use crate::frames::render::{self, Canvas};
 const PAGE_SIDE: u32 = 2400;
 const MOST_CELLS_A_SIDE: u32 = 16;
 
+/// The contact sheets that were written.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Sheets {
+    /// One file for each page.
     #[serde(serialize_with = "crate::files::text::paths")]
     pub files: Vec<PathBuf>,
+    /// The assets that could not be drawn.
     pub failures: Vec<Failure>,
 }
 

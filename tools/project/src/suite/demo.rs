@@ -46,8 +46,10 @@ const EXHIBITS: [(&str, &str); 9] = [
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Exhibit {
+    /// The file or the folder.
     #[serde(serialize_with = "crate::files::text::path")]
     pub path: PathBuf,
+    /// A few words on what it is.
     pub what: &'static str,
 }
 

@@ -32,7 +32,8 @@ const POOR_RESIDUAL: f64 = 0.15;
 const AMBIGUOUS_RATIO: f64 = 1.25;
 const THUMBNAIL_HEIGHT: u32 = 36;
 const SHOWN_HEIGHT: u32 = 720;
-/// Picture height, points carried in, and the halvings of the step.
+/// For each stage of the search: the picture's height, how many points go on, and how often the
+/// step is halved.
 const STAGES: [(u32, usize, std::ops::RangeInclusive<u32>); 3] =
     [(THUMBNAIL_HEIGHT, 48, 1..=3), (96, 12, 2..=5), (300, 6, 4..=8)];
 
@@ -62,15 +63,17 @@ impl FromStr for Vary {
     }
 }
 
+/// What to search, and what to allow for.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct FitOptions {
+    /// The parameters to search, each with its range.
     pub vary: Vec<Vary>,
     /// The size that the client drew at, if the capture was stretched from it.
     pub size: Option<Size>,
     /// Where the game's picture lies in the capture. Without it, black bars are looked for.
     pub viewport: Option<Rect>,
-    /// In the whole capture's coordinates.
+    /// The part of the capture that counts, in the whole capture's coordinates.
     pub region: Region,
     /// The most frames to draw for the first grid.
     pub budget: usize,
@@ -92,21 +95,24 @@ impl Default for FitOptions {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Candidate {
+    /// The value of each parameter that was searched.
     pub set: Map<String, Value>,
-    /// After correcting for gain, offset and gamma. At most 100.
+    /// The PSNR after correcting for gain, offset and gamma. It is at most 100.
     pub psnr_db: f64,
+    /// The PSNR of the frame as it is drawn, without any correction.
     pub uncorrected_psnr_db: f64,
     /// Our value `v` appears in the capture as `255 * gain * (v / 255) ^ gamma + offset`.
     pub gain: f64,
-    /// For red, green and blue.
+    /// The offsets of red, green and blue.
     pub offset: [f64; 3],
+    /// The gamma change from our frame to the capture. It is 1 if there is none.
     pub gamma: f64,
     /// The share of the capture's variance that it explains.
     pub explained: f64,
 }
 
 impl Candidate {
-    /// Like `frame=40 roll=90`.
+    /// The values as text, like `frame=40 roll=90`.
     pub fn label(&self) -> String {
         let pair = |(name, value): (&String, &Value)| {
             format!("{name}={}", value.to_string().trim_matches(['[', ']']))
@@ -119,24 +125,30 @@ impl Candidate {
     }
 }
 
+/// The outcome of a search.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Fit {
+    /// The values that explain the capture best.
     #[serde(flatten)]
     pub best: Candidate,
+    /// Whether even the best values explain too little of the capture.
     pub poor: bool,
-    /// Other values do nearly as well.
+    /// Whether other values do nearly as well.
     pub ambiguous: bool,
+    /// The next best values, in order.
     pub runners_up: Vec<Candidate>,
     /// The x, y, width and height of the game's picture, if it was given or found inside black bars.
     pub viewport: Option<[u32; 4]>,
     /// The size that frames were drawn at.
     pub size: Size,
-    /// The best values with the fixed ones.
+    /// The best values together with the fixed ones.
     #[serde(skip)]
     pub settings: Settings,
+    /// The capture beside the best frame.
     #[serde(skip)]
     pub side_by_side: Image,
+    /// The capture with the frame of each candidate.
     #[serde(skip)]
     pub contact_sheet: Image,
     #[serde(skip)]
@@ -147,6 +159,8 @@ pub struct Fit {
     region: Region,
 }
 
+/// Searches for the values that make an effect look most like a capture. `fixed` has the values
+/// that are not searched.
 pub fn fit(
     effect: &dyn Effect,
     fixed: &Settings,
@@ -160,7 +174,9 @@ pub fn fit(
         options.budget
     );
     let twice = options.vary.iter().find(|vary| fixed.given().contains_key(vary.name.as_str()));
-    twice.map_or(Ok(()), |vary| Err(anyhow::anyhow!("`{}` is both set and varied", vary.name)))?;
+    if let Some(vary) = twice {
+        bail!("`{}` is both set and varied", vary.name);
+    }
     ensure!(
         (1..=MAX_VARIED).contains(&options.vary.len()),
         "the limit is 1 to {MAX_VARIED} varied parameters"

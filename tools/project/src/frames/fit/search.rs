@@ -10,7 +10,7 @@ use warpkit_scene::Image;
 use super::levels::Gains;
 use super::score::Target;
 use crate::frames::capture;
-use crate::frames::render::{Canvas, Easel, Size};
+use crate::frames::render::{Canvas, FrameDrawer, Size};
 
 /// A frame counts as another picture once this much of it is unexplained.
 const NOTICEABLE: f64 = 0.1;
@@ -69,10 +69,15 @@ impl Search<'_> {
     }
 
     /// Values that the effect refuses, like a frame past the last, explain nothing.
-    fn point(&self, values: Vec<f64>, easel: &mut Easel, score: impl Fn(&Image) -> f64) -> Point {
+    fn point(
+        &self,
+        values: Vec<f64>,
+        drawer: &mut FrameDrawer,
+        score: impl Fn(&Image) -> f64,
+    ) -> Point {
         let residual = self
             .settings(&values)
-            .and_then(|settings| Ok(score(easel.draw(self.effect, &settings)?)));
+            .and_then(|settings| Ok(score(drawer.draw(self.effect, &settings)?)));
         Point { values, residual: residual.unwrap_or(f64::INFINITY) }
     }
 
@@ -86,15 +91,15 @@ impl Search<'_> {
         let first = self.draw(&start, size)?;
         let itself = Target::new(&first, capture::whole(&first), &Region::default(), size)?;
         let score = |frame: &Image| itself.rough_residual(frame, Gains::Shared);
-        let mut easel = Easel::new(Canvas::new(size, 1)?)?;
+        let mut drawer = FrameDrawer::new(Canvas::new(size, 1)?)?;
         for index in 0..self.axes.len() {
             let Axis { low, high, whole, .. } = self.axes[index];
             let mut changes = |count: &usize| {
                 let mut values = start.clone();
                 values[index] += (high - low) / *count as f64;
-                self.point(values, &mut easel, score).residual > NOTICEABLE
+                self.point(values, &mut drawer, score).residual > NOTICEABLE
             };
-            // From the finest step up, since a long one can land on a repeat of the picture.
+            // Try the finest step first, since a long one can land on a repeat of the picture.
             let wanted = if whole {
                 (high - low) as usize + 1
             } else {
@@ -103,7 +108,7 @@ impl Search<'_> {
             self.axes[index].count = if low == high { 1 } else { wanted };
         }
         while self.axes.iter().map(|axis| axis.count as f64).product::<f64>() > budget as f64 {
-            // Whole numbers give way last: the neighbours of an animation frame may look unlike it.
+            // Axes of whole numbers are thinned last: the neighbours of an animation frame may look unlike it.
             let weight =
                 |axis: &Axis| axis.count * if axis.whole || axis.count < 24 { 1 } else { 8 };
             let fullest =
@@ -126,8 +131,11 @@ impl Search<'_> {
         let numbers: Vec<usize> = (0..total).collect();
         let score = |frame: &Image| target.rough_residual(frame, self.gains);
         let runs = numbers.par_chunks(64).map(|run| {
-            let mut easel = Easel::new(Canvas::new(target.size, 1)?)?;
-            Ok(run.iter().map(|&number| self.point(values_of(number), &mut easel, score)).collect())
+            let mut drawer = FrameDrawer::new(Canvas::new(target.size, 1)?)?;
+            Ok(run
+                .iter()
+                .map(|&number| self.point(values_of(number), &mut drawer, score))
+                .collect())
         });
         Ok(runs.collect::<Result<Vec<Vec<Point>>>>()?.concat())
     }
@@ -141,8 +149,8 @@ impl Search<'_> {
     ) -> Result<Vec<Point>> {
         let score = |frame: &Image| target.residual(frame, self.gains);
         let walks = points.into_par_iter().with_max_len(1).map(|start| {
-            let mut easel = Easel::new(Canvas::new(target.size, 1)?)?;
-            let mut best = self.point(start.values, &mut easel, score);
+            let mut drawer = FrameDrawer::new(Canvas::new(target.size, 1)?)?;
+            let mut best = self.point(start.values, &mut drawer, score);
             let mut tried = vec![best.values.clone()];
             for halving in halvings.clone() {
                 for _ in 0..MAX_MOVES {
@@ -150,7 +158,7 @@ impl Search<'_> {
                     fresh.retain(|values| !tried.contains(values));
                     tried.extend(fresh.clone());
                     let around =
-                        fresh.into_iter().map(|values| self.point(values, &mut easel, score));
+                        fresh.into_iter().map(|values| self.point(values, &mut drawer, score));
                     let Some(better) =
                         around.filter(|point| point.residual < best.residual).min_by(by_residual)
                     else {
@@ -164,7 +172,7 @@ impl Search<'_> {
         walks.collect()
     }
 
-    /// A step along each axis, and along each two at once, since valleys run aslant.
+    /// A step along each axis, and along each two at once, since a valley of the score can run diagonally.
     fn neighbours(&self, values: &[f64], halving: u32) -> Vec<Vec<f64>> {
         let moves: Vec<(usize, f64)> =
             (0..self.axes.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]).collect();
@@ -189,7 +197,7 @@ impl Search<'_> {
         all
     }
 
-    /// The best points that are not just each other again.
+    /// The best points, leaving out any that lies right beside a better one.
     pub fn best_distinct(&self, mut points: Vec<Point>, count: usize) -> Vec<Point> {
         points.sort_by(by_residual);
         let near = |a: &Point, b: &Point| {

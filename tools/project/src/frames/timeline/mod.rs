@@ -25,10 +25,10 @@ use crate::files::text;
 
 const SCENARIO_VERSION: u32 = 1;
 
-/// Timed inputs for one of the machines.
+/// Timed inputs for one of the state machines.
 #[derive(Debug, Clone)]
 pub struct Scenario {
-    /// For messages.
+    /// What messages call it.
     name: String,
     flow: Flow,
     /// The values that were set for an effect's parameters. `None` for a scenario's file.
@@ -36,6 +36,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// Reads a scenario from a TOML file.
     pub fn load(path: &Path) -> Result<Self> {
         Self::parse(&path.display().to_string(), &text::read_toml(path)?)
     }
@@ -73,6 +74,7 @@ impl Scenario {
         Ok(Self { name: effect.to_string(), flow, given: Some(set.to_vec()) })
     }
 
+    /// Sets how many ticks are run in a second.
     pub fn set_tick_rate(&mut self, rate: f64) {
         match &mut self.flow {
             Flow::Portal(scenario) => scenario.tick_rate = rate,
@@ -85,7 +87,7 @@ impl Scenario {
         if let Flow::Portal(scenario) = &self.flow { Some(scenario.profile) } else { None }
     }
 
-    /// With a game's data, portal space takes its animation's shape and its sounds from there.
+    /// Runs the flow to its end. With a game's data, portal space takes its animation's shape and its sounds from there.
     pub fn run(&self, data: Option<&mut Reader>) -> Result<Timeline> {
         let sounds = self.sounds(data).with_context(|| self.name.clone())?;
         self.run_with(sounds.as_ref()).with_context(|| self.name.clone())

@@ -48,7 +48,7 @@ pub(super) fn text_of(timeline: &Timeline, profile: Option<Profile>) -> Result<S
 struct Trace {
     header: Header,
     cues: Vec<Cue>,
-    /// Each cue's, from 1.
+    /// The line of each cue, from 1.
     lines: Vec<usize>,
     unknown: BTreeSet<String>,
 }
@@ -98,6 +98,7 @@ impl Trace {
     }
 }
 
+/// What a check of a trace allows for.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct TraceOptions {
@@ -115,19 +116,27 @@ impl Default for TraceOptions {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
+    /// The rule's name, which never changes.
     pub rule: &'static str,
+    /// The line of the trace where the fault shows, from 1.
     pub line: usize,
+    /// The time of that line, in seconds.
     pub time: f64,
+    /// What is wrong, as a sentence.
     pub message: String,
 }
 
+/// The outcome of checking a trace.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
+    /// Whether it broke no rule.
     pub passed: bool,
+    /// How many known events it has.
     pub events: usize,
+    /// The rules that it broke, in the order of its lines.
     pub findings: Vec<Finding>,
-    /// It ends in the middle of a flow. That breaks no rule, since a hold has no time limit.
+    /// Whether it ends in the middle of a flow. That breaks no rule, since a hold has no time limit.
     pub unfinished: bool,
     /// The names of events that were passed over.
     pub unknown_events: Vec<String>,

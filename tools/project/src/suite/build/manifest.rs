@@ -9,25 +9,29 @@ use warpkit_import::Detail;
 use crate::files::text;
 use crate::suite::config::RelativeName;
 
+/// The content of `manifest.json`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Manifest {
+    /// The version of this format.
     pub version: u32,
+    /// Every file that was built.
     pub assets: Vec<Product>,
 }
 
-/// One file.
+/// One file that a build wrote.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Product {
     /// The asset's name in `warpkit.toml`.
     pub name: String,
-    /// Relative to the manifest, with `/` between folders.
+    /// Its path from the manifest's folder, with `/` between folders.
     pub file: String,
     /// The records or files that it was made from.
     pub sources: Vec<String>,
     /// Which image was taken where a texture has two.
     pub images: Detail,
+    /// The file's SHA-256, in hexadecimal.
     pub sha256: String,
     /// The config that names it, as a path from the manifest's folder. Several configs can build
     /// in one folder.
@@ -42,7 +46,7 @@ impl Manifest {
     pub(super) const VERSION: u32 = 1;
     pub(super) const FILE_NAME: &str = "manifest.json";
 
-    /// Empty if there is none yet.
+    /// Gives an empty manifest if the file is not there yet.
     pub(super) fn load(path: &Path) -> Result<Self> {
         if !path.exists() {
             return Ok(Self::default());

@@ -38,26 +38,34 @@ use crate::files::{batch, text};
 use crate::suite::config::Config;
 use crate::suite::config::{AssetEntry, Sources, TimelineEntry, ensure_known, is_fault_of_data};
 
+/// Where a build writes.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BuildOptions {
-    /// In place of the config's `output`.
+    /// The folder to write in, in place of the config's `output`.
     pub folder: Option<PathBuf>,
+    /// A file for a rule that tells make or ninja what the manifest depends on.
     pub depfile: Option<PathBuf>,
 }
 
+/// What a build did.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Built {
+    /// The folder that it wrote in.
     #[serde(serialize_with = "crate::files::text::path")]
     pub folder: PathBuf,
+    /// The manifest as it now stands.
     pub manifest: Manifest,
     /// The files that changed, as the manifest names them.
     pub written: Vec<String>,
+    /// The stale files that it removed, as the old manifest named them.
     pub removed: Vec<String>,
-    /// If there are any, nothing was changed.
+    /// The assets that could not be made. If there are any, no file was changed.
     pub failures: Vec<Failure>,
+    /// Remarks for the user.
     pub notes: Vec<String>,
+    /// The files that the result depends on.
     #[serde(serialize_with = "crate::files::text::paths")]
     pub inputs: Vec<PathBuf>,
     /// The environment variables that can override a source.
@@ -147,7 +155,7 @@ fn stage_depfile(path: &Path, built: &Built, output: Output) -> Result<Option<St
     Folder::new(folder, output).stage(name, Proof::Depfile, &rule)
 }
 
-/// What one asset came to.
+/// The result of making one asset.
 #[derive(Default)]
 struct Made {
     products: Vec<(Product, Option<Staged>)>,
@@ -197,40 +205,41 @@ impl<'a> Job<'a> {
     }
 
     fn make(&self, destination: &Destination, waves: &WaveFiles) -> Result<Made> {
+        self.convert_and_stage(destination, waves).with_context(|| {
+            format!("{}: asset {:?}", self.config.path.display(), self.entry.name.0)
+        })
+    }
+
+    fn convert_and_stage(&self, destination: &Destination, waves: &WaveFiles) -> Result<Made> {
         let (name, mut made) = (&self.entry.name.0, Made::default());
-        let mut stage_all = || {
-            let converted = match self.entry.timeline() {
-                Some(timeline) => self.cue_sheet(&timeline, waves, &mut made.notes),
-                None => self.ensure_request_is_valid().map(|()| self.convert())?,
-            };
-            if self.entry.timeline().is_some()
-                && converted.as_ref().is_err_and(|error| !is_fault_of_data(error))
-            {
-                return converted.map(drop);
+        let converted = match self.entry.timeline() {
+            Some(timeline) => match self.cue_sheet(&timeline, waves, &mut made.notes) {
+                Err(mistake) if !is_fault_of_data(&mistake) => return Err(mistake),
+                other => other,
+            },
+            None => {
+                self.ensure_request_is_valid()?;
+                self.convert()
             }
-            match Failure::catch(name, converted)? {
-                Err(failure) => made.failure = Some(failure),
-                Ok(files) => {
-                    for Converted { file, sources, images } in files {
-                        let (config, sha256) =
-                            (Some(destination.maker.clone()), sha256(&file.bytes));
-                        let mut product = Product {
-                            name: name.clone(),
-                            file: file.path,
-                            sources,
-                            images,
-                            sha256,
-                            config,
-                            adopted: false,
-                        };
-                        let change = destination.stage(&mut product, &file.bytes)?;
-                        made.products.push((product, change));
-                    }
-                }
-            }
-            Ok(())
         };
-        stage_all().with_context(|| format!("{}: asset {name:?}", self.config.path.display()))?;
+        let files = match Failure::catch(name, converted)? {
+            Ok(files) => files,
+            Err(failure) => return Ok(Made { failure: Some(failure), ..made }),
+        };
+        for Converted { file, sources, images } in files {
+            let (config, sha256) = (Some(destination.maker.clone()), sha256(&file.bytes));
+            let mut product = Product {
+                name: name.clone(),
+                file: file.path,
+                sources,
+                images,
+                sha256,
+                config,
+                adopted: false,
+            };
+            let change = destination.stage(&mut product, &file.bytes)?;
+            made.products.push((product, change));
+        }
         Ok(made)
     }
 

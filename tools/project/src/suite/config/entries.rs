@@ -210,7 +210,9 @@ impl CaseEntry {
             "fps": self.fps, "frames": self.frames, "set": self.set.pairs(), "clips": self.clips,
             "world": self.world, "backdrop": path(&self.backdrop), "scenario": path(&self.scenario),
         });
-        keys.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+        if let Some(keys) = keys.as_object_mut() {
+            keys.retain(|_, value| !value.is_null());
+        }
         warpkit_import::sha256(keys.to_string().as_bytes())
     }
 

@@ -53,6 +53,7 @@ pub struct Config {
 }
 
 impl Config {
+    /// Reads a config. A folder stands for the `warpkit.toml` in it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = Self::file_at(path.as_ref());
         ensure!(
@@ -145,7 +146,7 @@ impl Config {
         text::beside(&self.path, self.stored.goldens.as_ref().map_or("goldens", |path| &path.0))
     }
 
-    /// Spares the config and the paths that it names as inputs. It does not look inside a source.
+    /// An output that spares the config and the paths that it names as inputs. It does not look inside a source.
     pub fn output(&self) -> Output {
         let named = self.inputs_of_cases();
         let pictures =

@@ -17,7 +17,7 @@ pub(crate) struct SourceEntry {
     path: Option<UserPath>,
     /// A variable that overrides the path.
     env: Option<String>,
-    /// The sample data, made on the spot.
+    /// Whether it is the sample data, which is then generated in a temporary folder.
     #[serde(default)]
     sample: bool,
     #[serde(default)]
@@ -61,7 +61,7 @@ impl<'a> Sources<'a> {
         Ok(&self.opened[name].get_or_init(|| opened).0)
     }
 
-    /// The config, and the files of every source that has been opened, unless it was made on the spot.
+    /// The config, and the files of every source that has been opened, unless it is the sample.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let lasting = self
             .opened

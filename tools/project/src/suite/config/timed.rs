@@ -45,7 +45,9 @@ impl TimelineEntry<'_> {
                 &self.set.pairs(),
             )?,
         };
-        self.fps.into_iter().for_each(|rate| scenario.set_tick_rate(rate));
+        if let Some(rate) = self.fps {
+            scenario.set_tick_rate(rate);
+        }
         let mut reader = source.map(Source::reader);
         let sheet = scenario.cue_sheet(reader.as_mut(), self.size)?;
         Ok((sheet, reader.map(|reader| reader.provenance().clone()).unwrap_or_default()))

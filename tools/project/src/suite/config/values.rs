@@ -60,7 +60,7 @@ pub(crate) enum Alpha {
 pub(crate) struct Set(BTreeMap<String, toml::Value>);
 
 impl Set {
-    /// As `--set` would give them.
+    /// The names and values as text, as `--set` would give them.
     pub fn pairs(&self) -> Vec<(String, String)> {
         self.0.iter().map(|(name, value)| (name.clone(), as_text(value))).collect()
     }

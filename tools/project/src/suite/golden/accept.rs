@@ -16,9 +16,11 @@ use crate::files::ownership::Proof;
 use crate::files::text;
 use crate::suite::config::Config;
 
+/// What to accept, and from where.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AcceptOptions {
+    /// The cases and frames to accept.
     pub selection: Selection,
     /// A report's folder to take the frames from, in place of making them now.
     pub from: Option<PathBuf>,
@@ -26,11 +28,14 @@ pub struct AcceptOptions {
     pub prune: bool,
 }
 
+/// What accepting did.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Accepted {
+    /// The goldens that were written.
     #[serde(serialize_with = "crate::files::text::paths")]
     pub written: Vec<PathBuf>,
+    /// The orphaned goldens that were removed.
     #[serde(serialize_with = "crate::files::text::paths")]
     pub pruned: Vec<PathBuf>,
     /// Failures that it did not mend, with the reason.

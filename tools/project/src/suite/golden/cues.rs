@@ -32,7 +32,7 @@ pub(super) fn load(path: &Path) -> Result<Stored> {
     read().with_context(|| format!("{} is not a cue sheet", path.display()))
 }
 
-/// A failing one is kept in the report's folder, with plots for the page. It records `maker`, the
+/// Compares a cue sheet with its golden. A failing one is kept in the report's folder, with plots for the page. It records `maker`, the
 /// config.
 pub(super) fn judge(
     sheet: &CueSheet,

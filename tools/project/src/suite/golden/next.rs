@@ -59,7 +59,9 @@ pub fn next_command(
     let mut selection = selection.clone();
     if accepts {
         words.extend(["--from".into(), shell::path(report_folder)]);
-        words.extend((prunes || prunes_strays).then(|| "--prune".into()));
+        if prunes || prunes_strays {
+            words.push("--prune".into());
+        }
         if !mends_all {
             selection = selection.narrowed_to(&mendable);
         }

@@ -85,13 +85,20 @@ impl Planner<'_> {
             );
             let golden = format!("{name}/{}", frame.name);
             let outcome = if frame.judgement.status == Status::Orphaned {
-                self.is_stale(frame, &golden, &in_use)
-                    .map(|stale| steps.orphans.extend(stale.then_some(golden)))
+                self.is_stale(frame, &golden, &in_use).map(|stale| {
+                    if stale {
+                        steps.orphans.push(golden)
+                    }
+                })
             } else {
                 let kept = self.report_folder.join(ACTUAL_FRAMES).join(&golden);
                 let wanted = self.needs_writing(entry, frame, &golden, &kept, &goldens);
                 steps.is_incomplete |= wanted.is_err();
-                wanted.map(|wanted| steps.writes.extend(wanted.then_some((golden, kept))))
+                wanted.map(|wanted| {
+                    if wanted {
+                        steps.writes.push((golden, kept))
+                    }
+                })
             };
             if let Err(reason) = outcome {
                 steps.left.push(format!("{name}/{}: {reason:#}", frame.name));

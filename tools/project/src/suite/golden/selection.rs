@@ -37,12 +37,13 @@ impl fmt::Display for Shard {
     }
 }
 
-/// The default is every case.
+/// The cases and frames that a run covers. By default it covers them all.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Selection {
     /// `CASE` or `CASE/FRAME`, where `*` stands for any text.
     pub names: Vec<String>,
+    /// One share of the selected cases.
     pub shard: Option<Shard>,
 }
 
