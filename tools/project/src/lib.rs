@@ -1,4 +1,4 @@
-//! warpkit's jobs, as a library. Whatever the binary does, a test or a build script can call.
+//! warpkit's jobs, as a library. Tests and build scripts can use it in place of the binary.
 //!
 //! ```
 //! use warpkit_project::render::{self, Canvas};

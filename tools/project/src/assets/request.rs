@@ -34,7 +34,8 @@ impl ModelOptions {
 
 pub(crate) struct Request<'a> {
     pub source: &'a Source,
-    /// Remembers what was read for this request.
+    /// Remembers what was read for this request, and keeps its notes. The notes that nobody has
+    /// taken go to the source when the request ends.
     pub reader: Reader<'a>,
     /// Who asked for the asset, for messages.
     pub referrer: Referrer,
@@ -43,7 +44,7 @@ pub(crate) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(source: &'a Source, model: ModelOptions) -> Self {
-        Self { source, reader: source.reader(), referrer: Referrer::User, model }
+        Self { source, reader: source.reader().with_own_notes(), referrer: Referrer::User, model }
     }
 
     pub fn plain(source: &'a Source) -> Self {
@@ -52,6 +53,6 @@ impl<'a> Request<'a> {
 
     /// Leaves a remark for the user.
     pub fn note(&mut self, note: impl Into<String>) {
-        self.source.note(note);
+        self.reader.note(note);
     }
 }
