@@ -16,8 +16,8 @@ impl Archive {
         })
     }
 
-    /// The file offsets of the blocks in the free list. DatReaderWriter keeps no such list, only an
-    /// unlinked run of blocks at the end of the file, so the result is empty for its archives.
+    /// The file offsets of the blocks in the free list. DatReaderWriter keeps no such list, only
+    /// spare blocks that are not linked, so the result is empty for its archives.
     pub fn free_blocks(&self) -> Result<Vec<u32>, Error> {
         let header = self.header();
         let damaged = |fault| self.damaged("the free list".into(), fault);

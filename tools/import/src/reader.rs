@@ -33,7 +33,7 @@ pub struct Reader<'a> {
     pub(crate) provenance: Provenance,
     pub(crate) images_taken: Detail,
     pub(crate) notes: Notes,
-    pub(crate) has_strict_materials: bool,
+    pub(crate) forgiven_materials: Vec<String>,
     keeps_hashes: bool,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
             provenance: Provenance::default(),
             images_taken: source.options.images,
             notes: source.notes.clone(),
-            has_strict_materials: false,
+            forgiven_materials: Vec::new(),
             keeps_hashes: true,
         }
     }
@@ -66,13 +66,11 @@ impl<'a> Reader<'a> {
         self
     }
 
-    /// Makes a missing material an error even for a Division file that lies outside a pod's tree.
-    /// Normally such a file is drawn plain, with a note.
+    /// The materials that were missing from a Division file that lies outside a pod's tree. Such a
+    /// file is drawn plain, so they were not errors. Each item describes one material.
     #[doc(hidden)]
-    #[must_use]
-    pub fn strict_materials(mut self) -> Self {
-        self.has_strict_materials = true;
-        self
+    pub fn forgiven_materials(&self) -> &[String] {
+        &self.forgiven_materials
     }
 
     /// Leaves a note for the user about the asset that is being read.

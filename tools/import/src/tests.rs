@@ -219,8 +219,9 @@ fn a_stray_files_missing_material_is_a_note_unless_materials_are_strict() {
     let file = &source.pods().files()[0];
     assert_eq!(source.reader().pod_model(file).unwrap().triangle_count(), 1);
     assert!(source.take_notes().iter().any(|note| note.contains("PAINT.BMF")));
-    let error = source.reader().strict_materials().pod_model(file).unwrap_err();
-    assert_eq!(error.verdict(), Verdict::Absent);
+    let mut reader = source.reader();
+    reader.pod_model(file).unwrap();
+    assert!(matches!(reader.forgiven_materials(), [missing] if missing.contains("PAINT.BMF")));
 }
 
 /// Programs rely on these traits, and a private field can take them away unnoticed.

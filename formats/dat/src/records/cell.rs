@@ -1,5 +1,5 @@
 //! The cell archive's records. Every frame is relative to its landblock's south-west corner, and a
-//! 16-bit cell is the low half of an id in the same landblock.
+//! record names its landblock's other cells by the last four hex digits of their ids.
 
 use binrw::binrw;
 use serde::Serialize;

@@ -27,7 +27,7 @@ pub struct EnumIdMap {
 }
 
 impl EnumIdMap {
-    /// The id of an enum value. As in the client, a miss falls back to the internal table.
+    /// The id of an enum value. Like the client, this also looks among the internal values.
     pub fn id_of(&self, value: u32) -> Option<Id> {
         let find = |table: &MapC<Id>| table.pairs.lookup(value).and_then(|id| id.some());
         find(&self.ids).or_else(|| find(&self.internal_ids))

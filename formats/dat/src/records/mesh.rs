@@ -211,17 +211,13 @@ impl Polygon {
         }
     }
 
-    /// Checks that the polygon's surface indices lie inside a list of `count` surfaces.
+    /// The Surface that one of the polygon's surface indices picks from its owner's list.
     #[doc(hidden)]
-    pub fn check_surfaces(&self, count: usize) -> Result<(), String> {
-        let needed = self.surfaces_needed();
-        if needed > count {
-            let (id, found) = (self.id, needed - 1);
-            return Err(format!(
-                "polygon {id} has surface index {found}, expected one below {count}"
-            ));
-        }
-        Ok(())
+    pub fn surface_in<'a>(&self, surfaces: &'a [Id], index: i16) -> Result<&'a Id, String> {
+        surfaces.get(index as usize).ok_or_else(|| {
+            let (id, count) = (self.id, surfaces.len());
+            format!("polygon {id} has surface index {index}, expected one below {count}")
+        })
     }
 
     fn uv_counts(corners: usize, stippling: u8, sides: u32) -> [usize; 2] {

@@ -80,7 +80,7 @@ struct Station {
 enum Standing {
     Fresh,
     Refused,
-    /// Must step off and on again to be sent.
+    /// The pad ignores this actor until they have left it once.
     Arrived,
 }
 

@@ -8,7 +8,7 @@ mod pods;
 mod records;
 mod retail;
 
-pub use pods::{PodSummary, missing_material, offset_of, outline, summarize, unknown_chunks};
+pub use pods::{PodSummary, offset_of, outline, summarize, unknown_chunks};
 pub use records::{RecordChecker, Tally, iteration, references_of};
 pub use retail::{KnownValue, Observed, compare_with_retail};
 

@@ -57,16 +57,3 @@ pub fn offset_of(error: &division::Error) -> Option<u64> {
         _ => None,
     }
 }
-
-/// The first missing material that import forgives because the model lies outside its tree.
-/// `failure` is the error, if any, that an ordinary import of the model gave.
-pub fn missing_material(
-    source: &Source,
-    model: &PodFile,
-    failure: Option<&Error>,
-) -> Option<Error> {
-    source.pods().named_file()?;
-    let error = source.reader().strict_materials().pod_model(model).err()?;
-    let is_new = failure.is_none_or(|failure| failure.to_string() != error.to_string());
-    is_new.then_some(error)
-}

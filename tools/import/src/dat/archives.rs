@@ -92,11 +92,7 @@ impl Dats {
 
     /// The archive where the game keeps such a record.
     pub fn home(key: Key) -> ArchiveKind {
-        match (key, key.kind()) {
-            (Key::Cell(_), _) => ArchiveKind::Cell,
-            (_, Kind::LayoutDesc | Kind::StringTable | Kind::LanguageInfo) => ArchiveKind::Local,
-            _ => ArchiveKind::Portal,
-        }
+        key.home()
     }
 
     /// Finds a record. As in the client, the high-resolution archive is asked first for an image.

@@ -139,7 +139,7 @@ impl Dungeon<'_, '_> {
         Ok(())
     }
 
-    /// The client skips an object that it cannot make, and draws the rest of the room.
+    /// A broken object costs only itself, as in the client: its room is still drawn.
     fn add_object(&mut self, holder: Key, object: &Placed, is_shell: bool) -> Result<(), Error> {
         let (id, what) = (object.model, format!("the object {}", object.model));
         if id.some().is_none() {

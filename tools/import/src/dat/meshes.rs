@@ -185,11 +185,8 @@ fn material_of(
     repeats: bool,
 ) -> Result<Option<usize>, Error> {
     let polygon = side.polygon;
-    let Some(&surface) = shape.surfaces.get(side.surface as usize) else {
-        let (id, found, count) = (polygon.id, side.surface, shape.surfaces.len());
-        let problem = format!("polygon {id} has surface index {found}, expected one below {count}");
-        return Err(builder.reader.inconsistent(shape.holder, problem));
-    };
+    let surface = *(polygon.surface_in(shape.surfaces, side.surface))
+        .map_err(|problem| builder.reader.inconsistent(shape.holder, problem))?;
     let double_sided = polygon.sides == Polygon::BOTH_SIDES_ALIKE;
     let material = add_material(builder, Usage { surface, repeats, double_sided }, shape.holder)?;
     Ok((!shape.textured_only || builder.scene.materials[material].texture.is_some())

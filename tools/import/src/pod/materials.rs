@@ -18,9 +18,8 @@ pub(super) fn make_material(
     let Some(reference) = reference else { return Ok((Material::named("default"), None)) };
     match named_material(builder, reference) {
         // A file that was copied out of its pod's tree can still be shown without its materials.
-        Err(absent @ Error::NotFound { .. })
-            if is_stray(builder) && !builder.reader.has_strict_materials =>
-        {
+        Err(absent @ Error::NotFound { .. }) if is_stray(builder) => {
+            builder.reader.forgiven_materials.push(absent.to_string());
             builder.reader.note(format!("{absent}. It is drawn plain"));
             Ok((Material::named(reference), None))
         }

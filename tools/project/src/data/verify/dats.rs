@@ -64,10 +64,8 @@ impl Results {
 
 pub(super) fn check(source: &Source, demands: Demands, progress: Progress, report: &mut Report) {
     let dats = source.dats();
-    for file in dats.refused() {
-        if let Err(error) = Archive::open(file) {
-            report.findings.push(Finding::of_container(file, None, error));
-        }
+    for (file, error) in dats.refusals() {
+        report.findings.push(Finding::of_container(file, None, error));
     }
     let containers: Vec<Container> =
         dats.archives().iter().map(|archive| Container::list(archive, report)).collect();

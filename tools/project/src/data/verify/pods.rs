@@ -68,13 +68,12 @@ pub(super) fn check(source: &Source, progress: Progress, report: &mut Report) ->
 
 /// Imports a model with everything that it needs.
 fn check_model(source: &Source, model: &PodFile) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let failure = source.reader().pod_model(model).err();
-    if let Some(error) = &failure {
-        findings.push(Finding { referrer: Some(model.relative.clone()), ..finding(model, error) });
+    let (mut findings, mut reader) = (Vec::new(), source.reader());
+    if let Err(error) = reader.pod_model(model) {
+        findings.push(Finding { referrer: Some(model.relative.clone()), ..finding(model, &error) });
     }
-    if let Some(error) = audit::missing_material(source, model, failure.as_ref()) {
-        findings.push(Finding::new(Verdict::Absent, source.path(), error.to_string()));
+    for problem in reader.forgiven_materials() {
+        findings.push(Finding::new(Verdict::Absent, source.path(), problem));
     }
     findings
 }
