@@ -5,7 +5,7 @@ use crate::harness::Sandbox;
 const CLIENT: &str = "asset = 'portal'\nsize = '48x36'\nframes = '0..12'\nactual = 'shots'\n";
 const REFERENCE: &str = "against = 'reference'\ntolerance = { min_psnr_db = 50 }\n";
 
-pub fn configure(sandbox: &Sandbox, source: &str, case: &str) {
+pub(crate) fn configure(sandbox: &Sandbox, source: &str, case: &str) {
     sandbox.write(
         "warpkit.toml",
         format!("version = 1\n[sources.game]\npath = 'game'\n{source}\n{case}"),

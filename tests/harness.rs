@@ -10,17 +10,17 @@ use warpkit_dat::records::RecordType;
 use warpkit_dat::{Archive, ArchiveWriter, Id};
 use warpkit_scene::Image;
 
-pub struct Sandbox(tempfile::TempDir);
+pub(crate) struct Sandbox(tempfile::TempDir);
 
 #[derive(Debug)]
-pub struct Ran {
+pub(crate) struct Ran {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
 impl Ran {
-    pub fn of(command: &mut Command) -> Self {
+    pub(crate) fn of(command: &mut Command) -> Self {
         let output =
             command.output().unwrap_or_else(|cause| panic!("cannot run {command:?}: {cause}"));
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
@@ -32,72 +32,72 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn exits(self, status: i32) -> Self {
+    pub(crate) fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
         self
     }
 
     /// On either stream.
     #[track_caller]
-    pub fn says(self, phrases: &[&str]) -> Self {
+    pub(crate) fn says(self, phrases: &[&str]) -> Self {
         let all = format!("{}{}", self.stdout, self.stderr);
         phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no {phrase:?} in:\n{all}"));
         self
     }
 
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }
 }
 
-pub fn repository() -> PathBuf {
+pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
 /// A folder that an environment variable names. Without it the test fails.
-pub fn folder_from(variable: &str) -> PathBuf {
+pub(crate) fn folder_from(variable: &str) -> PathBuf {
     std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable}, as .ci/run does")).into()
 }
 
 impl Sandbox {
-    pub fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
     /// With the sample data in `game`.
-    pub fn with_sample() -> Self {
+    pub(crate) fn with_sample() -> Self {
         let sandbox = Self::empty();
         sandbox.ok("sample game");
         sandbox
     }
 
     /// With a copy of one folder of the reference data, under its own name.
-    pub fn with_reference(name: &str) -> Self {
+    pub(crate) fn with_reference(name: &str) -> Self {
         let sandbox = Self::empty();
         sandbox.copy_in(&folder_from("WARPKIT_CONFORMANCE").join(name), name);
         sandbox
     }
 
-    pub fn copy_in(&self, folder: &Path, name: &str) {
+    pub(crate) fn copy_in(&self, folder: &Path, name: &str) {
         let files = files_under(folder);
         assert!(!files.is_empty(), "{} is empty", folder.display());
         files.iter().for_each(|(path, bytes)| self.write(&format!("{name}/{path}"), bytes));
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     /// `line` is split at white space.
-    pub fn command(&self, line: &str) -> Command {
+    pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_warpkit"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command
     }
 
     /// As [`Sandbox::run`], after `ulimit OPTION` where there is such a thing.
-    pub fn run_limited(&self, option: &str, line: &str) -> Ran {
+    pub(crate) fn run_limited(&self, option: &str, line: &str) -> Ran {
         if !cfg!(unix) {
             return self.run(line);
         }
@@ -109,25 +109,25 @@ impl Sandbox {
     }
 
     /// Runs a line in a POSIX shell that finds the binary as `warpkit`.
-    pub fn paste(&self, line: &str) -> Ran {
+    pub(crate) fn paste(&self, line: &str) -> Ran {
         let mut shell = Command::new("sh");
         let script = format!("warpkit() {{ \"$0\" \"$@\"; }}; {line}");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_warpkit")]);
         Ran::of(shell.current_dir(self.0.path()))
     }
 
-    pub fn run(&self, line: &str) -> Ran {
+    pub(crate) fn run(&self, line: &str) -> Ran {
         Ran::of(&mut self.command(line))
     }
 
     #[track_caller]
-    pub fn ok(&self, line: &str) -> Ran {
+    pub(crate) fn ok(&self, line: &str) -> Ran {
         self.run(line).exits(0)
     }
 
     /// Runs one of the scripts in `tests/outside`, with the packages that `.ci/run` installed.
     #[track_caller]
-    pub fn node(&self, script: &str, arguments: &[&str]) -> Ran {
+    pub(crate) fn node(&self, script: &str, arguments: &[&str]) -> Ran {
         let mut command = Command::new("node");
         command.arg(repository().join("tests/outside").join(script)).args(arguments);
         Ran::of(
@@ -138,49 +138,49 @@ impl Sandbox {
     }
 
     #[track_caller]
-    pub fn read(&self, name: &str) -> Vec<u8> {
+    pub(crate) fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap_or_else(|cause| panic!("cannot read {name}: {cause}"))
     }
 
     #[track_caller]
-    pub fn json(&self, name: &str) -> Value {
+    pub(crate) fn json(&self, name: &str) -> Value {
         serde_json::from_slice(&self.read(name)).unwrap()
     }
 
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
     }
 
-    pub fn remove(&self, name: &str) {
+    pub(crate) fn remove(&self, name: &str) {
         fs::remove_file(self.path(name)).unwrap();
     }
 
-    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    pub(crate) fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         files_under(&self.path(folder))
     }
 
     #[track_caller]
-    pub fn image(&self, name: &str) -> Image {
+    pub(crate) fn image(&self, name: &str) -> Image {
         warpkit_compare::load(&self.path(name)).unwrap()
     }
 
     /// Runs `render ARGUMENTS` for one picture.
     #[track_caller]
-    pub fn render(&self, arguments: &str) -> Image {
+    pub(crate) fn render(&self, arguments: &str) -> Image {
         self.ok(&format!("render {arguments} -o rendered.png"));
         self.image("rendered.png")
     }
 
     /// The JSON chunk of a GLB.
-    pub fn glb(&self, name: &str) -> Value {
+    pub(crate) fn glb(&self, name: &str) -> Value {
         let bytes = self.read(name);
         let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
         serde_json::from_slice(&bytes[20..20 + length]).unwrap()
     }
 
     /// Writes `game/client_portal.dat` again, with its records changed.
-    pub fn edit_archive(&self, change: impl FnOnce(&mut BTreeMap<Id, Vec<u8>>)) {
+    pub(crate) fn edit_archive(&self, change: impl FnOnce(&mut BTreeMap<Id, Vec<u8>>)) {
         let archive = Archive::open(self.path("game/client_portal.dat")).unwrap();
         let entries = archive.list().entries;
         let mut records =
@@ -194,7 +194,7 @@ impl Sandbox {
         self.write("game/client_portal.dat", writer.finish().unwrap().into_inner());
     }
 
-    pub fn edit_record<T: RecordType>(&self, id: u32, change: impl FnOnce(&mut T)) {
+    pub(crate) fn edit_record<T: RecordType>(&self, id: u32, change: impl FnOnce(&mut T)) {
         self.edit_archive(|records| {
             let mut record = T::decode(Id(id), &records[&Id(id)]).unwrap();
             change(&mut record);
@@ -204,11 +204,11 @@ impl Sandbox {
 }
 
 /// A grey PNG of 8x8 pixels, without a note of warpkit's.
-pub fn flat_png(shade: u8) -> Vec<u8> {
+pub(crate) fn flat_png(shade: u8) -> Vec<u8> {
     warpkit_export::png(&Image::filled(8, 8, [shade, shade, shade, 255])).unwrap()
 }
 
-pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub(crate) fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
@@ -227,7 +227,7 @@ pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 
 /// PSNR in dB, and the percentage of pixels that are off by more than 8. Worked out here, apart
 /// from the product's own metrics.
-pub fn distance(a: &Image, b: &Image) -> (f64, f64) {
+pub(crate) fn distance(a: &Image, b: &Image) -> (f64, f64) {
     assert_eq!(a.size(), b.size());
     let errors: Vec<[u8; 3]> = (a.pixels().iter().zip(b.pixels()))
         .map(|(a, b)| [0, 1, 2].map(|i| a[i].abs_diff(b[i])))

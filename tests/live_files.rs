@@ -10,14 +10,14 @@ const IMAGE: &str = "game/VIDEO/TEX/BINTA.VTX";
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
 
 /// The sample's image with some of its rows black.
-pub fn other_image(sandbox: &Sandbox) -> Vec<u8> {
+pub(crate) fn other_image(sandbox: &Sandbox) -> Vec<u8> {
     let mut bytes = sandbox.read(IMAGE);
     bytes[1000..11_000].fill(0);
     bytes
 }
 
 /// A triangle that shows the image of this name.
-pub fn model_showing(image: &str) -> String {
+pub(crate) fn model_showing(image: &str) -> String {
     format!(
         r#"DIV-VIZ2 TEXTURE (NAME="t") {{ MAP {{"{image}"}} }} MATERIAL (NAME="m") {{ TEXTURE {{"t"}} }} {}"#,
         object_of("m")

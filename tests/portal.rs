@@ -7,8 +7,8 @@ use warpkit_dat::records::{
 
 use crate::harness::Sandbox;
 
-pub const TUNNEL_MESH: u32 = 0x0100_080B;
-pub const WALL: u32 = 0x0800_0C32;
+pub(crate) const TUNNEL_MESH: u32 = 0x0100_080B;
+pub(crate) const WALL: u32 = 0x0800_0C32;
 
 #[test]
 fn ids_come_from_the_archive() {

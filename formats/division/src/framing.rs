@@ -29,7 +29,7 @@ pub(crate) struct Head {
 }
 
 impl Head {
-    pub fn id(&self) -> u16 {
+    pub(crate) fn id(&self) -> u16 {
         self.word & ID_MASK
     }
 }

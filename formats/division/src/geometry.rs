@@ -68,17 +68,17 @@ pub(crate) fn fan(face: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 pub(crate) struct Layout(pub u16);
 
 impl Layout {
-    pub const NORMAL: u16 = 1;
-    pub const RGBA: u16 = 2;
-    pub const LUMINANCE: u16 = 4;
-    pub const UV: u16 = 8;
+    pub(crate) const NORMAL: u16 = 1;
+    pub(crate) const RGBA: u16 = 2;
+    pub(crate) const LUMINANCE: u16 = 4;
+    pub(crate) const UV: u16 = 8;
 
-    pub fn has(self, flag: u16) -> bool {
+    pub(crate) fn has(self, flag: u16) -> bool {
         self.0 & flag != 0
     }
 
     /// The number of reals in one vertex.
-    pub fn stride(self) -> usize {
+    pub(crate) fn stride(self) -> usize {
         let parts = [(Self::NORMAL, 3), (Self::RGBA, 4), (Self::LUMINANCE, 2), (Self::UV, 2)];
         3 + parts.iter().filter(|part| self.has(part.0)).map(|part| part.1).sum::<usize>()
     }

@@ -19,7 +19,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    pub fn warn(&mut self, place: Place, message: impl Into<String>) {
+    pub(crate) fn warn(&mut self, place: Place, message: impl Into<String>) {
         let message = message.into();
         if self.warnings.len() < MAX_WARNINGS || self.warnings.contains_key(&message) {
             self.warnings.entry(message).or_insert((place, 0)).1 += 1;
@@ -29,7 +29,7 @@ impl Reading {
     }
 
     /// The warnings as lines of text, in file order.
-    pub fn into_warnings(self) -> Vec<String> {
+    pub(crate) fn into_warnings(self) -> Vec<String> {
         let mut warnings: Vec<_> = self.warnings.into_iter().collect();
         warnings.sort_by_key(|warning| warning.1.0);
         let mut lines = Vec::new();
@@ -46,7 +46,7 @@ impl Reading {
     }
 
     /// Starts a patch that has the materials and SPECIAL texts of `outer`.
-    pub fn inherit(&mut self, place: Place, outer: &Patch) -> Result<Patch> {
+    pub(crate) fn inherit(&mut self, place: Place, outer: &Patch) -> Result<Patch> {
         let names = [&outer.front, &outer.back].into_iter().filter_map(|side| match side {
             MaterialRef::Named(name) => Some(name),
             _ => None,
@@ -61,7 +61,7 @@ impl Reading {
         Ok(Patch { front, back, special, ..Patch::default() })
     }
 
-    pub fn front(&mut self, place: Place, material: MaterialRef) -> MaterialRef {
+    pub(crate) fn front(&mut self, place: Place, material: MaterialRef) -> MaterialRef {
         if material != MaterialRef::AsFront {
             return material;
         }
@@ -69,14 +69,14 @@ impl Reading {
         MaterialRef::Default
     }
 
-    pub fn scale(&mut self, place: Place, scale: f32) -> Option<f32> {
+    pub(crate) fn scale(&mut self, place: Place, scale: f32) -> Option<f32> {
         if scale <= 0.0 {
             self.warn(place, format!("ignored the scale {scale}, expected more than 0"));
         }
         (scale > 0.0).then_some(scale)
     }
 
-    pub fn special(&mut self, place: Place, text: String, into: &mut Special) {
+    pub(crate) fn special(&mut self, place: Place, text: String, into: &mut Special) {
         let one = Special(vec![text]);
         if one.numbers_after("SCROLL").is_some() && one.scroll().is_none() {
             self.warn(
@@ -92,7 +92,7 @@ impl Reading {
 
     /// Warns about a primitive that may be drawn wrongly, or whose vertices look as if they were
     /// misread.
-    pub fn check(&mut self, place: Place, primitive: &Primitive) {
+    pub(crate) fn check(&mut self, place: Place, primitive: &Primitive) {
         let vertices = &primitive.vertices;
         match &primitive.shape {
             Shape::Line => self.warn(place, "a line is not drawn, because it has no triangles"),

@@ -38,7 +38,7 @@ pub(crate) struct Scan {
 impl Scan {
     /// Returns the walk that tiles the file and recognises the most chunks. If none tiles it, this
     /// is the walk that understood the most before it failed.
-    pub fn best(file: &[u8], tags: &Tags) -> Result<Scan> {
+    pub(crate) fn best(file: &[u8], tags: &Tags) -> Result<Scan> {
         let Some(form @ (Form::Binary | Form::Image)) = Form::of(file) else {
             return Err(wrong_magic(file, "DIV-BIZ2 or DIV-VTX2"));
         };
@@ -67,7 +67,7 @@ impl Scan {
         Ok(damaged.filter(outweighs).unwrap_or(best))
     }
 
-    pub fn new(file: &[u8], form: Form, framing: Framing, tags: &Tags) -> Scan {
+    pub(crate) fn new(file: &[u8], form: Form, framing: Framing, tags: &Tags) -> Scan {
         let mut scan = Self {
             form,
             framing,
@@ -85,7 +85,7 @@ impl Scan {
         scan
     }
 
-    pub fn tiled(mut self) -> Result<Scan> {
+    pub(crate) fn tiled(mut self) -> Result<Scan> {
         self.error.take().map_or(Ok(self), Err)
     }
 

@@ -95,7 +95,7 @@ table! {
 }
 
 impl Tag {
-    pub fn entry(self) -> &'static Entry {
+    pub(crate) fn entry(self) -> &'static Entry {
         &TABLE[self as usize]
     }
 

@@ -21,7 +21,7 @@ enum Images {
 }
 
 #[derive(Args)]
-pub struct SourceArgs {
+pub(crate) struct SourceArgs {
     /// A game's folder, or one of its files
     #[arg(value_name = "SOURCE")]
     pub path: PathBuf,
@@ -41,17 +41,17 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     /// Runs `job` on the source, then passes on its notes, whether or not the job worked.
-    pub fn with<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
+    pub(crate) fn with<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
         self.run(&[], job)
     }
 
     /// As [`SourceArgs::with`], for a job that goes through the whole pod tree by itself.
-    pub fn with_whole_tree<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_whole_tree<T>(&self, job: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
         self.run(&["time_of_day", "tags"], job)
     }
 
     /// Notes the options that only a game's files take, for a command that was given another file.
-    pub fn note_if_chosen(&self, file: &str) {
+    pub(crate) fn note_if_chosen(&self, file: &str) {
         if matches!(self.images, Images::Standard)
             || self.time_of_day.is_some()
             || self.lod != 0
@@ -88,27 +88,27 @@ impl SourceArgs {
 }
 
 #[derive(Args)]
-pub struct SetArgs {
+pub(crate) struct SetArgs {
     /// Set a parameter. `render --help` lists them
     #[arg(long, value_name = "K=V", value_parser = key_and_value)]
     pub set: Vec<(String, String)>,
 }
 
 impl SetArgs {
-    pub fn for_effect(&self, effect: &dyn Effect) -> Result<Settings> {
+    pub(crate) fn for_effect(&self, effect: &dyn Effect) -> Result<Settings> {
         Ok(effect.settings().with(&self.set)?)
     }
 }
 
 #[derive(Args)]
-pub struct ClipArgs {
+pub(crate) struct ClipArgs {
     /// Animations or MotionTables for a model to play, or none [default: those that it names]
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     clips: Option<Vec<String>>,
 }
 
 impl ClipArgs {
-    pub fn conversion(&self, set: &SetArgs) -> Conversion {
+    pub(crate) fn conversion(&self, set: &SetArgs) -> Conversion {
         let mut how = Conversion::default();
         (how.clips, how.set) = (self.clips.clone(), set.set.clone());
         how
@@ -116,17 +116,17 @@ impl ClipArgs {
 }
 
 /// Help for an argument that takes an effect, or what `rest` describes.
-pub fn effect_or(rest: &str) -> String {
+pub(crate) fn effect_or(rest: &str) -> String {
     format!("An effect ({}), or {rest}", Asset::effect_names())
 }
 
-pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((name.trim().into(), value.into()))
 }
 
 #[derive(Args)]
-pub struct WorldArgs {
+pub(crate) struct WorldArgs {
     /// A picture of the world around the effect
     #[arg(long, value_name = "IMAGE")]
     pub backdrop: Option<PathBuf>,
@@ -138,7 +138,7 @@ pub struct WorldArgs {
 }
 
 impl WorldArgs {
-    pub fn surroundings(&self) -> Surroundings {
+    pub(crate) fn surroundings(&self) -> Surroundings {
         let mut surroundings = Surroundings::default();
         (surroundings.backdrop, surroundings.clips) =
             (self.backdrop.clone(), self.clips.clips.clone());
@@ -148,7 +148,7 @@ impl WorldArgs {
 }
 
 /// A help section, from an effect's own declaration.
-pub fn parameter_help(title: &str, parameters: &[Parameter]) -> String {
+pub(crate) fn parameter_help(title: &str, parameters: &[Parameter]) -> String {
     let lines = parameters.iter().map(|Parameter { name, kind, default, help, .. }| {
         let default =
             if default.is_empty() { String::new() } else { format!("; default {default}") };
@@ -158,7 +158,7 @@ pub fn parameter_help(title: &str, parameters: &[Parameter]) -> String {
 }
 
 #[derive(Args)]
-pub struct RegionArgs {
+pub(crate) struct RegionArgs {
     /// Compare only this rectangle
     #[arg(long, value_name = "X,Y,W,H", help_heading = "Region")]
     crop: Option<Rect>,
@@ -171,7 +171,7 @@ pub struct RegionArgs {
 }
 
 impl RegionArgs {
-    pub fn load(&self) -> Result<Region> {
+    pub(crate) fn load(&self) -> Result<Region> {
         let mut region = Region::default();
         (region.crop, region.masks) = (self.crop, self.mask.clone());
         region.mask_image = self.mask_image.as_deref().map(warpkit_compare::load).transpose()?;
@@ -180,7 +180,7 @@ impl RegionArgs {
 }
 
 #[derive(Args)]
-pub struct ConfigArgs {
+pub(crate) struct ConfigArgs {
     /// The project's file, or its folder
     #[arg(short, long, value_name = "FILE", default_value = "warpkit.toml")]
     pub config: PathBuf,
@@ -190,7 +190,7 @@ pub struct ConfigArgs {
 }
 
 impl ConfigArgs {
-    pub fn load(&self) -> Result<Config> {
+    pub(crate) fn load(&self) -> Result<Config> {
         let mut config = Config::load(&self.config)?;
         for source in &self.source {
             // A path may have an equals sign of its own.
@@ -205,7 +205,7 @@ impl ConfigArgs {
 }
 
 #[derive(Args)]
-pub struct SelectionArgs {
+pub(crate) struct SelectionArgs {
     /// Run only these cases or frames, each written CASE or CASE/FRAME, where * stands for any text
     #[arg(value_name = "NAME")]
     names: Vec<String>,
@@ -216,7 +216,7 @@ pub struct SelectionArgs {
 
 impl SelectionArgs {
     /// The shard is read here and not by clap, so that a bad one withdraws an earlier report.
-    pub fn parse(&self) -> Result<Selection> {
+    pub(crate) fn parse(&self) -> Result<Selection> {
         let mut selection = Selection::default();
         selection.names = self.names.clone();
         selection.shard = self

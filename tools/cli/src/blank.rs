@@ -7,13 +7,13 @@ use warpkit_project::Image;
 use warpkit_raster::Renderer;
 
 /// An effect that adds a note if every picture that it drew was one flat colour.
-pub struct BlankWatch<'a> {
+pub(crate) struct BlankWatch<'a> {
     effect: &'a dyn Effect,
     has_shown_something: AtomicBool,
 }
 
 impl<'a> BlankWatch<'a> {
-    pub fn new(effect: &'a dyn Effect) -> Self {
+    pub(crate) fn new(effect: &'a dyn Effect) -> Self {
         Self { effect, has_shown_something: AtomicBool::new(false) }
     }
 }

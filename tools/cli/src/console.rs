@@ -10,12 +10,12 @@ use serde::Serialize;
 
 use crate::escape::{self, Escaping};
 
-pub struct Console {
+pub(crate) struct Console {
     json: bool,
 }
 
 impl Console {
-    pub fn new(json: bool) -> Self {
+    pub(crate) fn new(json: bool) -> Self {
         Self { json }
     }
 
@@ -23,7 +23,7 @@ impl Console {
     ///
     /// Each `writeln!` gives one line: a line break within an argument is spelt out, like any other control
     /// character. Use `write_all` for a document of several lines.
-    pub fn print(
+    pub(crate) fn print(
         &self,
         result: &impl Serialize,
         text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -38,7 +38,7 @@ impl Console {
         }
     }
 
-    pub fn print_files(&self, paths: &[std::path::PathBuf]) -> Result<()> {
+    pub(crate) fn print_files(&self, paths: &[std::path::PathBuf]) -> Result<()> {
         let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
         self.print(&serde_json::json!({ "files": files }), |out| {
             files.iter().try_for_each(|file| writeln!(out, "{file}"))
@@ -52,13 +52,13 @@ fn json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 }
 
 /// A line on standard error. Unlike `eprintln!`, it survives a closed pipe.
-pub fn tell(label: &str, message: impl Display) {
+pub(crate) fn tell(label: &str, message: impl Display) {
     let _ = writeln!(Escaping::text(io::stderr()), "{label}: {message}");
 }
 
 /// The error that ends a run. Only the last cause may have several lines, as a parser's has, and
 /// those are indented so that none can pass for a message of its own.
-pub fn tell_error(error: &anyhow::Error) {
+pub(crate) fn tell_error(error: &anyhow::Error) {
     let mut causes = Vec::from_iter(error.chain().map(ToString::to_string));
     let (root, last) = (error.root_cause(), causes.pop().unwrap_or_default());
     let names_a_file = root.is::<warpkit_import::Error>()
@@ -74,7 +74,7 @@ pub fn tell_error(error: &anyhow::Error) {
 
 /// Ends the run with clap's help or complaint. A complaint quotes the arguments, so if one has a
 /// control character, the complaint is made again about their spelt-out forms.
-pub fn exit_with_usage(error: &clap::Error, command: clap::Command) -> ! {
+pub(crate) fn exit_with_usage(error: &clap::Error, command: clap::Command) -> ! {
     let arguments = Vec::from_iter(std::env::args_os().map(|it| it.to_string_lossy().into_owned()));
     let visible = Vec::from_iter(arguments.iter().map(|it| escape::visible(it)));
     if visible == arguments {
@@ -87,12 +87,12 @@ pub fn exit_with_usage(error: &clap::Error, command: clap::Command) -> ! {
     std::process::exit(error.exit_code())
 }
 
-pub fn tell_all(label: &str, messages: impl IntoIterator<Item = impl Display>) {
+pub(crate) fn tell_all(label: &str, messages: impl IntoIterator<Item = impl Display>) {
     messages.into_iter().for_each(|message| tell(label, message));
 }
 
 /// A bar that shows on a terminal only, and goes when it is dropped.
-pub fn progress() -> impl Fn(u64, u64) + Sync {
+pub(crate) fn progress() -> impl Fn(u64, u64) + Sync {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} ({eta} left)");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
     let bar = bar.with_finish(ProgressFinish::AndClear);
@@ -103,6 +103,6 @@ pub fn progress() -> impl Fn(u64, u64) + Sync {
 }
 
 /// `1 frame`, `2 frames`.
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -25,23 +25,23 @@ fn as_in_reports(letter: char) -> String {
 }
 
 /// The text on one line.
-pub fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     spelt_out(text, &[], as_in_reports)
 }
 
 /// A writer that lets no such character through, apart from the line breaks and tabs of a document.
-pub struct Escaping<W> {
+pub(crate) struct Escaping<W> {
     out: W,
     spell: fn(char) -> String,
 }
 
 impl<W: Write> Escaping<W> {
-    pub fn text(out: W) -> Self {
+    pub(crate) fn text(out: W) -> Self {
         Self { out, spell: as_in_reports }
     }
 
     /// JSON itself escapes only the first 32 control characters.
-    pub fn json(out: W) -> Self {
+    pub(crate) fn json(out: W) -> Self {
         Self { out, spell: |letter| format!("\\u{:04x}", u32::from(letter)) }
     }
 }

@@ -9,7 +9,7 @@ use crate::console::counted;
 /// The rest of a case's failures are in the report.
 const FAILURES_SHOWN: usize = 10;
 
-pub fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+pub(crate) fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let (passed, failed): (Vec<&Case>, Vec<&Case>) =
         report.cases.iter().partition(|case| case.passed());
     for case in &passed {

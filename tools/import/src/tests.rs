@@ -12,7 +12,7 @@ use warpkit_dat::{ArchiveKind, ArchiveWriter, Id, PixelFormat};
 use warpkit_scene::Scene;
 
 use crate::cache::Cache;
-use crate::{Detail, Error, Options, Provenance, Reader, Referrer, Source, Verdict};
+use crate::{Detail, Error, Options, Provenance, Reader, Referrer, Source};
 
 const MODEL: Id = Id(0x0100_0001);
 const BROKEN_MODEL: Id = Id(0x0100_0002);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// Objects need the same keys, and tables, whose keys are numbers, the same order too.
-pub fn assert_same(place: &str, ours: &Value, expected: &Value) {
+pub(crate) fn assert_same(place: &str, ours: &Value, expected: &Value) {
     match (ours, expected) {
         (Value::Object(ours), Value::Object(expected)) => {
             let [our_keys, expected_keys] = [ours, expected].map(|object| {
@@ -36,7 +36,7 @@ pub fn assert_same(place: &str, ours: &Value, expected: &Value) {
 }
 
 /// Compares only the fields that `ours` has.
-pub fn assert_part(place: &str, ours: &Value, expected: &Value) {
+pub(crate) fn assert_part(place: &str, ours: &Value, expected: &Value) {
     for (key, value) in ours.as_object().unwrap() {
         assert_same(&format!("{place}.{key}"), value, &expected[key]);
     }

@@ -8,21 +8,21 @@ use sha2::{Digest, Sha256};
 use warpkit_dat::records::RecordType;
 use warpkit_dat::{Archive, ArchiveKind, Entry, Id, Key};
 
-pub fn path(name: &str) -> PathBuf {
+pub(crate) fn path(name: &str) -> PathBuf {
     let folder = std::env::var_os("WARPKIT_CONFORMANCE").expect(
         "set WARPKIT_CONFORMANCE to the `conformance` folder, which holds dat/expected.json",
     );
     PathBuf::from(folder).join("dat").join(name)
 }
 
-pub struct Dat {
+pub(crate) struct Dat {
     pub kind: ArchiveKind,
     pub archive: Archive,
     pub expected: Value,
 }
 
 /// The portal archive is first.
-pub static DATS: LazyLock<[Dat; 3]> = LazyLock::new(|| {
+pub(crate) static DATS: LazyLock<[Dat; 3]> = LazyLock::new(|| {
     let json = path("expected.json");
     let text = std::fs::read(&json).unwrap_or_else(|cause| panic!("{}: {cause}", json.display()));
     let mut expected: Value = serde_json::from_slice(&text).unwrap();
@@ -34,7 +34,7 @@ pub static DATS: LazyLock<[Dat; 3]> = LazyLock::new(|| {
 });
 
 /// An entry that is not a filler.
-pub struct Case {
+pub(crate) struct Case {
     pub key: Key,
     pub entry: Entry,
     pub bytes: Vec<u8>,
@@ -42,13 +42,13 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn decode<T: RecordType>(&self) -> T {
+    pub(crate) fn decode<T: RecordType>(&self) -> T {
         T::decode(self.entry.id, &self.bytes)
             .unwrap_or_else(|fault| panic!("{}: {fault}", self.key))
     }
 }
 
-pub fn cases() -> impl Iterator<Item = Case> {
+pub(crate) fn cases() -> impl Iterator<Item = Case> {
     DATS.iter().flat_map(|dat| {
         dat.expected["entries"].as_object().unwrap().iter().map(|(name, expected)| {
             let id: Id = name.parse::<Key>().unwrap().id();
@@ -63,10 +63,10 @@ pub fn cases() -> impl Iterator<Item = Case> {
     })
 }
 
-pub fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn sha256(bytes: &[u8]) -> String {
+pub(crate) fn sha256(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
 }

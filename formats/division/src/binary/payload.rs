@@ -30,7 +30,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn label(&self, chunk: &Chunk) -> String {
+    pub(super) fn label(&self, chunk: &Chunk) -> String {
         format!("chunk {:#06x} ({})", chunk.id, self.tags.name(chunk.id))
     }
 
@@ -51,7 +51,7 @@ impl Reader<'_> {
 
     /// Reads `N` reals. The payload's length shows their precision, which is checked against the
     /// header.
-    pub fn reals<const N: usize>(&mut self, chunk: &Chunk) -> Result<[f32; N]> {
+    pub(super) fn reals<const N: usize>(&mut self, chunk: &Chunk) -> Result<[f32; N]> {
         let Some(width) = [4, 8].into_iter().find(|width| width * N == chunk.payload().len())
         else {
             let expected = format!("{N} real(s) in {} bytes", N * self.real_width);
@@ -66,7 +66,7 @@ impl Reader<'_> {
         Ok(std::array::from_fn(|index| reals[index]))
     }
 
-    pub fn vertices(&self, chunk: &Chunk) -> Result<Vertices> {
+    pub(super) fn vertices(&self, chunk: &Chunk) -> Result<Vertices> {
         let layout = Layout(chunk.id - self.tags.id(Tag::Vertices));
         let stride = layout.stride() * self.real_width;
         if !chunk.payload().len().is_multiple_of(stride) {
@@ -78,7 +78,7 @@ impl Reader<'_> {
     }
 
     /// Reads the faces of a CONN or a PCONN chunk.
-    pub fn faces(&self, chunk: &Chunk, pool: usize) -> Result<Vec<Vec<u32>>> {
+    pub(super) fn faces(&self, chunk: &Chunk, pool: usize) -> Result<Vec<Vec<u32>>> {
         let (corners, indices) = match chunk.payload() {
             indices if chunk.id == self.tags.id(Tag::Conn) => (3, indices),
             [corners @ 3..=255, indices @ ..] => (usize::from(*corners), indices),
@@ -96,16 +96,16 @@ impl Reader<'_> {
         indices.chunks(corners * 4).map(|face| face.chunks(4).map(index).collect()).collect()
     }
 
-    pub fn text(&mut self, chunk: &Chunk) -> Result<String> {
+    pub(super) fn text(&mut self, chunk: &Chunk) -> Result<String> {
         Ok(self.kind_and_text(chunk)?.1)
     }
 
     /// Reads the name of something that the chunk refers to. An empty name gives `None`.
-    pub fn reference(&mut self, chunk: &Chunk) -> Result<Option<String>> {
+    pub(super) fn reference(&mut self, chunk: &Chunk) -> Result<Option<String>> {
         Ok(Some(self.text(chunk)?).filter(|name| !name.is_empty()))
     }
 
-    pub fn side(&mut self, chunk: &Chunk) -> Result<MaterialRef> {
+    pub(super) fn side(&mut self, chunk: &Chunk) -> Result<MaterialRef> {
         let (kind, name) = self.kind_and_text(chunk)?;
         if !name.is_empty() {
             // A name is better evidence than our guess at the kinds.

@@ -37,7 +37,7 @@ impl<'a> Construct<'a> {
 }
 
 impl Item<'_> {
-    pub fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         match &self.value {
             Value::Word(text) | Value::Quoted(text) => quote(text),
             Value::Tuple(_) => "a tuple".into(),
@@ -234,11 +234,11 @@ fn unexpected(place: Place, token: Token, open: Option<(char, Place)>) -> crate:
 
 impl<'a> Construct<'a> {
     /// The values of the body, with each tuple replaced by its elements.
-    pub fn values(&self) -> Vec<&Item<'a>> {
+    pub(super) fn values(&self) -> Vec<&Item<'a>> {
         flatten(&self.body)
     }
 
-    pub fn reals<const N: usize>(&self) -> Result<[f32; N]> {
+    pub(super) fn reals<const N: usize>(&self) -> Result<[f32; N]> {
         reals(&self.body)?.try_into().map_err(|reals: Vec<f32>| {
             self.place
                 .error(format!("{} number(s) in {}", reals.len(), self.keyword), N.to_string())

@@ -12,7 +12,7 @@ use crate::console::{self, Console, counted};
 #[command(
     after_help = "Examples:\n  warpkit accept -c warpkit-demo/warpkit.toml\n  warpkit accept -c warpkit-demo warp --from warpkit-demo/warpkit-report"
 )]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
@@ -25,7 +25,7 @@ pub struct Args {
     prune: bool,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut options = AcceptOptions::default();
     (options.selection, options.from, options.prune) =
         (args.selection.parse()?, args.from, args.prune);

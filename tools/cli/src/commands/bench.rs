@@ -10,7 +10,7 @@ use crate::console::Console;
 /// Time the rasterizer on a scene file, and print the times as JSON
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit bench examples/scene.json --size 640x480 --threads 1")]
-pub struct Args {
+pub(crate) struct Args {
     /// The scene file
     #[arg(value_name = "SCENE.json")]
     scene: PathBuf,
@@ -22,7 +22,7 @@ pub struct Args {
     frames: u32,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let scene = SceneFile::load(&args.scene)?;
     let timing = scene.bench(Canvas::new(args.size.unwrap_or(scene.size()), 1)?, args.frames)?;
     console.print(&timing, |out| writeln!(out, "{}", serde_json::to_string(&timing)?))?;

@@ -10,7 +10,7 @@ use crate::console::{self, Console, counted};
 /// Write the assets of warpkit.toml, with a manifest. Only files that change are touched
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit build -c warpkit-demo --depfile assets.d")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigArgs,
     /// The folder to write in [default: the config's `output`]
@@ -21,7 +21,7 @@ pub struct Args {
     depfile: Option<PathBuf>,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut options = BuildOptions::default();
     (options.folder, options.depfile) = (args.output, args.depfile);
     let built = build::build(&args.config.load()?, &options, &console::progress())?;

@@ -14,7 +14,7 @@ use crate::summary;
 #[command(
     after_help = "Examples:\n  warpkit check -c warpkit-demo/warpkit.toml\n  warpkit check -c warpkit-demo tun* --shard 1/2"
 )]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
@@ -27,7 +27,7 @@ pub struct Args {
     report: Option<PathBuf>,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let folder =
         args.report.clone().unwrap_or_else(|| Config::report_folder_of(&args.config.config));
     withdraw_report(&folder, &Output::default())?;

@@ -12,11 +12,11 @@ use crate::console::Console;
 #[command(
     after_help = "Examples:\n  warpkit completions bash > warpkit.bash\n  warpkit completions powershell > warpkit.ps1"
 )]
-pub struct Args {
+pub(crate) struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "warpkit", &mut script);

@@ -9,13 +9,13 @@ use crate::console::{self, Console};
 /// Run the whole job on the sample data
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit demo")]
-pub struct Args {
+pub(crate) struct Args {
     /// The folder for the results
     #[arg(short, long, value_name = "DIR", default_value = "warpkit-demo")]
     output: PathBuf,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let exhibits = warpkit_project::demo::demo(&args.output, &console::progress())?;
     console.print(&json!({ "results": serde_json::to_value(&exhibits)? }), |out| {
         let paths: Vec<String> =

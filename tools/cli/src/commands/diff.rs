@@ -28,7 +28,7 @@ Every limit that is given must hold.
 Examples:
   warpkit diff expected.png actual.png --metrics all -o difference.png
   warpkit diff warpkit-demo/goldens warpkit-demo/deliberate/goldens --max-abs-error 2 --report report")]
-pub struct Args {
+pub(crate) struct Args {
     /// The expected picture (PNG, BMP, TGA or JPEG), or a folder of them
     expected: PathBuf,
     /// The picture to check, or a folder of them
@@ -84,7 +84,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     if let Some(folder) = &args.report {
         diff::withdraw_report(folder, &Output::default())?;
     }

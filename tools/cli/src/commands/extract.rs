@@ -38,7 +38,7 @@ Examples:
   warpkit extract game portal --format portable -o assets
   warpkit extract game --type Setup --format gltf -o assets
   warpkit extract game cell:0xA9B4FFFE -o assets")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     #[arg(help = effect_or("an id or a name. A LandBlockInfo's id gives its whole dungeon"), value_name = "ASSET")]
@@ -64,7 +64,7 @@ pub struct Args {
     set: SetArgs,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut choice = Choice::of(args.assets);
     (choice.types, choice.all) = (args.types, args.all);
     let mut how = args.clips.conversion(&args.set);

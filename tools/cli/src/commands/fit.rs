@@ -16,7 +16,7 @@ use crate::console::{self, Console};
 #[command(
     after_help = "A retail client shows the artwork of `--images standard`, even when it has its high-resolution archive.\n\nExample:\n  warpkit fit game portal capture.png --vary frame=1..119 --vary roll=0..360"
 )]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     #[arg(help = effect_or("a model's id or name"))]
@@ -46,7 +46,7 @@ pub struct Args {
     region: RegionArgs,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let capture = warpkit_compare::load(&args.capture)?;
     let mut options = FitOptions::default();
     (options.vary, options.size, options.budget, options.region) =

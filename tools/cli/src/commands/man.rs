@@ -13,7 +13,7 @@ use crate::console::Console;
 /// Print the man page, or write a page for warpkit and for each command
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit man -o man1")]
-pub struct Args {
+pub(crate) struct Args {
     /// The folder to write in
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
@@ -25,7 +25,7 @@ fn page(command: &clap::Command) -> Result<(String, Vec<u8>)> {
     Ok((man.get_filename(), text))
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
     let Some(folder) = args.output else {

@@ -28,7 +28,7 @@ use clap::Subcommand;
 use crate::console::Console;
 
 /// How a command that ran came out.
-pub enum Outcome {
+pub(crate) enum Outcome {
     Fine,
     /// It found differences or bad records.
     Findings,
@@ -47,7 +47,7 @@ impl Outcome {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     Demo(demo::Args),
     Sample(sample::Args),
     Info(info::Args),
@@ -71,7 +71,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &Console) -> Result<Outcome> {
+    pub(crate) fn run(self, console: &Console) -> Result<Outcome> {
         match self {
             Command::Demo(args) => demo::run(args, console),
             Command::Sample(args) => sample::run(args, console),

@@ -26,7 +26,7 @@ Examples:
 /// Draw an effect, a model or a scene file: one picture, or a sequence
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = long_help())]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     #[arg(help = effect_or("the id or name of a model or a dungeon. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
@@ -87,7 +87,7 @@ fn long_help() -> String {
         + &parameter_help("a model", Preview::PARAMETERS)
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     if SceneFile::is_at(&args.source.path) {
         ensure!(
             args.assets.is_empty()

@@ -12,7 +12,7 @@ use crate::console::Console;
 #[command(
     after_help = "Examples:\n  warpkit resolve game\n  warpkit resolve game UIASSET/portalspace_animation"
 )]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// A group and a value in it, written GROUP/NAME. Each can be a name or a number
@@ -20,7 +20,7 @@ pub struct Args {
     names: Vec<String>,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     args.source.with(|source| {
         let (mut result, mut rows) = (Map::new(), Vec::new());
         for name in &args.names {

@@ -16,7 +16,7 @@ enum Scale {
 /// Write procedural stand-ins for the games' files
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit sample game")]
-pub struct Args {
+pub(crate) struct Args {
     #[arg(value_name = "DIR")]
     /// The folder to write in
     folder: PathBuf,
@@ -25,7 +25,7 @@ pub struct Args {
     scale: Scale,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let paths = match args.scale {
         Scale::Small => warpkit_project::write_sample(&args.folder)?,
         Scale::Retail => warpkit_project::write_retail_sample(&args.folder, &console::progress())?,

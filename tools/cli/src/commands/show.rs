@@ -15,7 +15,7 @@ const LONGEST_LIST: usize = 12;
 /// Print one record decoded, with what it uses, or a Division file's chunks
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit show game UIASSET/portalspace_background")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// An id, an enum name or a Division name; optional if SOURCE is one Division file
@@ -25,7 +25,7 @@ pub struct Args {
     used_by: bool,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     args.source.with(|source| {
         let asset = source.asset_or_own(args.asset.as_deref())?;
         match inspect::show_asset(source, &asset) {

@@ -10,7 +10,7 @@ use crate::console::{Console, counted};
 /// Write small archives that hold only these assets and all that they need
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit slice game portal -o ci-data")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     #[arg(help = effect_or("an id or a name"), value_name = "ASSET", required = true)]
@@ -20,7 +20,7 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let sliced = args.source.with(|source| {
         warpkit_project::slice::slice(source, &Choice::of(args.assets), &args.output)
     })?;

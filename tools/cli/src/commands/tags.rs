@@ -8,9 +8,9 @@ use crate::console::Console;
 /// Print the table of Division chunk ids, as a file to edit for --tags
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit tags")]
-pub struct Args;
+pub(crate) struct Args;
 
-pub fn run(_: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(_: Args, console: &Console) -> Result<Outcome> {
     let table = Tags::default().to_toml();
     console.print(&json!({ "toml": table }), |out| out.write_all(table.as_bytes()))?;
     Ok(Outcome::Fine)

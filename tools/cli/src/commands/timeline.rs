@@ -18,7 +18,7 @@ Examples:
   warpkit timeline game portal --set load=3 -o plot.png -o trace.jsonl
   warpkit timeline examples/portal-refused.toml
   warpkit timeline --check trace.jsonl")]
-pub struct Args {
+pub(crate) struct Args {
     /// A game's folder, which gives the sounds' ids. It can be left out
     #[arg(value_name = "SOURCE", required_unless_present = "check")]
     first: Option<PathBuf>,
@@ -43,7 +43,7 @@ pub struct Args {
     set: SetArgs,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let expected = args.first.as_deref().map(|first| play(&args, first)).transpose()?;
     let Some(trace) = &args.check else {
         let (_, sheet) = expected.context("name an effect or a scenario")?;

@@ -8,7 +8,7 @@ use warpkit_project::timeline::{Scenario, Timeline, TraceOptions, check_trace};
 use super::Outcome;
 use crate::console::{self, Console, counted};
 
-pub fn check(
+pub(super) fn check(
     trace: &Path,
     expected: Option<(&Scenario, &Timeline)>,
     tolerance: f64,

@@ -32,9 +32,9 @@ const KNEE: (f32, f32) = (0.4, 0.95);
 
 /// The planes Y, X - Y and Y - Z, relative to white. This is YCxCz without its scales and offset,
 /// which do not affect a blur and would be undone afterwards.
-pub type Opponents = [Vec<WideRow>; 3];
+pub(super) type Opponents = [Vec<WideRow>; 3];
 
-pub struct Colour {
+pub(super) struct Colour {
     linear: [f32; 256],
     // These two kernels stop at a radius of 5. The paper's further taps weigh less than 3e-7
     // together.
@@ -47,7 +47,7 @@ pub struct Colour {
 }
 
 impl Colour {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         let sigma = |b: f64| (b / (2.0 * PI * PI)).sqrt() * PIXELS_PER_DEGREE;
         // Each of the two passes applies the square root of a term's height.
         let terms = [(34.1, 0.04), (13.5, 0.025)]
@@ -64,7 +64,7 @@ impl Colour {
         }
     }
 
-    pub fn load(&self, image: &Image, tile: &Tile, planes: &mut Opponents) {
+    pub(super) fn load(&self, image: &Image, tile: &Tile, planes: &mut Opponents) {
         let [luminance, red_green, blue_yellow] = planes;
         for (row, pixels) in tile.pixels(image, MARGIN).enumerate() {
             let (r, g, b) = (&mut luminance[row], &mut red_green[row], &mut blue_yellow[row]);
@@ -81,7 +81,7 @@ impl Colour {
     }
 
     /// The colour differences along row `y` of the planes, from 0 to 1.
-    pub fn differences(&self, a: &Opponents, b: &Opponents, y: usize) -> Row {
+    pub(super) fn differences(&self, a: &Opponents, b: &Opponents, y: usize) -> Row {
         let mut row = distances(&self.perceived(a, y), &self.perceived(b, y));
         let knee = KNEE.0 * self.largest_distance;
         let (steep, gentle) = (KNEE.1 / knee, (1.0 - KNEE.1) / (self.largest_distance - knee));

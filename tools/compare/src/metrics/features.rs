@@ -14,14 +14,14 @@ const SIGMA: f64 = 0.5 * 0.082 * PIXELS_PER_DEGREE;
 const TAPS: usize = 10;
 
 /// A Gaussian and its first two derivatives.
-pub struct Features {
+pub(super) struct Features {
     smooth: Kernel<TAPS>,
     edge: Kernel<TAPS, true>,
     point: Kernel<TAPS>,
 }
 
 impl Features {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         let bell = bell::<TAPS>(SIGMA);
         let edge: [f64; TAPS] = from_fn(|x| x as f64 * bell[x]);
         let point: [f64; TAPS] = from_fn(|x| ((x * x) as f64 / (SIGMA * SIGMA) - 1.0) * bell[x]);
@@ -36,7 +36,7 @@ impl Features {
     }
 
     /// The feature differences along row `y` of two planes of luminance, from 0 to 1.
-    pub fn differences(&self, a: &[WideRow], b: &[WideRow], y: usize) -> Row {
+    pub(super) fn differences(&self, a: &[WideRow], b: &[WideRow], y: usize) -> Row {
         let ([mut row, points_a], [edges_b, points_b]) = (self.detect(a, y), self.detect(b, y));
         for i in 0..WIDTH {
             let most = larger((row[i] - edges_b[i]).abs(), (points_a[i] - points_b[i]).abs());

@@ -10,38 +10,38 @@ const LANES: usize = 20;
 const _: () = assert!(WIDTH.is_multiple_of(LANES) && STRIDE.is_multiple_of(LANES));
 
 /// `N` weights from the centre outwards. The other side mirrors them, negated if `ODD`.
-pub struct Kernel<const N: usize, const ODD: bool = false>([f32; N]);
+pub(super) struct Kernel<const N: usize, const ODD: bool = false>([f32; N]);
 
 /// A bell curve of height 1, from the centre outwards.
-pub fn bell<const N: usize>(sigma: f64) -> [f64; N] {
+pub(super) fn bell<const N: usize>(sigma: f64) -> [f64; N] {
     from_fn(|x| libm::exp(-((x * x) as f64) / (2.0 * sigma * sigma)))
 }
 
 /// The sum of the weights on both sides of the centre.
-pub fn total<const N: usize>(weights: [f64; N]) -> f64 {
+pub(super) fn total<const N: usize>(weights: [f64; N]) -> f64 {
     2.0 * weights.iter().sum::<f64>() - weights[0]
 }
 
 impl<const N: usize> Kernel<N> {
-    pub fn gaussian(sigma: f64) -> Self {
+    pub(super) fn gaussian(sigma: f64) -> Self {
         let weights = bell(sigma);
         Self::new(weights.map(|weight| weight / total(weights)))
     }
 }
 
 impl<const N: usize, const ODD: bool> Kernel<N, ODD> {
-    pub fn new(weights: [f64; N]) -> Self {
+    pub(super) fn new(weights: [f64; N]) -> Self {
         Self(weights.map(|weight| weight as f32))
     }
 
     /// Row `y` of the plane, filtered both ways.
-    pub fn blur(&self, plane: &[WideRow], y: usize) -> Row {
+    pub(super) fn blur(&self, plane: &[WideRow], y: usize) -> Row {
         self.across(&self.down(plane, y))
     }
 
     /// Row `y` of the plane, filtered vertically.
     #[inline(never)]
-    pub fn down(&self, plane: &[WideRow], y: usize) -> WideRow {
+    pub(super) fn down(&self, plane: &[WideRow], y: usize) -> WideRow {
         let rows = &plane[y + 1 - N..][..2 * N - 1];
         let mut out = [0.0; STRIDE];
         for (chunk, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
@@ -52,7 +52,7 @@ impl<const N: usize, const ODD: bool> Kernel<N, ODD> {
 
     /// The row filtered horizontally, which uses up its margins.
     #[inline(never)]
-    pub fn across(&self, row: &WideRow) -> Row {
+    pub(super) fn across(&self, row: &WideRow) -> Row {
         let mut out = [0.0; WIDTH];
         for (chunk, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
             let window = &row[chunk * LANES + MARGIN + 1 - N..][..LANES + 2 * N - 2];

@@ -5,7 +5,7 @@ const STOPS: [[u8; 3]; 6] =
     [[0, 0, 0], [60, 16, 110], [140, 40, 130], [220, 75, 105], [255, 160, 110], [252, 252, 190]];
 
 /// An opaque colour for each value from 0 to 1.
-pub fn colours(values: &[f32]) -> Vec<[u8; 4]> {
+pub(super) fn colours(values: &[f32]) -> Vec<[u8; 4]> {
     let ramp: [[u8; 4]; 256] = std::array::from_fn(|level| {
         let place = level * (STOPS.len() - 1);
         let (low, high, share) = (STOPS[place / 255], STOPS[place.div_ceil(255)], place % 255);

@@ -12,17 +12,17 @@ const MANTISSA_BITS: u32 = 23;
 /// The larger number, in one instruction. `f32::max` needs more to handle NaN, which does not occur
 /// here.
 #[inline(always)]
-pub fn larger(a: f32, b: f32) -> f32 {
+pub(super) fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
 #[inline(always)]
-pub fn smaller(a: f32, b: f32) -> f32 {
+pub(super) fn smaller(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
 /// Cube roots of positive numbers well inside the range of `f32`.
-pub fn cbrt(row: &Row) -> Row {
+pub(super) fn cbrt(row: &Row) -> Row {
     let mut roots = [0.0; WIDTH];
     for (root, &x) in roots.iter_mut().zip(row) {
         // A float's bits are nearly its logarithm, so dividing them by three comes within 4% of the
@@ -41,7 +41,7 @@ pub fn cbrt(row: &Row) -> Row {
 }
 
 /// Raises each base, which is 0 or more, to an exponent between 0 and 1. A base of 0 gives 0.
-pub fn pow(bases: &Row, exponents: &Row) -> Row {
+pub(super) fn pow(bases: &Row, exponents: &Row) -> Row {
     let mut powers = [0.0; WIDTH];
     for ((power, &base), &exponent) in powers.iter_mut().zip(bases).zip(exponents) {
         *power = log2(larger(base, 1e-30)) * exponent;

@@ -4,37 +4,37 @@ use std::ops::Range;
 
 use warpkit_scene::Image;
 
-pub const WIDTH: usize = 240;
-pub const HEIGHT: usize = 60;
+pub(super) const WIDTH: usize = 240;
+pub(super) const HEIGHT: usize = 60;
 /// The radius of the widest filter.
-pub const MARGIN: usize = 10;
+pub(super) const MARGIN: usize = 10;
 /// The stride is a constant, so that filter taps need no address arithmetic.
-pub const STRIDE: usize = WIDTH + 2 * MARGIN;
+pub(super) const STRIDE: usize = WIDTH + 2 * MARGIN;
 
-pub type Row = [f32; WIDTH];
+pub(super) type Row = [f32; WIDTH];
 /// A row with its margins.
-pub type WideRow = [f32; STRIDE];
+pub(super) type WideRow = [f32; STRIDE];
 
 /// Room for one channel of a tile with `margin` rows above and below.
-pub fn plane(margin: usize) -> Vec<WideRow> {
+pub(super) fn plane(margin: usize) -> Vec<WideRow> {
     vec![[0.0; STRIDE]; HEIGHT + 2 * margin]
 }
 
-pub struct Tile {
+pub(super) struct Tile {
     pub columns: Range<usize>,
     pub rows: Range<usize>,
 }
 
 impl Tile {
     /// The tiles of one band, from left to right.
-    pub fn across(columns: Range<usize>, rows: Range<usize>) -> impl Iterator<Item = Tile> {
+    pub(super) fn across(columns: Range<usize>, rows: Range<usize>) -> impl Iterator<Item = Tile> {
         let end = columns.end;
         let tile = move |left| Tile { columns: left..end.min(left + WIDTH), rows: rows.clone() };
         columns.step_by(WIDTH).map(tile)
     }
 
     /// Whether the pictures are equal in every pixel that a filter can reach from this tile.
-    pub fn is_equal_in(&self, a: &Image, b: &Image) -> bool {
+    pub(super) fn is_equal_in(&self, a: &Image, b: &Image) -> bool {
         let reach = self.reach(a);
         self.lines(a, MARGIN)
             .zip(self.lines(b, MARGIN))
@@ -42,7 +42,7 @@ impl Tile {
     }
 
     /// Whether any pixel of the tile has the same colour in both pictures.
-    pub fn agrees_anywhere_in(&self, a: &Image, b: &Image) -> bool {
+    pub(super) fn agrees_anywhere_in(&self, a: &Image, b: &Image) -> bool {
         self.lines(a, 0).zip(self.lines(b, 0)).any(|(a, b)| {
             let mut pairs = a[self.columns.clone()].iter().zip(&b[self.columns.clone()]);
             pairs.any(|(a, b)| a[..3] == b[..3])
@@ -51,7 +51,11 @@ impl Tile {
 
     /// The tile's rows with their margins, and `margin` more rows above and below. Beyond the
     /// picture its edge repeats.
-    pub fn pixels(&self, image: &Image, margin: usize) -> impl Iterator<Item = [[u8; 4]; STRIDE]> {
+    pub(super) fn pixels(
+        &self,
+        image: &Image,
+        margin: usize,
+    ) -> impl Iterator<Item = [[u8; 4]; STRIDE]> {
         let reach = self.reach(image);
         let start = MARGIN.saturating_sub(self.columns.start);
         let end = start + reach.len();

@@ -26,7 +26,7 @@ pub(super) struct Heat {
 }
 
 impl Heat {
-    pub fn of(expected: &Image, actual: &Image, rules: &Rules) -> Self {
+    pub(super) fn of(expected: &Image, actual: &Image, rules: &Rules) -> Self {
         let (width, height) =
             (expected.width().max(actual.width()), expected.height().max(actual.height()));
         let same_size = expected.size() == actual.size();
@@ -66,7 +66,7 @@ impl Heat {
 
     /// The layer, `factor` times smaller. Each pixel shows the largest error that it covers, so
     /// that none vanishes.
-    pub fn reduced(&self, factor: u32) -> Image {
+    pub(super) fn reduced(&self, factor: u32) -> Image {
         super::pictures::reduce(&self.layer, factor, |block| {
             let marked = block.iter().copied().filter(|&pixel| pixel != CLEAR);
             marked.min_by_key(|pixel| pixel[1]).unwrap_or(CLEAR)

@@ -29,7 +29,7 @@ pub(super) struct Pictures {
 }
 
 impl Pictures {
-    pub fn read(case: &Case, frame: &Frame) -> io::Result<Self> {
+    pub(super) fn read(case: &Case, frame: &Frame) -> io::Result<Self> {
         let mut facts = json!({});
         let mut sides = Vec::new();
         let mut read = |key, path: Option<&Path>| match path.map(crate::load) {
@@ -65,18 +65,18 @@ impl Pictures {
     }
 
     /// The size that all of its pictures have, if they agree.
-    pub fn common_size(&self) -> Option<(u32, u32)> {
+    pub(super) fn common_size(&self) -> Option<(u32, u32)> {
         let size = self.sides.first()?.1.size();
         self.sides.iter().all(|(_, image)| image.size() == size).then_some(size)
     }
 
     /// About how many bytes [`Pictures::in_full`] adds to the page.
-    pub fn cost(&self) -> usize {
+    pub(super) fn cost(&self) -> usize {
         self.files.iter().map(|(_, png)| png.len().div_ceil(3) * 4).sum()
     }
 
     /// The frame's data for the page, with every pixel included.
-    pub fn in_full(&self) -> io::Result<Value> {
+    pub(super) fn in_full(&self) -> io::Result<Value> {
         let mut found = self.facts.clone();
         for (key, png) in &self.files {
             let translucent =
@@ -91,7 +91,7 @@ impl Pictures {
 
     /// The frame's data for the page, with previews whose longer edge is at most `edge`, and with
     /// the pixels around the worst one.
-    pub fn in_brief(&self, edge: u32) -> io::Result<Value> {
+    pub(super) fn in_brief(&self, edge: u32) -> io::Result<Value> {
         let factor = |image: &Image, edge| image.width().max(image.height()).div_ceil(edge).max(1);
         let mut found = self.facts.clone();
         for (key, image) in &self.sides {

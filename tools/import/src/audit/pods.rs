@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use warpkit_division::{self as division, ChunkFile, Document, Form, Picture, Place, Row, Tags};
 
-use crate::{Error, PodFile, PodKind, Source};
+use crate::{Error, PodFile, PodKind};
 
 /// What parsing one Division file found out.
 #[derive(Debug, Default)]

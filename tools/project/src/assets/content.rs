@@ -44,12 +44,12 @@ pub(super) fn model_settings(
 }
 
 impl Content {
-    pub fn json(value: &impl Serialize) -> Result<Self> {
+    pub(crate) fn json(value: &impl Serialize) -> Result<Self> {
         crate::files::text::json(value).map(Content::Json)
     }
 
     /// An effect's model, with the numbers that a client needs to show it.
-    pub fn staged(
+    pub(crate) fn staged(
         mut scene: Scene,
         staging: &Staging,
         request: &mut Request,
@@ -67,7 +67,12 @@ impl Content {
 
     /// The main file comes last, so that the files that it names are there before it. `stem` is its
     /// path without an extension.
-    pub fn encode(self, request: &mut Request, stem: &str, how: &Conversion) -> Result<Vec<File>> {
+    pub(crate) fn encode(
+        self,
+        request: &mut Request,
+        stem: &str,
+        how: &Conversion,
+    ) -> Result<Vec<File>> {
         let (extension, bytes) = match self {
             Content::Model(scene) => return encode_model(&scene, request, stem, how),
             Content::Picture(image, None) => ("png", warpkit_export::png(&image)?),

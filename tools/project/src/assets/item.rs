@@ -28,7 +28,7 @@ impl From<Piece> for Item {
 
 impl Item {
     /// The asset itself and then its companions, or the stored pieces that it is made of.
-    pub fn all_of(source: &Source, asset: &Asset, how: &Conversion) -> Vec<Result<Item>> {
+    pub(crate) fn all_of(source: &Source, asset: &Asset, how: &Conversion) -> Vec<Result<Item>> {
         let kind = kind_of(asset);
         let itself =
             Self { asset: asset.clone(), referrer: Referrer::User, role: None, fields_only: false };
@@ -48,7 +48,12 @@ impl Item {
     }
 
     /// Its files, under `stem`, which is a path without an extension.
-    pub fn export(&self, request: &mut Request, stem: &str, how: &Conversion) -> Result<Vec<File>> {
+    pub(crate) fn export(
+        &self,
+        request: &mut Request,
+        stem: &str,
+        how: &Conversion,
+    ) -> Result<Vec<File>> {
         let kind = kind_of(&self.asset);
         request.referrer = self.referrer;
         let content = if how.wants(Format::Raw) {
@@ -63,7 +68,7 @@ impl Item {
 
     /// Refuses parameters or clips that none of the assets takes, and leaves a note for any other
     /// choice that has no effect.
-    pub fn check_choices(source: &Source, assets: &[Asset], how: &Conversion) -> Result<()> {
+    pub(crate) fn check_choices(source: &Source, assets: &[Asset], how: &Conversion) -> Result<()> {
         for effect in assets.iter().filter(|asset| asset.is_effect()) {
             ensure!(
                 !kind_of(effect).takes(source).formats.is_empty(),

@@ -12,14 +12,14 @@ pub(crate) struct ModelOptions {
 }
 
 impl ModelOptions {
-    pub const CLIPS_NEED_A_MODEL: &str = "--clips is only for a Setup or a GfxObj";
+    pub(crate) const CLIPS_NEED_A_MODEL: &str = "--clips is only for a Setup or a GfxObj";
 
     /// The same model, standing still.
-    pub fn without_clips(&self) -> Self {
+    pub(crate) fn without_clips(&self) -> Self {
         Self { clips: Some(Vec::new()) }
     }
 
-    pub fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {
+    pub(crate) fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {
         let id = |name: &String| match source.asset(name)? {
             Asset::Record(key) if matches!(key.kind(), Kind::Animation | Kind::MotionTable) => {
                 Ok(key.id())
@@ -43,16 +43,16 @@ pub(crate) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(source: &'a Source, model: ModelOptions) -> Self {
+    pub(crate) fn new(source: &'a Source, model: ModelOptions) -> Self {
         Self { source, reader: source.reader().with_own_notes(), referrer: Referrer::User, model }
     }
 
-    pub fn plain(source: &'a Source) -> Self {
+    pub(crate) fn plain(source: &'a Source) -> Self {
         Self::new(source, ModelOptions::default())
     }
 
     /// Leaves a remark for the user.
-    pub fn note(&mut self, note: impl Into<String>) {
+    pub(crate) fn note(&mut self, note: impl Into<String>) {
         self.reader.note(note);
     }
 }

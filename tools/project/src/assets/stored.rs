@@ -27,14 +27,14 @@ pub(crate) struct Piece {
 
 impl Piece {
     /// A record, named by its id.
-    pub fn record(key: Key, referrer: Referrer) -> Self {
+    pub(crate) fn record(key: Key, referrer: Referrer) -> Self {
         Self { asset: Asset::Record(key), referrer, role: format!("{:08X}", key.id().0) }
     }
 }
 
 impl Stored<'_> {
     /// `<type>/<name>`, without an extension.
-    pub fn stem(self) -> String {
+    pub(crate) fn stem(self) -> String {
         match self {
             // The other archives have records of these two types under the same ids.
             Stored::Record(key @ Key::Cell(id))
@@ -52,7 +52,7 @@ impl Stored<'_> {
     }
 
     /// Its bytes, inflated.
-    pub fn bytes(self, request: &mut Request) -> Result<Content> {
+    pub(crate) fn bytes(self, request: &mut Request) -> Result<Content> {
         Ok(Content::Raw(match self {
             Stored::Record(key) => request.reader.bytes(key, request.referrer)?,
             Stored::File(file) => request.reader.pod_bytes(file)?,
@@ -60,7 +60,7 @@ impl Stored<'_> {
     }
 
     /// Its fields as JSON. A record without a decoder gives its bytes, and a Division image its picture.
-    pub fn fields(self, request: &mut Request) -> Result<Content> {
+    pub(crate) fn fields(self, request: &mut Request) -> Result<Content> {
         match self {
             Stored::Record(key) => match request.reader.record_if_known(key, request.referrer)? {
                 Some(record) => Content::json(&record),

@@ -139,7 +139,7 @@ pub(crate) struct Staged {
 }
 
 impl Staged {
-    pub fn commit(self) -> Result<()> {
+    pub(crate) fn commit(self) -> Result<()> {
         let mut renamed = fs::rename(&self.partial, &self.path);
         // On Windows, a virus scanner or an indexer holds a new file open for a moment.
         for milliseconds in [10, 50, 250, 1000] {

@@ -25,7 +25,7 @@ impl Default for Tone {
 }
 
 impl Tone {
-    pub fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let Self { gain, offset, gamma } = *self;
         ensure!(
             gain > 0.0 && gain.is_finite(),
@@ -40,14 +40,14 @@ impl Tone {
     }
 
     /// Each 8-bit value after a gamma change, still from 0 to 255.
-    pub fn curve(gamma: f64) -> [f64; 256] {
+    pub(crate) fn curve(gamma: f64) -> [f64; 256] {
         std::array::from_fn(|value| match value as f64 {
             value if gamma == 1.0 => value,
             value => 255.0 * libm::pow(value / 255.0, gamma),
         })
     }
 
-    pub fn apply(&self, mut image: Image) -> Image {
+    pub(crate) fn apply(&self, mut image: Image) -> Image {
         let curve = Self::curve(self.gamma);
         let tables =
             self.offset.map(|offset| curve.map(|value| (value * self.gain + offset + 0.5) as u8));

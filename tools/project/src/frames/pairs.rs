@@ -29,7 +29,7 @@ impl<T> Pair<T> {
         Some(Self { name, expected, actual: actual.map(|(_, frame)| frame) })
     }
 
-    pub fn expected(&self) -> Option<&T> {
+    pub(crate) fn expected(&self) -> Option<&T> {
         self.expected.as_ref().map(|(_, frame)| frame)
     }
 }

@@ -135,13 +135,13 @@ pub(crate) struct FrameDrawer {
 }
 
 impl FrameDrawer {
-    pub fn new(Canvas { size, samples }: Canvas) -> Result<Self> {
+    pub(crate) fn new(Canvas { size, samples }: Canvas) -> Result<Self> {
         let mut renderer = Renderer::new()?;
         renderer.set_samples(samples)?;
         Ok(Self { renderer, frame: Image::filled(size.width, size.height, [0; 4]) })
     }
 
-    pub fn draw(&mut self, effect: &dyn Effect, settings: &Settings) -> Result<&Image> {
+    pub(crate) fn draw(&mut self, effect: &dyn Effect, settings: &Settings) -> Result<&Image> {
         effect.draw(settings, &mut self.renderer, &mut self.frame)?;
         Ok(&self.frame)
     }

@@ -17,7 +17,7 @@ const FIRST_BLOCK: usize = 0x400;
 /// A link and a whole node.
 const NODE_BLOCK: u32 = 1720;
 
-pub fn targets() -> Vec<Target> {
+pub(crate) fn targets() -> Vec<Target> {
     let mut game = corpus::small_game();
     game.retain(|_, bytes| bytes.len() < 200);
     let (cells, portal): (Records, Records) =

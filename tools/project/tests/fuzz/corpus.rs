@@ -10,11 +10,11 @@ use image::codecs::jpeg::JpegEncoder;
 use warpkit_dat::records::*;
 use warpkit_dat::{Archive, ArchiveKind, ArchiveWriter, Entry, Header, Id, Key, PixelFormat};
 
-pub type Records = BTreeMap<Key, Vec<u8>>;
+pub(crate) type Records = BTreeMap<Key, Vec<u8>>;
 
-pub const GOLEM: Id = Id(0x0200_F000);
-pub const LANDBLOCK_INFO: Key = Key::Cell(Id(0xA9B4_FFFE));
-pub const SCRIPT: Id = Id(0x3300_E000);
+pub(crate) const GOLEM: Id = Id(0x0200_F000);
+pub(crate) const LANDBLOCK_INFO: Key = Key::Cell(Id(0xA9B4_FFFE));
+pub(crate) const SCRIPT: Id = Id(0x3300_E000);
 const TUNNEL_MESH: Id = Id(0x0100_080B);
 const SMALL_MESH: Id = Id(0x0100_F001);
 const DRONE: Id = Id(0x0A00_0316);
@@ -22,7 +22,7 @@ const PALETTE: Id = Id(0x0400_0001);
 const SIDE: u32 = 6;
 
 /// Every record of the archives in a folder.
-pub fn read(folder: &Path) -> Records {
+pub(crate) fn read(folder: &Path) -> Records {
     let mut records = Records::new();
     for kind in [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Cell] {
         let Ok(archive) = Archive::open(folder.join(kind.file_name())) else { continue };
@@ -32,7 +32,7 @@ pub fn read(folder: &Path) -> Records {
     records
 }
 
-pub fn archive<'a>(
+pub(crate) fn archive<'a>(
     header: Header,
     flags: u16,
     records: impl IntoIterator<Item = (&'a Key, &'a Vec<u8>)>,
@@ -45,7 +45,7 @@ pub fn archive<'a>(
 }
 
 /// A record or two of each type that retail's portal archive has.
-pub fn thinned_retail() -> Records {
+pub(crate) fn thinned_retail() -> Records {
     let (folder, thinning) = (tempfile::tempdir().unwrap(), NonZeroUsize::new(20_000).unwrap());
     let file = std::fs::File::create(folder.path().join(ArchiveKind::Portal.file_name())).unwrap();
     warpkit_sample::write_retail_portal(file, thinning, |_, _| ()).unwrap();
@@ -53,7 +53,7 @@ pub fn thinned_retail() -> Records {
 }
 
 /// A whole game in a few tens of kilobytes. Every reference in it resolves.
-pub fn small_game() -> Records {
+pub(crate) fn small_game() -> Records {
     let folder = tempfile::tempdir().unwrap();
     warpkit_project::write_sample(folder.path()).unwrap();
     let mut records = read(folder.path());
@@ -207,7 +207,7 @@ fn waves() -> impl Iterator<Item = Wave> {
 }
 
 /// The reference archives' records that decode, in a long run.
-pub fn reference() -> Records {
+pub(crate) fn reference() -> Records {
     let folder = crate::runner::reference_folder();
     let mut records = folder.map(|folder| read(&folder.join("dat"))).unwrap_or_default();
     records.retain(|&key, bytes| Record::decode(key, bytes).is_ok());

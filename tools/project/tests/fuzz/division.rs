@@ -36,7 +36,7 @@ LOD (DISTANCE=100, 200) { }
 "#;
 
 /// The sample's pod files with a smaller image, each also in its other forms.
-pub fn seeds() -> Vec<Input> {
+pub(crate) fn seeds() -> Vec<Input> {
     let (tags, mut seeds) = (Tags::default(), Vec::new());
     let mut files: Vec<_> =
         warpkit_sample::files().into_iter().map(|file| (file.path, file.bytes)).collect();
@@ -59,7 +59,7 @@ pub fn seeds() -> Vec<Input> {
     seeds
 }
 
-pub fn targets() -> Vec<Target> {
+pub(crate) fn targets() -> Vec<Target> {
     let all = seeds();
     let of =
         |form| all.iter().filter(|seed| Form::of(&seed.bytes) == Some(form)).cloned().collect();
@@ -99,7 +99,7 @@ fn picture(bytes: &[u8]) -> bool {
     true
 }
 
-pub fn mutate(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
+pub(crate) fn mutate(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
     if Form::of(&input.bytes) == Some(Form::Text) {
         return mutate::text(rng, input, seeds);
     }

@@ -52,7 +52,7 @@ const SCRAPS: &[&str] = &[
     "\u{FEFF}", "\u{2003}", "null", "[]", "{}", "\"\"",
 ];
 
-pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+pub(crate) fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
     &items[rng.usize(..items.len())]
 }
 
@@ -63,7 +63,7 @@ fn span(rng: &mut Rng, length: usize) -> Range<usize> {
 }
 
 /// Empties, cuts, reorders or repeats.
-pub fn list<T: Clone>(rng: &mut Rng, items: &mut Vec<T>) {
+pub(crate) fn list<T: Clone>(rng: &mut Rng, items: &mut Vec<T>) {
     let span = span(rng, items.len());
     match rng.u8(..6) {
         0 => items.truncate(rng.usize(..3)),
@@ -85,7 +85,7 @@ fn find_word(rng: &mut Rng, bytes: &[u8], fits: impl Fn(u32) -> bool) -> Option<
     })
 }
 
-pub fn bytes(rng: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
+pub(crate) fn bytes(rng: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
     let is_real = |word| (1e-3..1e4).contains(&f32::from_bits(word).abs());
     let is_count = |word| (1..1 << 16).contains(&word);
     let is_id = |word: u32| (1..0x35).contains(&(word >> 24)) && word >> 16 & 0xFF == 0;
@@ -125,7 +125,7 @@ fn tokens(text: &str) -> Vec<&[u8]> {
     text.as_bytes().chunk_by(|&a, &b| is_word(a) == is_word(b)).collect()
 }
 
-pub fn text(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
+pub(crate) fn text(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
     let other = &pick(rng, seeds).bytes;
     let (own, foreign) = (String::from_utf8_lossy(&input.bytes), String::from_utf8_lossy(other));
     let (mut parts, words) = (tokens(&own), tokens(&foreign));

@@ -14,7 +14,7 @@ use crate::runner::{Input, Target};
 
 const LARGEST_SEED: usize = 20_000;
 
-pub fn targets() -> Vec<Target> {
+pub(crate) fn targets() -> Vec<Target> {
     let all = [corpus::small_game(), corpus::thinned_retail(), corpus::reference()];
     let all: BTreeSet<_> = all.into_iter().flatten().collect();
     let target = |name: &str, wanted: &dyn Fn(Key, &[u8]) -> bool| {
@@ -56,7 +56,7 @@ fn decode(input: &Input) -> bool {
     }
 }
 
-pub fn mutate(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
+pub(crate) fn mutate(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
     let other = &pick(rng, seeds).bytes;
     if rng.u8(..3) == 0
         && let Ok(mut record) = Record::decode(input.name.parse().unwrap(), &input.bytes)

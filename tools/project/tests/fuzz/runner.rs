@@ -20,24 +20,24 @@ const HANG: Duration = Duration::from_secs(120);
 const JOURNAL: &str = "WARPKIT_FUZZ_JOURNAL";
 
 #[derive(Clone)]
-pub struct Input {
+pub(crate) struct Input {
     /// A record's id, or a file's path.
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
 impl Input {
-    pub fn new(name: impl ToString, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn new(name: impl ToString, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.to_string(), bytes: bytes.into() }
     }
 }
 
 /// Changes an input, perhaps with pieces of the seeds.
-pub type Mutator = fn(&mut Rng, &mut Input, &[Input]);
+pub(crate) type Mutator = fn(&mut Rng, &mut Input, &[Input]);
 /// Tries an input, and tells whether it was accepted. It may use the folder.
 type Trial = Box<dyn Fn(&Input, &Path) -> bool>;
 
-pub struct Target {
+pub(crate) struct Target {
     name: String,
     seeds: Vec<Input>,
     mutate: Mutator,
@@ -48,7 +48,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(
+    pub(crate) fn new(
         name: impl ToString,
         mut seeds: Vec<Input>,
         mutate: Mutator,
@@ -60,7 +60,7 @@ impl Target {
         Self { name, seeds, mutate, trial, quick_runs: 200, slowness: 1 }
     }
 
-    pub fn slow(self) -> Self {
+    pub(crate) fn slow(self) -> Self {
         Self { quick_runs: 40, slowness: 10, ..self }
     }
 
@@ -111,12 +111,12 @@ fn number(variable: &str) -> Option<u64> {
 }
 
 /// The reference data, for a long run alone: the quick one is the same everywhere.
-pub fn reference_folder() -> Option<PathBuf> {
+pub(crate) fn reference_folder() -> Option<PathBuf> {
     number("WARPKIT_FUZZ_RUNS").and(std::env::var_os("WARPKIT_CONFORMANCE")).map(PathBuf::from)
 }
 
 /// `test` is the name of the test that calls this.
-pub fn supervise(test: &str, targets: fn() -> Vec<Target>) {
+pub(crate) fn supervise(test: &str, targets: fn() -> Vec<Target>) {
     if let Some(path) = std::env::var_os(JOURNAL) {
         let (mut journal, only) =
             (File::create(path).unwrap(), std::env::var("WARPKIT_FUZZ_TARGET"));
@@ -169,7 +169,7 @@ fn last_input(journal: &Path) -> Option<Input> {
 }
 
 /// Far quicker than `fs::write` on file systems that flush a file that was emptied.
-pub fn overwrite(path: &Path, bytes: &[u8]) {
+pub(crate) fn overwrite(path: &Path, bytes: &[u8]) {
     let mut file = File::options().write(true).create(true).truncate(false).open(path).unwrap();
     file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).unwrap();
 }

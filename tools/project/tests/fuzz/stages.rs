@@ -23,7 +23,7 @@ use crate::{division, records};
 /// Takes a source and a folder for outputs, and tells whether all went well.
 type Job = fn(&Source, &Input, &Path) -> bool;
 
-pub fn targets() -> Vec<Target> {
+pub(crate) fn targets() -> Vec<Target> {
     use Kind::*;
     let game = corpus::small_game();
     let target = |name, roots: &[Key], kinds: &[Kind], job: Job| {

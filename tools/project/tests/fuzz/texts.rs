@@ -33,7 +33,7 @@ fn put(input: &Input, folder: &Path) -> PathBuf {
     path
 }
 
-pub fn targets() -> Vec<Target> {
+pub(crate) fn targets() -> Vec<Target> {
     let scenarios = scenarios();
     let configs = ["golden", "tools/project/src"].map(|it| files(&repository().join(it), "toml"));
     vec![

@@ -69,7 +69,13 @@ pub(super) struct Solid {
 
 impl Solid {
     /// Faces come in the order -X, +X, -Y, +Y, -Z, +Z, each with its index in the surface list.
-    pub fn add_box(&mut self, low: [f32; 3], high: [f32; 3], surfaces: [i16; 6], inward: bool) {
+    pub(super) fn add_box(
+        &mut self,
+        low: [f32; 3],
+        high: [f32; 3],
+        surfaces: [i16; 6],
+        inward: bool,
+    ) {
         for (face, surface) in surfaces.into_iter().enumerate() {
             let (axis, far) = (face / 2, face % 2 == 1);
             let mut corners = [(false, false), (true, false), (true, true), (false, true)];

@@ -28,7 +28,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// The small sample's records count towards their types, and keep their ids.
-    pub fn around(small: &Records, thinning: usize) -> Self {
+    pub(super) fn around(small: &Records, thinning: usize) -> Self {
         let kind = |id: Id| Key::from(id).kind();
         let taken: BTreeSet<Id> = small.portal.iter().chain(&small.highres).map(|r| r.0).collect();
         let ids = TYPES.iter().map(|&(first, count)| {
@@ -40,7 +40,7 @@ impl Plan {
         Self { ids: ids.collect(), thinning }
     }
 
-    pub fn slots(&self) -> impl Iterator<Item = Slot<'_>> {
+    pub(super) fn slots(&self) -> impl Iterator<Item = Slot<'_>> {
         self.ids.iter().flat_map(move |(&kind, ids)| {
             ids.iter().enumerate().map(move |(index, &id)| Slot { plan: self, kind, id, index })
         })
@@ -59,33 +59,33 @@ pub(super) struct Slot<'a> {
 
 impl Slot<'_> {
     /// How many records of a type there are.
-    pub fn count(self, kind: Kind) -> usize {
+    pub(super) fn count(self, kind: Kind) -> usize {
         self.plan.ids[&kind].len()
     }
 
     /// The number of records that stand for `count` of retail's.
-    pub fn thinned(self, count: usize) -> usize {
+    pub(super) fn thinned(self, count: usize) -> usize {
         count.div_ceil(self.plan.thinning)
     }
 
     /// The id of the record at `index` among its type. An index past the end wraps around.
-    pub fn nth(self, kind: Kind, index: usize) -> Id {
+    pub(super) fn nth(self, kind: Kind, index: usize) -> Id {
         self.plan.ids[&kind][index % self.count(kind)]
     }
 
     /// The id of an arbitrary record of a type. A different `salt` gives a different choice.
-    pub fn any(self, kind: Kind, salt: usize) -> Id {
+    pub(super) fn any(self, kind: Kind, salt: usize) -> Id {
         self.nth(kind, self.index * 7919 + salt * 7)
     }
 
     /// This record's part of a total that its type shares evenly.
-    pub fn share(self, total: usize) -> usize {
+    pub(super) fn share(self, total: usize) -> usize {
         let before = |index| self.part(total, index, self.count(self.kind));
         before(self.index + 1) - before(self.index)
     }
 
     /// As [`Slot::share`], but from a quarter of the mean to over three times it.
-    pub fn uneven_share(self, total: usize) -> usize {
+    pub(super) fn uneven_share(self, total: usize) -> usize {
         const QUARTERS_BEFORE: [usize; 8] = [0, 4, 5, 7, 20, 21, 24, 26];
         let start = |index: usize| index / 8 * 32 + QUARTERS_BEFORE[index % 8];
         let before = |index| self.part(total, start(index), start(self.count(self.kind)));
@@ -98,7 +98,7 @@ impl Slot<'_> {
 
     /// Bytes that do not compress. They stand in for pixels and samples, which hardly compress
     /// either.
-    pub fn noise(self, length: usize) -> Vec<u8> {
+    pub(super) fn noise(self, length: usize) -> Vec<u8> {
         let mut state = u64::from(self.id.0).wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1;
         let mut bytes = vec![0; length.next_multiple_of(8)];
         for word in bytes.as_chunks_mut().0 {

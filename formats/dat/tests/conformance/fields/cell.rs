@@ -5,7 +5,7 @@ use warpkit_dat::records::*;
 
 use super::values::{frame, list, table};
 
-pub fn land_block(block: &LandBlock) -> Value {
+pub(super) fn land_block(block: &LandBlock) -> Value {
     json!({
         "Id": block.id.0,
         "HasObjects": block.has_info != 0,
@@ -14,7 +14,7 @@ pub fn land_block(block: &LandBlock) -> Value {
     })
 }
 
-pub fn land_block_info(info: &LandBlockInfo) -> Value {
+pub(super) fn land_block_info(info: &LandBlockInfo) -> Value {
     let restrictions = info.restrictions.as_ref().map_or(&[][..], |map| &map.pairs);
     json!({
         "Id": info.id.0,
@@ -42,7 +42,7 @@ fn building(building: &Building) -> Value {
     })
 }
 
-pub fn env_cell(cell: &EnvCell) -> Value {
+pub(super) fn env_cell(cell: &EnvCell) -> Value {
     // The reference keeps only one of the two.
     assert_eq!(cell.id_again, cell.id);
     let portal = |portal: &CellPortal| {

@@ -5,11 +5,11 @@ use warpkit_dat::records::*;
 
 use super::values::{ids, list, table};
 
-pub fn pal_set(set: &PalSet) -> Value {
+pub(super) fn pal_set(set: &PalSet) -> Value {
     json!({ "Id": set.id.0, "Palettes": ids(&set.palettes) })
 }
 
-pub fn clothing_table(clothing: &ClothingTable) -> Value {
+pub(super) fn clothing_table(clothing: &ClothingTable) -> Value {
     let wearer = |effects: &List<PartEffect>| json!({ "CloObjectEffects": list(effects, effect) });
     json!({
         "Id": clothing.id.0,

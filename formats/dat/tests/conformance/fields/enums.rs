@@ -6,7 +6,7 @@ use warpkit_dat::records::*;
 
 use super::values::{keyed, table};
 
-pub fn enum_id_map(map: &EnumIdMap) -> Value {
+pub(super) fn enum_id_map(map: &EnumIdMap) -> Value {
     json!({
         "Id": map.id.0,
         "ClientEnumToID": table(&map.ids.pairs, |id| id.0.into()),
@@ -16,7 +16,7 @@ pub fn enum_id_map(map: &EnumIdMap) -> Value {
     })
 }
 
-pub fn enum_mapper(mapper: &EnumMapper) -> Value {
+pub(super) fn enum_mapper(mapper: &EnumMapper) -> Value {
     json!({
         "Id": mapper.id.0,
         "BaseEnumMap": mapper.base.0,
@@ -24,7 +24,7 @@ pub fn enum_mapper(mapper: &EnumMapper) -> Value {
     })
 }
 
-pub fn iteration(id: Id, iteration: &Iteration) -> Value {
+pub(super) fn iteration(id: Id, iteration: &Iteration) -> Value {
     let (runs, []) = iteration.items.as_chunks() else { panic!("the reference holds only runs") };
     json!({
         "Id": id.0,

@@ -5,7 +5,7 @@ use warpkit_dat::records::*;
 
 use super::values::frame;
 
-pub fn hook(hook: &Hook) -> Value {
+pub(super) fn hook(hook: &Hook) -> Value {
     use Action::*;
     let mut fields = match &hook.action {
         NoOp {} | AnimationDone {} | DefaultScript {} => json!({}),

@@ -5,7 +5,7 @@ use warpkit_dat::records::*;
 
 use super::values::{ids, keyed, list, sphere, table};
 
-pub fn gfx_obj(mesh: &GfxObj) -> Value {
+pub(super) fn gfx_obj(mesh: &GfxObj) -> Value {
     json!({
         "Id": mesh.id.0,
         "Flags": mesh.flags,
@@ -20,7 +20,7 @@ pub fn gfx_obj(mesh: &GfxObj) -> Value {
     })
 }
 
-pub fn degrade_info(info: &GfxObjDegradeInfo) -> Value {
+pub(super) fn degrade_info(info: &GfxObjDegradeInfo) -> Value {
     let level = |level: &DegradeLevel| {
         json!({
             "Id": level.gfx_obj.0,
@@ -33,7 +33,7 @@ pub fn degrade_info(info: &GfxObjDegradeInfo) -> Value {
     json!({ "Id": info.id.0, "Degrades": list(&info.levels, level) })
 }
 
-pub fn environment(environment: &Environment) -> Value {
+pub(super) fn environment(environment: &Environment) -> Value {
     json!({ "Id": environment.id.0, "Cells": table(&environment.shapes, cell_struct) })
 }
 

@@ -18,7 +18,7 @@ use serde_json::Value;
 use warpkit_dat::Id;
 use warpkit_dat::records::Record;
 
-pub fn of(id: Id, record: &Record) -> Value {
+pub(crate) fn of(id: Id, record: &Record) -> Value {
     match record {
         Record::GfxObj(record) => mesh::gfx_obj(record),
         Record::GfxObjDegradeInfo(record) => mesh::degrade_info(record),

@@ -6,7 +6,7 @@ use warpkit_dat::records::*;
 use super::hook::hook;
 use super::values::{frame, ids, list, sphere, table};
 
-pub fn setup(setup: &Setup) -> Value {
+pub(super) fn setup(setup: &Setup) -> Value {
     let location = |place: &Location| json!({ "PartId": place.part, "Frame": frame(&place.frame) });
     let cylinder = |shape: &Cylinder| json!({ "Origin": shape.base, "Radius": shape.radius, "Height": shape.height });
     let light = |light: &Light| {
@@ -44,7 +44,7 @@ pub fn setup(setup: &Setup) -> Value {
     })
 }
 
-pub fn animation(animation: &Animation) -> Value {
+pub(super) fn animation(animation: &Animation) -> Value {
     json!({
         "Id": animation.id.0,
         "Flags": animation.flags,
@@ -58,7 +58,7 @@ fn pose(pose: &Pose) -> Value {
     json!({ "Frames": list(&pose.frames, frame), "Hooks": list(&pose.hooks, hook) })
 }
 
-pub fn motion_table(motions: &MotionTable) -> Value {
+pub(super) fn motion_table(motions: &MotionTable) -> Value {
     json!({
         "Id": motions.id.0,
         "DefaultStyle": motions.default_style,

@@ -6,7 +6,7 @@ use warpkit_dat::records::*;
 use super::hook::hook;
 use super::values::{list, table};
 
-pub fn emitter(emitter: &ParticleEmitter) -> Value {
+pub(super) fn emitter(emitter: &ParticleEmitter) -> Value {
     let ParticleEmitter { offset, a, b, c, scale, translucency, .. } = emitter;
     json!({
         "Id": emitter.id.0,
@@ -34,12 +34,12 @@ pub fn emitter(emitter: &ParticleEmitter) -> Value {
     })
 }
 
-pub fn script(script: &PhysicsScript) -> Value {
+pub(super) fn script(script: &PhysicsScript) -> Value {
     let step = |step: &ScriptStep| json!({ "StartTime": step.seconds, "Hook": hook(&step.hook) });
     json!({ "Id": script.id.0, "ScriptData": list(&script.steps, step) })
 }
 
-pub fn script_table(scripts: &PhysicsScriptTable) -> Value {
+pub(super) fn script_table(scripts: &PhysicsScriptTable) -> Value {
     let choice =
         |choice: &ScriptChoice| json!({ "Mod": choice.threshold, "ScriptId": choice.script.0 });
     let effect = |choices: &List<ScriptChoice>| json!({ "Scripts": list(choices, choice) });

@@ -5,13 +5,13 @@ use warpkit_dat::records::*;
 
 use super::values::{blob, keyed, list};
 
-pub fn wave(wave: &Wave) -> Value {
+pub(super) fn wave(wave: &Wave) -> Value {
     json!({ "Id": wave.id.0, "Header": wave.header.0, "Data": blob(&wave.data) })
 }
 
 /// The reference reads the tree as flat: the root's entries are its "hashes", and a child's count
 /// of children is "unknown".
-pub fn sound_table(sounds: &SoundTable) -> Value {
+pub(super) fn sound_table(sounds: &SoundTable) -> Value {
     let levels = |entry: &SoundEntry| json!({ "Priority": entry.priority, "Probability": entry.probability, "Volume": entry.volume });
     let entry = |entry: &SoundEntry| {
         let mut fields = levels(entry);

@@ -6,11 +6,11 @@ use warpkit_dat::records::*;
 
 use super::values::{blob, ids, list};
 
-pub fn palette(palette: &Palette) -> Value {
+pub(super) fn palette(palette: &Palette) -> Value {
     json!({ "Id": palette.id.0, "Colors": list(&palette.colors, |color| color.0.into()) })
 }
 
-pub fn surface_texture(texture: &SurfaceTexture) -> Value {
+pub(super) fn surface_texture(texture: &SurfaceTexture) -> Value {
     json!({
         "Id": texture.id.0,
         "DataCategory": texture.category,
@@ -19,7 +19,7 @@ pub fn surface_texture(texture: &SurfaceTexture) -> Value {
     })
 }
 
-pub fn render_surface(image: &RenderSurface) -> Value {
+pub(super) fn render_surface(image: &RenderSurface) -> Value {
     let mut fields = json!({
         "Id": image.id.0,
         "DataCategory": image.category,
@@ -34,7 +34,7 @@ pub fn render_surface(image: &RenderSurface) -> Value {
     fields
 }
 
-pub fn surface(id: Id, surface: &Surface) -> Value {
+pub(super) fn surface(id: Id, surface: &Surface) -> Value {
     json!({
         "Id": id.0,
         "Type": surface.flags,

@@ -6,30 +6,30 @@ use warpkit_dat::records::*;
 
 use crate::reference::sha256;
 
-pub fn list<T>(items: &[T], item: impl Fn(&T) -> Value) -> Value {
+pub(super) fn list<T>(items: &[T], item: impl Fn(&T) -> Value) -> Value {
     items.iter().map(item).collect()
 }
 
-pub fn keyed<T, K: ToString>(items: &[T], row: impl Fn(&T) -> (K, Value)) -> Value {
+pub(super) fn keyed<T, K: ToString>(items: &[T], row: impl Fn(&T) -> (K, Value)) -> Value {
     items.iter().map(row).map(|(key, value)| (key.to_string(), value)).collect()
 }
 
-pub fn table<V>(pairs: &[Pair<V>], value: impl Fn(&V) -> Value) -> Value {
+pub(super) fn table<V>(pairs: &[Pair<V>], value: impl Fn(&V) -> Value) -> Value {
     keyed(pairs, |pair| (pair.key, value(&pair.value)))
 }
 
-pub fn ids(ids: &[Id]) -> Value {
+pub(super) fn ids(ids: &[Id]) -> Value {
     list(ids, |id| id.0.into())
 }
 
-pub fn blob(bytes: &[u8]) -> Value {
+pub(super) fn blob(bytes: &[u8]) -> Value {
     json!({ "len": bytes.len(), "sha256": sha256(bytes) })
 }
 
-pub fn frame(frame: &Frame) -> Value {
+pub(super) fn frame(frame: &Frame) -> Value {
     json!({ "Origin": frame.origin, "Orientation": frame.rotation })
 }
 
-pub fn sphere(sphere: &Sphere) -> Value {
+pub(super) fn sphere(sphere: &Sphere) -> Value {
     json!({ "Origin": sphere.centre, "Radius": sphere.radius })
 }

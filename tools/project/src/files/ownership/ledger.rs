@@ -30,7 +30,7 @@ pub(crate) struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn open(folder: &'a Folder, command: &str) -> Result<Self> {
+    pub(crate) fn open(folder: &'a Folder, command: &str) -> Result<Self> {
         let name = format!(".warpkit-{command}.json");
         let path = folder.path(&name);
         let mut old = Stored { version: VERSION, ..Stored::default() };
@@ -53,19 +53,19 @@ impl<'a> Ledger<'a> {
     }
 
     /// Whether the file is missing, or is as an earlier run left it.
-    pub fn may_replace(&self, file: &str) -> bool {
+    pub(crate) fn may_replace(&self, file: &str) -> bool {
         self.folder.claim(file, Proof::Listed(&self.hashes(file))).is_ok()
     }
 
     /// Writes a file beside its place. Fails if its place holds one that is not ours.
-    pub fn stage(&mut self, file: &str, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn stage(&mut self, file: &str, bytes: &[u8]) -> Result<()> {
         self.staged.extend(self.folder.stage(file, Proof::Listed(&self.hashes(file)), bytes)?);
         self.new.files.insert(file.into(), [sha256(bytes)].into());
         Ok(())
     }
 
     /// Puts the staged files in place, and removes the earlier run's others unless they were edited.
-    pub fn commit(mut self) -> Result<()> {
+    pub(crate) fn commit(mut self) -> Result<()> {
         // Both generations are recorded first, so that a kill leaves no file of ours unproven.
         for (file, hashes) in &self.new.files {
             self.old.files.entry(file.clone()).or_default().extend(hashes.iter().cloned());

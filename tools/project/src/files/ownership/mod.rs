@@ -26,20 +26,20 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub fn new(root: impl Into<PathBuf>, output: Output) -> Self {
+    pub(crate) fn new(root: impl Into<PathBuf>, output: Output) -> Self {
         Self { root: root.into(), output }
     }
 
-    pub fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
-    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.root.join(name)
     }
 
     /// Fails unless the place is free, or holds a file that `proof` shows to be ours.
-    pub fn claim(&self, name: impl AsRef<Path>, proof: Proof) -> Result<()> {
+    pub(crate) fn claim(&self, name: impl AsRef<Path>, proof: Proof) -> Result<()> {
         let (path, mut real) = (self.path(&name), resolved(&self.root));
         self.output.check(&path)?;
         for part in name.as_ref().components() {
@@ -62,13 +62,13 @@ impl Folder {
     }
 
     /// Whether there is a file that may be removed.
-    pub fn owns(&self, name: impl AsRef<Path>, proof: Proof) -> bool {
+    pub(crate) fn owns(&self, name: impl AsRef<Path>, proof: Proof) -> bool {
         let has_content = self.path(&name).metadata().is_ok_and(|file| file.len() > 0);
         has_content && self.claim(name, proof).is_ok()
     }
 
     /// Writes the file beside its place. `None` if it already has these bytes.
-    pub fn stage(
+    pub(crate) fn stage(
         &self,
         name: impl AsRef<Path>,
         proof: Proof,
@@ -80,7 +80,7 @@ impl Folder {
         self.stage_stream(name, proof, |file| Ok(file.write_all(bytes)?)).map(Some)
     }
 
-    pub fn stage_stream(
+    pub(crate) fn stage_stream(
         &self,
         name: impl AsRef<Path>,
         proof: Proof,
@@ -91,13 +91,18 @@ impl Folder {
     }
 
     /// Gives the file's path.
-    pub fn write(&self, name: impl AsRef<Path>, proof: Proof, bytes: &[u8]) -> Result<PathBuf> {
+    pub(crate) fn write(
+        &self,
+        name: impl AsRef<Path>,
+        proof: Proof,
+        bytes: &[u8],
+    ) -> Result<PathBuf> {
         self.stage(&name, proof, bytes)?.map_or(Ok(()), Staged::commit)?;
         Ok(self.path(name))
     }
 
     /// Removes the file if it is ours, with the folders that this leaves empty. Says whether it did.
-    pub fn remove(&self, name: impl AsRef<Path>, proof: Proof) -> Result<bool> {
+    pub(crate) fn remove(&self, name: impl AsRef<Path>, proof: Proof) -> Result<bool> {
         if !self.owns(&name, proof) {
             return Ok(false);
         }

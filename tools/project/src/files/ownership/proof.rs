@@ -41,7 +41,7 @@ pub(crate) enum Proof<'a> {
 }
 
 impl Proof<'_> {
-    pub fn holds_for(self, path: &Path) -> bool {
+    pub(crate) fn holds_for(self, path: &Path) -> bool {
         let hash = || std::fs::read(path).map(|bytes| sha256(&bytes)).unwrap_or_default();
         let written = || Archive::open(path).ok().filter(Archive::is_written_by_warpkit);
         match self {
@@ -69,7 +69,7 @@ impl Proof<'_> {
     }
 
     /// The rest of a sentence about a file for which the proof fails, and what to do.
-    pub fn refusal(self) -> &'static str {
+    pub(crate) fn refusal(self) -> &'static str {
         match self {
             Proof::Golden => {
                 "it is not a golden that warpkit wrote, so it is left alone. Move it away, or name it under `captures`"
@@ -96,7 +96,7 @@ impl Proof<'_> {
     }
 
     /// Whether a golden is a client's frame. Only the frames that warpkit draws record `samples`.
-    pub fn is_golden_of_client(path: &Path) -> bool {
+    pub(crate) fn is_golden_of_client(path: &Path) -> bool {
         golden_note(path).is_some_and(|note| {
             note["parameters"].as_object().is_some_and(|keys| !keys.contains_key("samples"))
         })
@@ -104,7 +104,7 @@ impl Proof<'_> {
 
     /// The config that accepted a golden, as a path from the goldens' folder. The first release
     /// did not record it.
-    pub fn config_of_golden(path: &Path) -> Option<String> {
+    pub(crate) fn config_of_golden(path: &Path) -> Option<String> {
         Some(golden_note(path)?.get("config")?.as_str()?.to_owned())
     }
 }

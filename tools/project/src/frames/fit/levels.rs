@@ -38,7 +38,7 @@ struct Moments {
 
 impl Levels {
     /// Each sample is a channel, our value and the capture's.
-    pub fn of(samples: impl Iterator<Item = (usize, u8, u8)>) -> Self {
+    pub(super) fn of(samples: impl Iterator<Item = (usize, u8, u8)>) -> Self {
         let mut levels = Self { bins: [[(0, 0); 256]; 3], their_squares: 0 };
         for (channel, ours, theirs) in samples {
             let (count, sum) = &mut levels.bins[channel][usize::from(ours)];
@@ -55,7 +55,7 @@ impl Levels {
     }
 
     /// The sum of the capture's squared distances from each channel's mean.
-    pub fn variation(&self) -> f64 {
+    pub(super) fn variation(&self) -> f64 {
         let totals = [0, 1, 2].map(|channel| self.count_and_sum(channel));
         self.their_squares as f64 - totals.iter().map(|(count, sum)| sum * sum / count).sum::<f64>()
     }
@@ -77,7 +77,7 @@ impl Levels {
     }
 
     /// The best straight line, after our values have been given this gamma.
-    pub fn line(&self, gamma: f64, gains: Gains) -> Line {
+    pub(super) fn line(&self, gamma: f64, gains: Gains) -> Line {
         let curve = Tone::curve(gamma);
         let moments = [0, 1, 2].map(|channel| self.moments(channel, &curve));
         let gains = match gains {
@@ -99,7 +99,7 @@ impl Levels {
     }
 
     /// A golden-section search over gamma's logarithm.
-    pub fn best_gamma(&self, gains: Gains) -> f64 {
+    pub(super) fn best_gamma(&self, gains: Gains) -> f64 {
         let error = |at: f64| self.line(libm::exp(at), gains).squared_error;
         let ratio = (5f64.sqrt() - 1.0) / 2.0;
         let (mut near, mut far) = (-libm::log(MAX_GAMMA), libm::log(MAX_GAMMA));

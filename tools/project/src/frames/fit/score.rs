@@ -22,7 +22,12 @@ pub(super) struct Target {
 }
 
 impl Target {
-    pub fn new(capture: &Image, viewport: Rect, region: &Region, size: Size) -> Result<Self> {
+    pub(super) fn new(
+        capture: &Image,
+        viewport: Rect,
+        region: &Region,
+        size: Size,
+    ) -> Result<Self> {
         let (image, region) = capture::align(capture, viewport, region, size)?;
         let counts = region.counted(image.size()).map(|(_, counts)| counts).unwrap_or_default();
         let counted: Vec<usize> = (0..counts.len()).filter(|&index| counts[index]).collect();
@@ -42,17 +47,17 @@ impl Target {
 
     /// The share of the capture's variance that a squared error amounts to, from 0 to 1. Nothing
     /// explains a capture of one colour.
-    pub fn unexplained(&self, squared_error: f64) -> f64 {
+    pub(super) fn unexplained(&self, squared_error: f64) -> f64 {
         if self.variation < 1.0 { 1.0 } else { (squared_error / self.variation).clamp(0.0, 1.0) }
     }
 
     /// What the best straight line from the frame to the capture leaves unexplained.
-    pub fn rough_residual(&self, frame: &Image, gains: Gains) -> f64 {
+    pub(super) fn rough_residual(&self, frame: &Image, gains: Gains) -> f64 {
         self.unexplained(Levels::of(self.samples(frame)).line(1.0, gains).squared_error)
     }
 
     /// As [`Target::rough_residual`], after the best gamma change too.
-    pub fn residual(&self, frame: &Image, gains: Gains) -> f64 {
+    pub(super) fn residual(&self, frame: &Image, gains: Gains) -> f64 {
         let levels = Levels::of(self.samples(frame));
         let [straight, curved] =
             [1.0, levels.best_gamma(gains)].map(|gamma| levels.line(gamma, gains).squared_error);
@@ -60,7 +65,7 @@ impl Target {
     }
 
     /// The simplest tone that takes the frame to the capture, and the squared error that it leaves.
-    pub fn tone(&self, frame: &Image) -> (Tone, f64) {
+    pub(super) fn tone(&self, frame: &Image) -> (Tone, f64) {
         let error = |tone: &Tone| self.squared_error(&tone.apply(frame.clone()));
         let all = Levels::of(self.samples(frame));
         // Values that were clipped to black or white would bend the line.
@@ -86,13 +91,13 @@ impl Target {
         best
     }
 
-    pub fn squared_error(&self, frame: &Image) -> f64 {
+    pub(super) fn squared_error(&self, frame: &Image) -> f64 {
         let errors = self.samples(frame).map(|(_, ours, theirs)| u64::from(ours.abs_diff(theirs)));
         errors.map(|error| error * error).sum::<u64>() as f64
     }
 
     /// Capped at 100 dB, so that an exact match is still a number.
-    pub fn psnr_db(&self, squared_error: f64) -> f64 {
+    pub(super) fn psnr_db(&self, squared_error: f64) -> f64 {
         let peak = 255.0 * 255.0 * 3.0 * self.counted.len() as f64;
         (10.0 * libm::log10(peak / squared_error)).min(100.0)
     }

@@ -55,7 +55,7 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn settings(&self, values: &[f64]) -> Result<Settings> {
+    pub(super) fn settings(&self, values: &[f64]) -> Result<Settings> {
         let mut settings = self.fixed.clone();
         self.axes
             .iter()
@@ -64,7 +64,7 @@ impl Search<'_> {
         Ok(settings)
     }
 
-    pub fn draw(&self, values: &[f64], size: Size) -> Result<Image> {
+    pub(super) fn draw(&self, values: &[f64], size: Size) -> Result<Image> {
         crate::frames::render::still(self.effect, &self.settings(values)?, Canvas::new(size, 1)?)
     }
 
@@ -82,7 +82,7 @@ impl Search<'_> {
     }
 
     /// Shares the budget among the axes by how fast the picture changes along each.
-    pub fn plan_grid(&mut self, size: Size, budget: usize) -> Result<()> {
+    pub(super) fn plan_grid(&mut self, size: Size, budget: usize) -> Result<()> {
         let start: Vec<f64> = self
             .axes
             .iter()
@@ -118,7 +118,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    pub fn grid(&self, target: &Target) -> Result<Vec<Point>> {
+    pub(super) fn grid(&self, target: &Target) -> Result<Vec<Point>> {
         let total: usize = self.axes.iter().map(|axis| axis.count).product();
         let values_of = |mut number: usize| {
             let along = |axis: &Axis| {
@@ -141,7 +141,7 @@ impl Search<'_> {
     }
 
     /// Walks each point downhill, with steps that shrink from `spacing / 2^first` to `/ 2^last`.
-    pub fn refine(
+    pub(super) fn refine(
         &self,
         points: Vec<Point>,
         target: &Target,
@@ -198,7 +198,7 @@ impl Search<'_> {
     }
 
     /// The best points, leaving out any that lies right beside a better one.
-    pub fn best_distinct(&self, mut points: Vec<Point>, count: usize) -> Vec<Point> {
+    pub(super) fn best_distinct(&self, mut points: Vec<Point>, count: usize) -> Vec<Point> {
         points.sort_by(by_residual);
         let near = |a: &Point, b: &Point| {
             let mut gaps = self.axes.iter().zip(a.values.iter().zip(&b.values));
@@ -217,7 +217,7 @@ impl Search<'_> {
 
     /// Whether two points are the same but for lying at the two ends of a range, like 0 and 360
     /// degrees.
-    pub fn meet_round_the_ends(&self, a: &Point, b: &Point) -> bool {
+    pub(super) fn meet_round_the_ends(&self, a: &Point, b: &Point) -> bool {
         self.axes.iter().zip(a.values.iter().zip(&b.values)).all(|(axis, (a, b))| {
             let gap = (a - b).abs();
             gap.min(if axis.whole { gap } else { axis.high - axis.low - gap })

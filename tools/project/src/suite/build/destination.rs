@@ -30,7 +30,7 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    pub fn open(config: &Config, root: &Path, output: Output) -> Result<Self> {
+    pub(super) fn open(config: &Config, root: &Path, output: Output) -> Result<Self> {
         let path = root.join(Manifest::FILE_NAME);
         let old = Manifest::load(&path)?;
         // A build that was killed among its renames left its whole manifest beside the old one.
@@ -60,7 +60,7 @@ impl Destination {
     }
 
     /// Writes a product's file beside its place, unless it has the right bytes already.
-    pub fn stage(&self, product: &mut Product, bytes: &[u8]) -> Result<Option<Staged>> {
+    pub(super) fn stage(&self, product: &mut Product, bytes: &[u8]) -> Result<Option<Staged>> {
         let (file, lower) = (&product.file, product.file.to_lowercase());
         ensure!(lower != Manifest::FILE_NAME, "{file} is the build's own. Choose another name");
         let hashes = self.written.get(&lower).cloned().unwrap_or_default();
@@ -97,7 +97,7 @@ impl Destination {
     }
 
     /// Removes the files that this config built and no longer wants.
-    pub fn remove_stale(&self, built: &mut Built) -> Result<()> {
+    pub(super) fn remove_stale(&self, built: &mut Built) -> Result<()> {
         let wanted: BTreeMap<String, &str> = built
             .manifest
             .assets

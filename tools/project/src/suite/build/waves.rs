@@ -14,7 +14,7 @@ pub(super) struct WaveFiles(BTreeMap<(PathBuf, String), String>);
 
 impl WaveFiles {
     /// Remembers the product if it is a sound. Of two files for one wave, the first is kept.
-    pub fn add(&mut self, source: Option<&Source>, product: &Product) {
+    pub(super) fn add(&mut self, source: Option<&Source>, product: &Product) {
         let is_sound = [".wav", ".mp3"].iter().any(|ending| product.file.ends_with(ending));
         if let (Some(source), [wave], true) = (source, &product.sources[..], is_sound) {
             self.0.entry((source.path().into(), wave.clone())).or_insert(product.file.clone());
@@ -22,7 +22,7 @@ impl WaveFiles {
     }
 
     /// Gives each sound cue its file, and leaves a note for the waves that have none.
-    pub fn name_in(&self, source: Option<&Source>, sheet: &mut CueSheet) {
+    pub(super) fn name_in(&self, source: Option<&Source>, sheet: &mut CueSheet) {
         let mut missing = BTreeSet::new();
         for cue in &mut sheet.timeline.events {
             if let Some((source, wave)) = source.zip(cue.sound.clone()) {

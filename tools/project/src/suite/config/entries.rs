@@ -59,7 +59,7 @@ impl AssetEntry {
 
     timeline_of_entry!();
 
-    pub fn conversion(&self) -> Conversion {
+    pub(crate) fn conversion(&self) -> Conversion {
         Conversion {
             formats: self.format.into_iter().collect(),
             clips: self.clips.clone(),
@@ -173,7 +173,7 @@ impl CaseEntry {
     }
 
     /// What its frames are held against, if that is not its goldens.
-    pub fn against(&self) -> Option<Against> {
+    pub(crate) fn against(&self) -> Option<Against> {
         match (self.against, &self.captures) {
             (Some(Standard::Reference), _) => Some(Against::Reference),
             (None, Some(_)) => Some(Against::Captures),
@@ -182,7 +182,7 @@ impl CaseEntry {
     }
 
     /// Whether it reads frames that warpkit did not draw.
-    pub fn has_outside_frames(&self) -> bool {
+    pub(crate) fn has_outside_frames(&self) -> bool {
         self.actual.is_some() || self.captures.is_some()
     }
 
@@ -191,7 +191,7 @@ impl CaseEntry {
     }
 
     /// Without a `size`, frames are as large as the viewport, if there is one.
-    pub fn canvas(&self) -> Result<Canvas> {
+    pub(crate) fn canvas(&self) -> Result<Canvas> {
         let size = match (self.size, self.viewport) {
             (None, Some(viewport)) => {
                 Size::new(viewport.width, viewport.height).context("its `viewport`")?
@@ -203,7 +203,7 @@ impl CaseEntry {
 
     /// A hash of the keys that decide its frames. One that is left out plays no part, so a later
     /// release's new keys do not change it.
-    pub fn definition(&self) -> String {
+    pub(crate) fn definition(&self) -> String {
         let path = |path: &Option<UserPath>| path.as_ref().map(|path| path.0.clone());
         let mut keys = serde_json::json!({
             "asset": self.asset, "size": self.size, "samples": self.samples, "times": self.times,
@@ -217,7 +217,7 @@ impl CaseEntry {
     }
 
     /// The files and folders that it only reads.
-    pub fn inputs(&self) -> impl Iterator<Item = &UserPath> {
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &UserPath> {
         [&self.backdrop, &self.actual, &self.captures, &self.mask_image, &self.scenario]
             .into_iter()
             .flatten()

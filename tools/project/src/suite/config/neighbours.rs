@@ -22,7 +22,11 @@ pub(crate) struct Neighbours<'a> {
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn new(config: &'a Config, folder: &Path, folder_of: fn(&Config) -> PathBuf) -> Self {
+    pub(crate) fn new(
+        config: &'a Config,
+        folder: &Path,
+        folder_of: fn(&Config) -> PathBuf,
+    ) -> Self {
         Self {
             config,
             folder_of,
@@ -33,14 +37,18 @@ impl<'a> Neighbours<'a> {
     }
 
     /// The config that a file records as its maker, if that is still there and is not this one.
-    pub fn maker(&self, recorded: Option<&str>) -> Option<PathBuf> {
+    pub(crate) fn maker(&self, recorded: Option<&str>) -> Option<PathBuf> {
         let path = resolved(&self.folder.join(recorded?));
         (path.is_file() && path != resolved(&self.config.path)).then_some(path)
     }
 
     /// The file's maker, or a config beside this one, that uses the folder and passes the test. A
     /// maker that cannot be read is taken to pass it.
-    pub fn find(&self, recorded: Option<&str>, test: impl Fn(&Config) -> bool) -> Option<PathBuf> {
+    pub(crate) fn find(
+        &self,
+        recorded: Option<&str>,
+        test: impl Fn(&Config) -> bool,
+    ) -> Option<PathBuf> {
         let maker =
             self.maker(recorded).filter(|path| self.load(path).is_none_or(|other| test(&other)));
         maker.or_else(|| {

@@ -35,7 +35,7 @@ pub(crate) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(config: &'a Config) -> Self {
+    pub(crate) fn new(config: &'a Config) -> Self {
         Self {
             config,
             opened: config
@@ -47,7 +47,7 @@ impl<'a> Sources<'a> {
         }
     }
 
-    pub fn get(&self, name: Option<&str>) -> Result<&Source> {
+    pub(crate) fn get(&self, name: Option<&str>) -> Result<&Source> {
         let name = self.config.source_name(name)?;
         if let Some((source, _)) = self.opened[name].get() {
             return Ok(source);
@@ -62,7 +62,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The config, and the files of every source that has been opened, unless it is the sample.
-    pub fn inputs(&self) -> Vec<PathBuf> {
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let lasting = self
             .opened
             .values()
@@ -83,15 +83,15 @@ impl<'a> Sources<'a> {
         [self.config.path.clone()].into_iter().chain(tags).chain(scenarios).chain(files).collect()
     }
 
-    pub fn take_notes(&self) -> Vec<String> {
+    pub(crate) fn take_notes(&self) -> Vec<String> {
         self.in_use().flat_map(Source::take_notes).collect()
     }
 
-    pub fn in_use(&self) -> impl Iterator<Item = &Source> {
+    pub(crate) fn in_use(&self) -> impl Iterator<Item = &Source> {
         self.opened.values().filter_map(|slot| Some(&slot.get()?.0))
     }
 
-    pub fn variable(&self, name: &str) -> String {
+    pub(crate) fn variable(&self, name: &str) -> String {
         let default = || {
             format!(
                 "WARPKIT_SOURCE_{}",
@@ -102,7 +102,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Where each source is, opened or not.
-    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.opened.keys().filter_map(|name| self.path(name))
     }
 
@@ -112,7 +112,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The place that a flag or a variable gives in place of the config's.
-    pub fn overriding_path(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn overriding_path(&self, name: &str) -> Option<PathBuf> {
         let from_environment = || {
             std::env::var_os(self.variable(name)).filter(|path| !path.is_empty()).map(PathBuf::from)
         };

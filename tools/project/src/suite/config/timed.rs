@@ -18,7 +18,7 @@ pub(crate) struct TimelineEntry<'a> {
 }
 
 impl TimelineEntry<'_> {
-    pub fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         ensure!(
             self.asset.is_some() != self.scenario.is_some(),
             "a timeline needs an `asset` or a `scenario`, and not both"
@@ -31,13 +31,21 @@ impl TimelineEntry<'_> {
     }
 
     /// A config without sources can still have timelines, without sound ids.
-    pub fn open<'a>(&self, config: &Config, sources: &'a Sources) -> Result<Option<&'a Source>> {
+    pub(crate) fn open<'a>(
+        &self,
+        config: &Config,
+        sources: &'a Sources,
+    ) -> Result<Option<&'a Source>> {
         (self.source.is_some() || !config.stored.sources.is_empty())
             .then(|| sources.get(self.source))
             .transpose()
     }
 
-    pub fn run(&self, config: &Config, source: Option<&Source>) -> Result<(CueSheet, Provenance)> {
+    pub(crate) fn run(
+        &self,
+        config: &Config,
+        source: Option<&Source>,
+    ) -> Result<(CueSheet, Provenance)> {
         let mut scenario = match (self.scenario, self.asset.unwrap_or_default()) {
             (Some(path), _) => Scenario::load(&config.resolve(path))?,
             (None, name) => Scenario::of_effect(

@@ -61,11 +61,11 @@ pub(crate) struct Set(BTreeMap<String, toml::Value>);
 
 impl Set {
     /// The names and values as text, as `--set` would give them.
-    pub fn pairs(&self) -> Vec<(String, String)> {
+    pub(crate) fn pairs(&self) -> Vec<(String, String)> {
         self.0.iter().map(|(name, value)| (name.clone(), as_text(value))).collect()
     }
 
-    pub fn apply(&self, settings: Settings) -> Result<Settings, warpkit_effects::Error> {
+    pub(crate) fn apply(&self, settings: Settings) -> Result<Settings, warpkit_effects::Error> {
         settings.with(&self.pairs())
     }
 }

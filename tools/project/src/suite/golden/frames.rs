@@ -31,7 +31,11 @@ pub(super) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    pub fn open(config: &Config, case: &'a CaseEntry, source: Option<&Source>) -> Result<Self> {
+    pub(super) fn open(
+        config: &Config,
+        case: &'a CaseEntry,
+        source: Option<&Source>,
+    ) -> Result<Self> {
         let surroundings = Surroundings {
             backdrop: case.backdrop.as_ref().map(|path| config.resolve(path)),
             world: case.world.clone(),
@@ -49,14 +53,14 @@ impl<'a> Frames<'a> {
     }
 
     /// The frames that the case's `asset` gives.
-    pub fn drawn(&self) -> Result<Vec<Named<Picture>>> {
+    pub(super) fn drawn(&self) -> Result<Vec<Named<Picture>>> {
         let Some(subject) = &self.subject else { return Ok(Vec::new()) };
         let moments = self.moments(subject)?.into_iter();
         Ok(moments.map(|(name, settings)| (name, Picture::Drawn(settings))).collect())
     }
 
     /// What the effect has to say about the frames that are drawn, or that none are.
-    pub fn notes(&self) -> Result<Vec<String>> {
+    pub(super) fn notes(&self) -> Result<Vec<String>> {
         let Some(subject) = &self.subject else { return Ok(Vec::new()) };
         let moments = self.moments(subject)?;
         if self.case.actual.is_some() && self.case.against() != Some(Against::Reference) {
@@ -78,7 +82,11 @@ impl<'a> Frames<'a> {
     }
 
     /// The frames that are under test.
-    pub fn actual(&self, config: &Config, notes: &mut Vec<String>) -> Result<Vec<Named<Picture>>> {
+    pub(super) fn actual(
+        &self,
+        config: &Config,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Named<Picture>>> {
         let case = self.case;
         let listed: Vec<Named<Picture>> = match &case.actual {
             Some(folder) => listing::pictures(&config.resolve(folder), notes)?
@@ -142,7 +150,7 @@ impl<'a> Frames<'a> {
         times.into_iter().map(at).collect()
     }
 
-    pub fn image(&self, picture: &Picture) -> Result<Image> {
+    pub(super) fn image(&self, picture: &Picture) -> Result<Image> {
         match (picture, &self.subject) {
             (Picture::File(path), _) => Ok(warpkit_compare::load_whole(path)?),
             (Picture::Drawn(settings), Some(subject)) => {
@@ -152,7 +160,7 @@ impl<'a> Frames<'a> {
         }
     }
 
-    pub fn origin(&self, actual: &Picture, config: &str) -> Origin {
+    pub(super) fn origin(&self, actual: &Picture, config: &str) -> Origin {
         let mut parameters: BTreeMap<String, String> = self.case.set.pairs().into_iter().collect();
         parameters.extend(self.case.asset.clone().map(|asset| ("asset".into(), asset)));
         if let Picture::Drawn(settings) = actual {

@@ -33,7 +33,7 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(
+    pub(super) fn new(
         entry: &'a CaseEntry,
         frames: &'a Frames,
         rules: &'a Rules,
@@ -43,12 +43,12 @@ impl<'a> Judge<'a> {
         Self { entry, frames, rules, kept, maker, aligned_rules: OnceLock::new() }
     }
 
-    pub fn into_rules_of_kept_frames(self) -> Rules {
+    pub(super) fn into_rules_of_kept_frames(self) -> Rules {
         self.aligned_rules.into_inner().unwrap_or_else(|| self.rules.clone())
     }
 
     /// A file that cannot be used fails its frame. A frame that cannot be drawn stops the run.
-    pub fn frame(&self, pair: &Pair<Picture>) -> Result<Frame> {
+    pub(super) fn frame(&self, pair: &Pair<Picture>) -> Result<Frame> {
         let mut frame = self.compare(pair)?;
         if !frame.judgement.passed() && self.entry.against().is_none() {
             frame.golden_sha256 = frame.expected.as_deref().and_then(fingerprint);

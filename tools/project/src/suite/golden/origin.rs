@@ -29,17 +29,17 @@ fn first_revision() -> u32 {
 }
 
 impl Origin {
-    pub const VERSION: u32 = 1;
+    pub(super) const VERSION: u32 = 1;
     /// Raised whenever a corrected rule changes what is drawn. Each correction so far concerns dat
     /// records, and docs/formats.md lists them.
-    pub const DRAWING_REVISION: u32 = 2;
+    pub(super) const DRAWING_REVISION: u32 = 2;
 
-    pub fn of_golden(path: &Path) -> Option<Self> {
+    pub(super) fn of_golden(path: &Path) -> Option<Self> {
         serde_json::from_str(&warpkit_export::png_note(&std::fs::read(path).ok()?)?).ok()
     }
 
     /// What has changed since a golden was accepted.
-    pub fn explain(&self, accepted: Option<Origin>) -> Vec<String> {
+    pub(super) fn explain(&self, accepted: Option<Origin>) -> Vec<String> {
         let Some(accepted) = accepted else {
             return vec!["the golden has no record of what it was made from".into()];
         };

@@ -52,7 +52,7 @@ fn key(frame: &str) -> String {
 }
 
 impl Planner<'_> {
-    pub fn steps(&self, entry: &CaseEntry, case: &Case) -> Result<Steps> {
+    pub(super) fn steps(&self, entry: &CaseEntry, case: &Case) -> Result<Steps> {
         let (name, mut steps) = (&entry.name.0, Steps::default());
         if case.definition.as_ref().is_some_and(|reported| *reported != entry.definition()) {
             steps

@@ -39,7 +39,7 @@ fn lies_in(path: &Path, places: &BTreeSet<PathBuf>) -> bool {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(config: &'a Config) -> Self {
+    pub(super) fn new(config: &'a Config) -> Self {
         let root = config.goldens();
         let neighbours = Neighbours::new(config, &root, Config::goldens);
         Self {
@@ -51,7 +51,7 @@ impl<'a> Store<'a> {
     }
 
     /// The expected frames of a case. Its folder need not be there yet.
-    pub fn of_case(
+    pub(super) fn of_case(
         &self,
         entry: &CaseEntry,
         notes: &mut Vec<String>,
@@ -72,7 +72,7 @@ impl<'a> Store<'a> {
 
     /// This config's goldens that no case has a use for, by their names within the folder. Notes
     /// name the pictures that are somebody else's.
-    pub fn strays(&self, notes: &mut Vec<String>) -> Result<Vec<String>> {
+    pub(super) fn strays(&self, notes: &mut Vec<String>) -> Result<Vec<String>> {
         let root = self.folder.root();
         if !root.exists() {
             return Ok(Vec::new());
@@ -107,7 +107,7 @@ impl<'a> Store<'a> {
     }
 
     /// Fails unless a golden is this config's to remove.
-    pub fn ensure_removable(&self, name: &str) -> Result<()> {
+    pub(super) fn ensure_removable(&self, name: &str) -> Result<()> {
         self.folder.claim(name, Proof::Golden)?;
         match self.other_owner(name) {
             Some(other) => bail!(
@@ -120,7 +120,7 @@ impl<'a> Store<'a> {
     }
 
     /// Fails unless a case may put a golden there. Two configs can share a case that they define alike.
-    pub fn ensure_writable(&self, entry: &CaseEntry, name: &str) -> Result<()> {
+    pub(super) fn ensure_writable(&self, entry: &CaseEntry, name: &str) -> Result<()> {
         self.folder.claim(name, Proof::Golden)?;
         let path = self.folder.path(name);
         if !path.exists() {
