@@ -15,7 +15,7 @@ use crate::frames::render::{Canvas, Size, ensure_frame_rate, parse_frames};
 /// refuse unknown keys.
 macro_rules! timeline_of_entry {
     () => {
-        pub fn timeline(&self) -> Option<TimelineEntry<'_>> {
+        pub(crate) fn timeline(&self) -> Option<TimelineEntry<'_>> {
             (self.timeline || self.scenario.is_some()).then_some(TimelineEntry {
                 source: self.source.as_deref(),
                 asset: self.asset.as_deref(),
