@@ -45,7 +45,7 @@ fn give_golem_parts(sandbox: &Sandbox, part: u32, count: usize) {
 fn arguments() {
     let sandbox = Sandbox::with_sample();
     for (arguments, limit) in [
-        ("portal --size 16385x1", "frame size limit of 1 to 16384 a side"),
+        ("portal --size 16385x1", "frame size limit of 1 to 16384 pixels on a side"),
         ("portal --size 8192x4097", "33554432 pixels"),
         ("portal --samples 9", "limit of 1 to 8"),
         ("portal --size 8192x4096 --samples 3", "limit of 1 to 2 at 8192x4096"),
@@ -73,7 +73,8 @@ fn records() {
         ..SoundNode::default()
     });
     sandbox.edit_record(0x2000_004B, |table: &mut SoundTable| table.root = deep);
-    refuses(&sandbox, "show game 0x2000004B", "nest past the limit of 32");
+    refuses(&sandbox, "timeline game portal", "nest past the limit of 32");
+    sandbox.run("show game 0x2000004B").exits(1).says(&["nest past the limit of 32"]);
 
     sandbox.edit_record(0x0A00_0246, |wave: &mut Wave| {
         (wave.header.0[0], wave.data) = (0x55, Bytes(vec![0; (4 << 20) + 1]));

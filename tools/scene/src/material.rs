@@ -94,7 +94,7 @@ pub struct Material {
     pub blend: Blend,
     /// A pixel whose alpha is below this is not drawn.
     pub alpha_cutoff: Option<u8>,
-    /// Whether the back is drawn too. The back is lit with negated normals.
+    /// Whether the back is drawn too. For its lighting, the normals are turned around.
     pub double_sided: bool,
     /// The light that the surface gives off, which is added to the light that falls on it. At 1,
     /// lighting makes no difference.

@@ -27,7 +27,7 @@ Every limit that is given must hold.
 
 Examples:
   warpkit diff expected.png actual.png --metrics all -o difference.png
-  warpkit diff warpkit-demo/goldens warpkit-demo/deliberate/goldens --max-abs-error 2 --report report")]
+  warpkit diff warpkit-demo/goldens warpkit-demo/deliberate/goldens --max-abs-error 2 --report out")]
 pub(crate) struct Args {
     /// The expected picture (PNG, BMP, TGA or JPEG), or a folder of them
     expected: PathBuf,

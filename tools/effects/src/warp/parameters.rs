@@ -81,7 +81,7 @@ parameters! {
             .default("off")
             .in_model(),
         scale: f64 = number(1.0, 10_000.0,
-            "the vortex's scale when the collapse starts; the expansion ends at 1.5 times as much")
+            "the vortex's scale when the collapse starts; the vortex is half as large again when it has finished expanding")
             .default("100")
             .in_timeline(),
         scroll: bool = switch("whether the texture moves across the vortex")
