@@ -1,4 +1,4 @@
-//! Counted lists, hash tables and strings.
+//! Counted lists, hash tables and flags.
 
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
@@ -58,7 +58,10 @@ impl Count for u16 {}
 impl Count for u32 {}
 impl Count for Cuint {}
 
-fn write_count<C: Count>(writer: &mut (impl Write + Seek), count: usize) -> BinResult<()> {
+pub(super) fn write_count<C: Count>(
+    writer: &mut (impl Write + Seek),
+    count: usize,
+) -> BinResult<()> {
     match C::try_from(count) {
         Ok(count) => count.write_le(writer),
         Err(_) => fail(writer.stream_position()?, format!("{count} items are too many to store")),
@@ -278,29 +281,28 @@ impl BinWrite for Bytes {
     }
 }
 
-/// A compressed length, then Windows-1252 text.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-pub struct Text(pub String);
+/// One byte that must be 0 or 1, as the client demands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Bool8(pub bool);
 
-impl BinRead for Text {
+impl BinRead for Bool8 {
     type Args<'a> = ();
 
     fn read_options<R: Read + Seek>(reader: &mut R, _: Endian, (): ()) -> BinResult<Self> {
-        let bytes = List::<u8, Cuint>::read_le(reader)?;
-        Ok(Text(encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned()))
+        match take(reader)? {
+            [byte @ ..=1] => Ok(Bool8(byte == 1)),
+            [other] => {
+                fail(reader.stream_position()? - 1, format!("found {other}, expected 0 or 1"))
+            }
+        }
     }
 }
 
-impl BinWrite for Text {
+impl BinWrite for Bool8 {
     type Args<'a> = ();
 
     fn write_options<W: Write + Seek>(&self, writer: &mut W, _: Endian, (): ()) -> BinResult<()> {
-        let (bytes, _, unmappable) = encoding_rs::WINDOWS_1252.encode(&self.0);
-        if unmappable {
-            return fail(writer.stream_position()?, format!("{:?} is not Windows-1252", self.0));
-        }
-        write_count::<Cuint>(writer, bytes.len())?;
-        Ok(writer.write_all(&bytes)?)
+        u8::from(self.0).write_le(writer)
     }
 }
 

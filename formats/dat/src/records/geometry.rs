@@ -6,6 +6,7 @@ use binrw::{BinRead, BinResult, BinWrite, Endian, binrw};
 use serde::{Serialize, Serializer};
 
 use super::decode::take;
+use crate::Id;
 
 /// A point or a direction, as x, y, z.
 pub type Vec3 = [f32; 3];
@@ -45,6 +46,16 @@ impl BinRead for Frame {
         let [x, y, z, rotation @ ..] = floats::<7>(reader)?;
         Ok(Frame { origin: [x, y, z], rotation })
     }
+}
+
+/// A place in the world.
+#[binrw]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Position {
+    /// The id of the indoor or outdoor cell that holds the place.
+    pub cell: Id,
+    /// The place and its heading, relative to the cell's landblock.
+    pub frame: Frame,
 }
 
 /// A sphere, used for bounds and for collisions.

@@ -63,6 +63,21 @@ impl Kind {
         self.layout().facts().is_context
     }
 
+    /// Whether the first release gave only the bytes of this type's records. Scripts rely on getting
+    /// those bytes, however large or damaged the record is. This list therefore never changes.
+    #[doc(hidden)]
+    pub fn was_raw(self) -> bool {
+        use Kind::*;
+        #[rustfmt::skip]
+        const DECODED: &[Kind] = &[
+            GfxObj, Setup, Animation, Palette, SurfaceTexture, RenderSurface, Surface, MotionTable,
+            Wave, Environment, PalSet, ClothingTable, GfxObjDegradeInfo, RenderTexture, SoundTable,
+            EnumMapper, EnumIDMap, DualEnumIDMap, LanguageString, ParticleEmitter, PhysicsScript,
+            PhysicsScriptTable, LandBlock, LandBlockInfo, EnvCell, Iteration,
+        ];
+        !DECODED.contains(&self)
+    }
+
     /// The type whose struct decodes this type's records.
     pub(super) const fn layout(self) -> Kind {
         match self.facts().same_layout_as {
@@ -76,7 +91,7 @@ impl Kind {
     }
 
     pub(crate) fn size_limit(self) -> u64 {
-        if Record::has_decoder(self) { self.layout().facts().size_limit } else { MAX_RECORD_BYTES }
+        if self.was_raw() { MAX_RECORD_BYTES } else { self.layout().facts().size_limit }
     }
 }
 

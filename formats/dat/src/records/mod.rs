@@ -25,6 +25,7 @@ mod particles;
 mod references;
 mod rules;
 mod sound;
+mod strings;
 mod texture;
 
 pub use bsp::*;
@@ -41,6 +42,7 @@ pub use model::*;
 pub use motion::*;
 pub use particles::*;
 pub use sound::*;
+pub use strings::*;
 pub use table::Record;
 pub use texture::*;
 

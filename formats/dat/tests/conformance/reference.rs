@@ -49,7 +49,11 @@ impl Case {
 }
 
 pub(crate) fn cases() -> impl Iterator<Item = Case> {
-    DATS.iter().flat_map(|dat| {
+    cases_of(&*DATS)
+}
+
+fn cases_of(dats: &'static [Dat]) -> impl Iterator<Item = Case> {
+    dats.iter().flat_map(|dat| {
         dat.expected["entries"].as_object().unwrap().iter().map(|(name, expected)| {
             let id: Id = name.parse::<Key>().unwrap().id();
             let entry = dat.archive.find(id).unwrap().unwrap_or_else(|| panic!("{id} is missing"));
@@ -69,4 +73,22 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
+}
+
+/// The entries of the archives in the folders `tables` and `world`, which hold the types that the
+/// folder `dat` lacks.
+pub(crate) fn further_cases() -> impl Iterator<Item = Case> {
+    static FOLDERS: LazyLock<Vec<Dat>> = LazyLock::new(|| {
+        let mut dats = Vec::new();
+        for folder in ["../tables", "../world"] {
+            let text = std::fs::read(path(folder).join("expected.json")).unwrap();
+            let json: Value = serde_json::from_slice(&text).unwrap();
+            for (name, expected) in json["dats"].as_object().unwrap() {
+                let archive = Archive::open(path(folder).join(name)).unwrap();
+                dats.push(Dat { kind: archive.kind(), archive, expected: expected.clone() });
+            }
+        }
+        dats
+    });
+    cases_of(&FOLDERS)
 }
