@@ -198,7 +198,7 @@ fn a_thinned_retail_sample_is_whole_and_repeatable() {
     });
     assert!(first == second);
     sandbox.write(PORTAL, first);
-    sandbox.ok("verify game --strict").says(&["Region (1)"]);
+    sandbox.ok("verify game --strict").says(&["passed: 0 corrupt, 0 absent, 0 unsupported"]);
     sandbox.ok("extract game portal 0x01000001 0x02000001 0x0A000001 -o out");
     // Many holes, so that threads could disagree on their order and referrers.
     sandbox.edit_archive(|records| records.retain(|id, _| id.0 >> 24 != 8));

@@ -116,6 +116,9 @@ where
 }
 
 fn fault_of(error: &binrw::Error) -> Fault {
+    if let Some(fault) = error.custom_err::<Fault>() {
+        return fault.clone();
+    }
     match error.root_cause() {
         binrw::Error::AssertFail { pos, message } => Fault::corrupt(*pos, message),
         other => Fault::corrupt(0, other.to_string()),
@@ -140,6 +143,11 @@ fn field_path(error: &binrw::Error) -> String {
 /// A failure at a known offset, for the decoders that are written by hand.
 pub(super) fn fail<T>(pos: u64, message: String) -> BinResult<T> {
     Err(binrw::Error::AssertFail { pos, message })
+}
+
+/// As [`fail`], for bytes that may be valid but have a form that we do not read.
+pub(super) fn unsupported<T>(pos: u64, problem: impl Into<String>) -> BinResult<T> {
+    Err(binrw::Error::Custom { pos, err: Box::new(Fault::unsupported(pos, problem)) })
 }
 
 /// Reads `N` bytes at once, which is far quicker than a field at a time.

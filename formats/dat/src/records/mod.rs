@@ -23,9 +23,12 @@ mod model;
 mod motion;
 mod particles;
 mod references;
+mod region;
 mod rules;
+mod sky;
 mod sound;
 mod strings;
+mod terrain;
 mod texture;
 
 pub use bsp::*;
@@ -41,9 +44,12 @@ pub use mesh::*;
 pub use model::*;
 pub use motion::*;
 pub use particles::*;
+pub use region::*;
+pub use sky::*;
 pub use sound::*;
 pub use strings::*;
 pub use table::Record;
+pub use terrain::*;
 pub use texture::*;
 
 /// The table has a module of its own so that `Kind` is public only at the crate's root.
@@ -133,9 +139,9 @@ pub(crate) mod table {
         /// A mesh's levels of detail.
         GfxObjDegradeInfo(0x1100_0000..=0x1100_FFFF) => GfxObjDegradeInfo;
         /// The scenery that is scattered over a type of terrain.
-        Scene(0x1200_0000..=0x1200_FFFF);
+        Scene(0x1200_0000..=0x1200_FFFF) => Scenery;
         /// The settings of the world, such as its heights, sky and terrain types.
-        Region(0x1300_0000..=0x1300_FFFF);
+        Region(0x1300_0000..=0x1300_FFFF) => Region;
         /// The default key bindings.
         MasterInputMap(0x1400_0000..=0x1400_FFFF);
         /// A texture of the newer material system.

@@ -10,3 +10,4 @@ mod pixels;
 mod records;
 mod reference;
 mod samples;
+mod world;

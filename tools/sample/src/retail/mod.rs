@@ -7,6 +7,7 @@ mod models;
 mod plan;
 mod sounds;
 mod tables;
+mod world;
 
 use std::io::{self, Seek, Write};
 use std::num::NonZeroUsize;
@@ -58,7 +59,8 @@ fn record(slot: Slot) -> io::Result<Vec<u8>> {
         Kind::ParticleEmitter => tables::emitter(slot).encode(),
         Kind::PhysicsScript => tables::script(slot).encode(),
         Kind::PhysicsScriptTable => tables::script_table(slot).encode(),
-        Kind::Region => Ok(tables::region(slot)),
+        Kind::Region => world::region(slot).encode(),
+        Kind::Scene => world::scenery(slot).encode(),
         _ => Ok(tables::opaque(slot)),
     };
     bytes.map_err(|fault| io::Error::other(format!("sample record {}: {fault}", slot.id)))

@@ -90,14 +90,6 @@ pub(super) fn script_table(slot: Slot) -> PhysicsScriptTable {
     PhysicsScriptTable { id: slot.id, effects: (0..40).map(effect).collect() }
 }
 
-/// Only the start of a Region is known: a name, and the table of heights.
-pub(super) fn region(slot: Slot) -> Vec<u8> {
-    let start = [slot.id.0, 1, 1].map(u32::to_le_bytes);
-    let heights: Vec<u8> =
-        (0..256_u16).flat_map(|step| f32::from(2 * step).to_le_bytes()).collect();
-    [start.as_flattened(), b"\x06\0Sample", &[0; 32], &heights].concat()
-}
-
 pub(super) fn opaque(slot: Slot) -> Vec<u8> {
     [&slot.id.0.to_le_bytes()[..], &slot.noise(4096)].concat()
 }

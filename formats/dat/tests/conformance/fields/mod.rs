@@ -13,6 +13,7 @@ mod particles;
 mod sound;
 mod texture;
 mod values;
+mod world;
 
 use serde_json::Value;
 use warpkit_dat::Id;
@@ -40,6 +41,8 @@ pub(crate) fn of(id: Id, record: &Record) -> Value {
         Record::EnumIdMap(record) => enums::enum_id_map(record),
         Record::EnumMapper(record) => enums::enum_mapper(record),
         Record::Iteration(record) => enums::iteration(id, record),
+        Record::Region(record) => world::region(record),
+        Record::Scenery(record) => world::scenery(record),
         Record::LandBlock(record) => cell::land_block(record),
         Record::LandBlockInfo(record) => cell::land_block_info(record),
         Record::EnvCell(record) => cell::env_cell(record),

@@ -64,7 +64,6 @@ pub(super) fn archive((archive, entries): ListedArchive, totals: &Totals) -> Val
 pub(super) fn stored(source: &Source, key: Key) -> Result<Value, Error> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
     let mut facts = match key.kind() {
-        Kind::Region => json!(region(&source.dats().bytes(key, Referrer::User)?)),
         kind if Record::has_decoder(kind) => {
             decoded(source, &source.reader().record(key, Referrer::User)?)
         }
@@ -96,14 +95,4 @@ fn decoded(source: &Source, record: &Record) -> Value {
         _ => {}
     }
     facts
-}
-
-/// The Region has no decoder, but its start is known.
-fn region(bytes: &[u8]) -> Option<Value> {
-    const NAME: usize = 14;
-    let length = usize::from(u16::from_le_bytes(*bytes.get(NAME - 2..)?.first_chunk()?));
-    let name = String::from_utf8_lossy(bytes.get(NAME..NAME + length)?);
-    let table = bytes.get((NAME + length).next_multiple_of(4) + 8 * 4..)?.as_chunks().0;
-    let heights: Vec<f32> = table.iter().take(256).map(|&word| f32::from_le_bytes(word)).collect();
-    Some(json!({ "name": name, "heights": heights }))
 }
