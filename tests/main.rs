@@ -9,6 +9,7 @@ mod diff;
 mod dungeons;
 mod engines;
 mod extract;
+mod forms;
 mod golden;
 mod green;
 mod handover;

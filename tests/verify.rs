@@ -92,10 +92,10 @@ fn records_that_decode_but_could_not_be_imported_are_corrupt() {
 #[test]
 fn what_has_no_decoder_never_fails() {
     let sandbox = Sandbox::with_sample();
-    sandbox.edit_archive(|records| drop(records.insert(Id(0x4000_0001), vec![1, 2, 3])));
+    sandbox.edit_archive(|records| drop(records.insert(Id(0x4000_1001), vec![1, 2, 3])));
     sandbox.edit_record(WALL_IMAGE, |image: &mut RenderSurface| image.format = PixelFormat(240));
     assert_eq!(only_finding(&sandbox, 0)["verdict"], "unsupported");
-    sandbox.ok("verify game --strict").says(&["Font (1)", "pixel format 240"]);
+    sandbox.ok("verify game --strict").says(&["FontLocal (1)", "pixel format 240"]);
 }
 
 #[test]

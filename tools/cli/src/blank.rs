@@ -42,7 +42,9 @@ impl Effect for BlankWatch<'_> {
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
         let mut notes = self.effect.notes(settings);
-        if !self.has_shown_something.load(Ordering::Relaxed) {
+        // A picture with a size of its own is flat, and has no camera that could miss it.
+        let has_camera = self.effect.own_size(settings).is_none();
+        if has_camera && !self.has_shown_something.load(Ordering::Relaxed) {
             notes.push("the picture is blank: every pixel has the same colour. The camera may face away from the subject, or see only culled or invisible sides (try `--set cull=none`)".into());
         }
         notes

@@ -22,6 +22,11 @@ pub trait Effect: Send + Sync {
         frame: &mut Image,
     ) -> Result<(), Error>;
 
+    /// Returns the width and height that suit the picture, if it has a size of its own as an image has.
+    fn own_size(&self, _settings: &Settings) -> Option<[u32; 2]> {
+        None
+    }
+
     /// Returns how many frames the whole effect takes at `fps` frames per second.
     fn frame_count(&self, _settings: &Settings, fps: f64) -> u64 {
         endless_frame_count(fps)

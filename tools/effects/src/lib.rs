@@ -32,6 +32,8 @@ mod world;
 
 pub use effect::Effect;
 pub use error::Error;
+#[doc(hidden)]
+pub use flat::{Lettering, Picture};
 pub use flat::{contact_sheet, plot};
 pub use pad::Pad;
 pub use parameters::{Job, Kind, Parameter, Settings};

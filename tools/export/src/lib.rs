@@ -11,6 +11,7 @@
 //! # Ok::<(), warpkit_export::Error>(())
 //! ```
 
+mod bmfont;
 mod gltf;
 mod mix;
 mod movie;
@@ -18,6 +19,8 @@ mod pcm;
 mod picture;
 mod wav;
 
+#[doc(hidden)]
+pub use bmfont::bmfont;
 pub use gltf::{GltfOptions, SeparateGltf, glb, separate_gltf};
 pub use mix::{Voice, mix};
 pub use movie::{Movie, MovieFormat, MovieFrame};

@@ -21,6 +21,7 @@
 //! ```
 
 mod clip;
+mod font;
 mod image;
 mod material;
 mod mesh;
@@ -30,6 +31,8 @@ mod viewing;
 use glam::{DMat4, DQuat, DVec3};
 
 pub use clip::{Clip, Marker, Track};
+#[doc(hidden)]
+pub use font::{Font, Glyph, GlyphSheet};
 pub use image::{Image, luminance};
 pub use material::{Blend, Material, Scroll, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};

@@ -63,6 +63,12 @@ impl Kind {
         self.layout().facts().is_context
     }
 
+    /// Whether records of this type can be decoded.
+    #[doc(hidden)]
+    pub fn has_decoder(self) -> bool {
+        Record::has_decoder(self)
+    }
+
     /// Whether the first release gave only the bytes of this type's records. Scripts rely on getting
     /// those bytes, however large or damaged the record is. This list therefore never changes.
     #[doc(hidden)]

@@ -29,6 +29,7 @@ mod sky;
 mod sound;
 mod strings;
 mod terrain;
+mod text;
 mod texture;
 
 pub use bsp::*;
@@ -50,6 +51,7 @@ pub use sound::*;
 pub use strings::*;
 pub use table::Record;
 pub use terrain::*;
+pub use text::*;
 pub use texture::*;
 
 /// The table has a module of its own so that `Kind` is public only at the crate's root.
@@ -161,7 +163,7 @@ pub(crate) mod table {
         /// The names of an enum's values.
         EnumMapper(0x2200_0000..=0x22FF_FFFF) => EnumMapper;
         /// Translated texts.
-        StringTable(0x2300_0000..=0x24FF_FFFF) { home: ArchiveKind::Local };
+        StringTable(0x2300_0000..=0x24FF_FFFF) => StringTable { home: ArchiveKind::Local };
         /// A map from an enum's values to record ids.
         EnumIDMap(0x2500_0000..=0x25FF_FFFF) => EnumIdMap { other_name: Some("DidMapper") };
         /// The actions that keys can be bound to.
@@ -186,11 +188,14 @@ pub(crate) mod table {
         /// The definitions of the properties that other records hold.
         MasterProperty(0x3900_0000..=0x39FF_FFFF);
         /// A bitmap font.
-        Font(0x4000_0000..=0x4000_0FFF);
+        Font(0x4000_0000..=0x4000_0FFF) => Font;
         /// A font that belongs to one language.
         FontLocal(0x4000_1000..=0x40FF_FFFF);
         /// How a language writes numbers and takes text input.
-        LanguageInfo(0x4100_0000..=0x41FF_FFFF) { home: ArchiveKind::Local };
+        LanguageInfo(0x4100_0000..=0x41FF_FFFF) => LanguageInfo {
+            home: ArchiveKind::Local,
+            starts_with_id: false,
+        };
         /// A collection of properties.
         DBProperties(0x7800_0000..=0x7FFF_FFFF);
         /// The terrain of one landblock.

@@ -10,4 +10,5 @@ mod pixels;
 mod records;
 mod reference;
 mod samples;
+mod text;
 mod world;

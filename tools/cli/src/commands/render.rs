@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Job, Preview, Settings};
+use warpkit_effects::{Effect, Job, Lettering, Preview, Settings};
+use warpkit_import::Source;
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::sheet::contact_sheets;
 use warpkit_project::timeline::write_audio;
@@ -23,13 +24,13 @@ Examples:
   warpkit render game --type Setup,RenderSurface -o sheet.png
 ";
 
-/// Draw an effect, a model or a scene file: one picture, or a sequence
+/// Draw an effect, a model, an image, a font or a scene file: one picture, or a sequence
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = long_help())]
 pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    #[arg(help = effect_or("the id or name of a model or a dungeon. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
+    #[arg(help = effect_or("the id or name of a model, a dungeon, an image, a palette or a font. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
     assets: Vec<String>,
     /// Draw a contact sheet of every asset of these types
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
@@ -37,7 +38,7 @@ pub(crate) struct Args {
     /// The .png to write. For a sequence, name a folder for numbered pictures, or one animated .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The picture's size in pixels [default: 800x600, or 160x160 for each cell of a sheet]
+    /// The picture's size in pixels [default: 800x600, the own size of an image or a line of text, or 160x160 for each cell of a sheet]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Smooth edges with N x N samples in each pixel, up to 8
@@ -74,6 +75,19 @@ impl Args {
         implied || self.fps.is_some() || self.frames.is_some()
     }
 
+    /// The canvas for an image or a line of text, which has a size of its own.
+    fn flat_canvas(&self, effect: &dyn Effect, source: &Source) -> Result<Option<Canvas>> {
+        let settings = self.set.for_effect(effect)?;
+        let Some([width, height]) = effect.own_size(&settings) else { return Ok(None) };
+        if self.samples > 1 {
+            source.note("--samples has no effect on an image or a line of text");
+        }
+        if self.size.is_some() && settings.given().contains_key("scale") {
+            source.note("the parameter `scale` has no effect beside --size");
+        }
+        Canvas::new(self.size.map_or_else(|| Size::new(width, height), Ok)?, 1).map(Some)
+    }
+
     fn sequence(&self, effect: &dyn Effect) -> Result<Sequence> {
         Sequence::new(effect, self.set.for_effect(effect)?, self.fps, self.frames.clone())
     }
@@ -85,6 +99,7 @@ fn long_help() -> String {
     EXAMPLES.to_owned()
         + &effects.collect::<String>()
         + &parameter_help("a model", Preview::PARAMETERS)
+        + &parameter_help("a font", Lettering::PARAMETERS)
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
@@ -103,10 +118,11 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     if args.assets.len() > 1 || !args.types.is_empty() {
         return draw_sheets(&args, console);
     }
-    let canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
+    let usual_canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
         let asset = source.asset_or_own(args.assets.first().map(String::as_str))?;
         let subject = Subject::open(source, &asset, &args.world.surroundings())?;
+        let canvas = args.flat_canvas(subject.effect(), source)?.unwrap_or(usual_canvas);
         let output = Output::sparing(source).and_sparing(&args.world.backdrop);
         if let Some(path) = &args.audio {
             ensure!(*path != args.output, "the audio needs a file of its own");

@@ -29,6 +29,13 @@ impl Reader<'_> {
         Ok((self.pixels(&image, referrer, None)?, image.id))
     }
 
+    /// Reads a Palette's colours as red, green, blue and alpha.
+    #[doc(hidden)]
+    pub fn palette(&mut self, id: Id, referrer: Referrer) -> Result<Vec<[u8; 4]>, Error> {
+        let palette: Palette = self.get(id, referrer)?;
+        Ok(palette.colors.iter().map(|color| color.rgba()).collect())
+    }
+
     /// Reads the image that the options choose for a SurfaceTexture.
     pub(super) fn chosen_image(
         &mut self,

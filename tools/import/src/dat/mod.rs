@@ -11,6 +11,7 @@ mod builder;
 mod clips;
 mod dungeons;
 mod enums;
+mod fonts;
 mod image_choice;
 mod images;
 mod materials;
@@ -23,6 +24,7 @@ mod retail;
 mod rooms;
 mod setups;
 mod sounds;
+mod strings;
 
 pub use archives::Dats;
 pub use portal::{PortalIds, PortalSounds, Tunnel};

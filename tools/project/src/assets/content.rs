@@ -5,7 +5,7 @@ use serde::Serialize;
 use warpkit_dat::Id;
 use warpkit_effects::{Effect, Job, Settings, Staging};
 use warpkit_export::Pcm;
-use warpkit_scene::{Image, Scene, Sound};
+use warpkit_scene::{Font, Image, Scene, Sound};
 
 use super::conversion::{Conversion, Format};
 use super::request::Request;
@@ -19,6 +19,7 @@ pub(crate) enum Content {
     Model(Box<Scene>),
     /// With the id of the image that was chosen, if there was a choice.
     Picture(Image, Option<Id>),
+    Font(Box<Font>),
     Sound(Sound),
     Json(Vec<u8>),
     Raw(Vec<u8>),
@@ -75,6 +76,7 @@ impl Content {
     ) -> Result<Vec<File>> {
         let (extension, bytes) = match self {
             Content::Model(scene) => return encode_model(&scene, request, stem, how),
+            Content::Font(font) => return encode_font(&font, stem),
             Content::Picture(image, None) => ("png", warpkit_export::png(&image)?),
             Content::Picture(image, Some(chosen)) => (
                 "png",
@@ -116,6 +118,19 @@ fn encode_model(
         files.push(File { path: format!("{stem}.bin"), bytes: gltf.buffer });
     }
     files.push(File { path: format!("{stem}.gltf"), bytes: gltf.json });
+    Ok(files)
+}
+
+/// Gives a PNG and a BMFont file for the letters, and another pair for their outlines.
+fn encode_font(font: &Font, stem: &str) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    for (sheet, suffix) in [(Some(&font.letters), ""), (font.outlines.as_ref(), "_outline")] {
+        let Some(sheet) = sheet else { continue };
+        let path = format!("{stem}{suffix}.png");
+        let metrics = warpkit_export::bmfont(font, sheet, path.rsplit('/').next().unwrap_or(&path));
+        files.push(File { path, bytes: warpkit_export::png(&sheet.image)? });
+        files.push(File { path: format!("{stem}{suffix}.fnt"), bytes: metrics.into_bytes() });
+    }
     Ok(files)
 }
 

@@ -1,13 +1,14 @@
 //! The files that an asset is exported as.
 
 use anyhow::{Result, ensure};
+use warpkit_dat::Key;
 use warpkit_import::{Asset, Referrer, Source};
 
-use super::content::File;
+use super::content::{Content, File};
 use super::conversion::{Conversion, Format};
 use super::kind_of;
 use super::request::{ModelOptions, Request};
-use super::stored::Piece;
+use super::stored::{Piece, Stored};
 
 /// An asset, or a piece of one, that is exported by itself.
 #[derive(Debug, Clone)]
@@ -18,11 +19,13 @@ pub(crate) struct Item {
     pub role: Option<String>,
     /// It is written as JSON, whatever else it could be.
     pub fields_only: bool,
+    /// Whether a type that the first release left raw is decoded only when JSON is asked for.
+    pub decodes_on_request: bool,
 }
 
 impl From<Piece> for Item {
     fn from(Piece { asset, referrer, role }: Piece) -> Self {
-        Self { asset, referrer, role: Some(role), fields_only: false }
+        Self { asset, referrer, role: Some(role), fields_only: false, decodes_on_request: false }
     }
 }
 
@@ -30,8 +33,13 @@ impl Item {
     /// The asset itself and then its companions, or the stored pieces that it is made of.
     pub(crate) fn all_of(source: &Source, asset: &Asset, how: &Conversion) -> Vec<Result<Item>> {
         let kind = kind_of(asset);
-        let itself =
-            Self { asset: asset.clone(), referrer: Referrer::User, role: None, fields_only: false };
+        let itself = Self {
+            asset: asset.clone(),
+            referrer: Referrer::User,
+            role: None,
+            fields_only: false,
+            decodes_on_request: false,
+        };
         let (mut items, pieces) = if how.is_as_stored() {
             match kind.stored_pieces(source).transpose() {
                 Some(pieces) => (Vec::new(), pieces),
@@ -56,14 +64,50 @@ impl Item {
     ) -> Result<Vec<File>> {
         let kind = kind_of(&self.asset);
         request.referrer = self.referrer;
-        let content = if how.wants(Format::Raw) {
-            kind.stored(request.source)?.bytes(request)?
+        let contents = if how.wants(Format::Raw) {
+            vec![kind.stored(request.source)?.bytes(request)?]
+        } else if let Asset::Record(key) = self.asset
+            && key.kind().was_raw()
+        {
+            self.bytes_and_decoded_forms(key, request, how)?
         } else if how.wants(Format::Json) || self.fields_only {
-            kind.stored(request.source)?.fields(request)?
+            vec![kind.stored(request.source)?.fields(request)?]
         } else {
-            kind.export(request, how)?
+            let mut contents = vec![kind.export(request, how)?];
+            contents.extend(kind.second_form(request)?);
+            contents
         };
-        content.encode(request, stem, how)
+        let mut files = Vec::new();
+        for content in contents {
+            files.extend(content.encode(request, stem, how)?);
+        }
+        Ok(files)
+    }
+
+    /// Scripts rely on getting the bytes of such a record, so a failure to decode it is only a note.
+    fn bytes_and_decoded_forms(
+        &self,
+        key: Key,
+        request: &mut Request,
+        how: &Conversion,
+    ) -> Result<Vec<Content>> {
+        let (kind, mut contents) =
+            (kind_of(&self.asset), vec![Stored::Record(key).bytes(request)?]);
+        if !key.kind().has_decoder() || (self.decodes_on_request && !how.wants(Format::Json)) {
+            return Ok(contents);
+        }
+        let decoded = kind.export(request, how).and_then(|fields| {
+            contents.push(fields);
+            kind.second_form(request)
+        });
+        match decoded {
+            Ok(second) => contents.extend(second),
+            Err(error) => {
+                let written = if contents.len() == 1 { "bytes" } else { "bytes and the fields" };
+                request.note(format!("only the {written} of {key} were written: {error:#}"));
+            }
+        }
+        Ok(contents)
     }
 
     /// Refuses parameters or clips that none of the assets takes, and leaves a note for any other

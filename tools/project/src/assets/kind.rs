@@ -37,6 +37,11 @@ pub(crate) trait AssetKind {
     /// Its usual form, ready to be written.
     fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content>;
 
+    /// Another form that is written beside the usual one, under the same name.
+    fn second_form(&self, _request: &mut Request) -> Result<Option<Content>> {
+        Ok(None)
+    }
+
     /// Empty unless it is an effect.
     fn parameters(&self) -> &'static [Parameter] {
         &[]

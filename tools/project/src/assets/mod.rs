@@ -11,12 +11,15 @@ mod stored;
 mod subject;
 
 mod fields;
+mod font;
 mod image;
 mod model;
 mod pad;
+mod palette;
 mod pod_file;
 mod portal;
 mod sound;
+mod strings;
 mod warp;
 
 use warpkit_dat::Kind;
@@ -47,6 +50,9 @@ pub(crate) fn kind_of(asset: &Asset) -> Box<dyn AssetKind + '_> {
             Kind::RenderSurface | Kind::SurfaceTexture | Kind::RenderTexture => {
                 Box::new(image::Picture(key))
             }
+            Kind::Palette => Box::new(palette::Palette(key)),
+            Kind::Font => Box::new(font::Font(key)),
+            Kind::StringTable => Box::new(strings::Strings(key)),
             Kind::Wave => Box::new(sound::Wave(key)),
             Kind::SoundTable => Box::new(sound::SoundTable(key)),
             _ => Box::new(fields::Fields(key)),

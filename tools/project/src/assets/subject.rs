@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use warpkit_effects::{Effect, Preview, World};
+use warpkit_effects::{Effect, Picture, Preview, World};
 use warpkit_import::{Asset, Error, Provenance, Source};
 use warpkit_scene::Scene;
 
@@ -22,7 +22,7 @@ pub struct Surroundings {
     pub clips: Option<Vec<String>>,
 }
 
-/// An effect or a model that is ready to be drawn.
+/// An effect, a model, an image or a font that is ready to be drawn.
 pub struct Subject {
     effect: Box<dyn Effect>,
     provenance: Provenance,
@@ -30,7 +30,7 @@ pub struct Subject {
 
 fn model(asset: &Asset, request: &mut Request) -> Result<Scene> {
     kind_of(asset).model(request)?.with_context(|| {
-        format!("{asset} is not a model or an effect, so it cannot be drawn. `extract` converts it, and --clips plays an animation on a model")
+        format!("{asset} is not a model, so it cannot be drawn as one. `extract` converts it, and --clips plays an animation on a model")
     })
 }
 
@@ -51,7 +51,7 @@ fn model_despite_absent_clips(asset: &Asset, request: &mut Request) -> Result<Sc
 }
 
 impl Subject {
-    /// Reads all that is needed to draw an effect or a model.
+    /// Reads all that is needed to draw the asset.
     pub fn open(source: &Source, asset: &Asset, surroundings: &Surroundings) -> Result<Self> {
         let (kind, options) = (kind_of(asset), ModelOptions { clips: surroundings.clips.clone() });
         let backdrop = surroundings.backdrop.as_deref().map(warpkit_compare::load).transpose()?;
@@ -72,12 +72,13 @@ impl Subject {
             (None, None) => None,
         };
         request.model = options;
-        let effect = match kind.effect(&mut request, world)? {
-            Some(effect) => effect,
-            None => {
-                let scene = model_despite_absent_clips(asset, &mut request)?;
-                Box::new(Preview::new(scene).with_context(|| asset.to_string())?)
-            }
+        let effect: Box<dyn Effect> = if let Some(effect) = kind.effect(&mut request, world)? {
+            effect
+        } else if let Some(image) = kind.picture(&mut request)? {
+            Box::new(Picture(image))
+        } else {
+            let scene = model_despite_absent_clips(asset, &mut request)?;
+            Box::new(Preview::new(scene).with_context(|| asset.to_string())?)
         };
         let mut provenance = request.reader.provenance().clone();
         if let Some(backdrop) = backdrop {

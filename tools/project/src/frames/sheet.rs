@@ -98,7 +98,9 @@ fn picture(
     if let Some(scene) = kind.model(&mut request)? {
         return if scene.triangle_count() == 0 { Ok(None) } else { draw(&Preview::new(scene)?) };
     }
-    let image = kind.picture(&mut request)?.context("it is not a model, an effect or an image")?;
+    let image = kind
+        .picture(&mut request)?
+        .context("it is not a model, an effect, an image, a palette or a font")?;
     let [wide, tall] =
         [(cell.size().width(), image.width()), (cell.size().height(), image.height())]
             .map(|(room, side)| f64::from(room) / f64::from(side));

@@ -1,6 +1,7 @@
 //! A portal archive with as many records of each type as retail's, and about as large. It is for
 //! measuring: every record is valid and every reference resolves, but nothing is worth looking at.
 
+mod fonts;
 mod images;
 mod meshes;
 mod models;
@@ -49,6 +50,7 @@ fn record(slot: Slot) -> io::Result<Vec<u8>> {
         Kind::SurfaceTexture | Kind::RenderTexture => images::texture(slot).encode(),
         Kind::RenderSurface => images::image(slot)?.encode(),
         Kind::Surface => images::surface(slot).encode(),
+        Kind::Font => fonts::font(slot).encode(),
         Kind::Wave => sounds::wave(slot).encode(),
         Kind::SoundTable => sounds::table(slot).encode(),
         Kind::PalSet => tables::pal_set(slot).encode(),

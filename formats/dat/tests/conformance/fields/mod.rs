@@ -11,6 +11,7 @@ mod mesh;
 mod model;
 mod particles;
 mod sound;
+pub(crate) mod text;
 mod texture;
 mod values;
 mod world;

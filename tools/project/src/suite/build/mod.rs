@@ -279,7 +279,8 @@ impl<'a> Job<'a> {
             (self.source_and_asset()?, self.entry.conversion(), &self.entry.name.0);
         let mut files = Vec::new();
         for item in Item::all_of(source, &source.asset(asset)?, &how) {
-            let (item, mut request) = (item?, Request::new(source, how.model_options()));
+            let (mut item, mut request) = (item?, Request::new(source, how.model_options()));
+            item.decodes_on_request = true;
             let stem = item.role.as_ref().map_or(name.clone(), |role| {
                 format!("{name}_{}", crate::files::names::portable(role))
             });
