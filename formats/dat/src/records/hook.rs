@@ -7,6 +7,7 @@ use binrw::{BinRead, BinResult, BinWrite, Endian, binrw};
 use serde::Serialize;
 
 use super::decode::fail;
+use super::packed_id::{self, FIRST_GFX_OBJ};
 use super::references::{ANY_TYPE, References};
 use super::{Frame, Vec3};
 use crate::Id;
@@ -165,33 +166,24 @@ actions! {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct PackedGfxObj(pub Id);
 
-const FIRST_GFX_OBJ: u32 = 0x0100_0000;
-const LONG_FORM: u16 = 0x8000;
-
 impl BinRead for PackedGfxObj {
     type Args<'a> = ();
 
-    fn read_options<R: Read + Seek>(reader: &mut R, _: Endian, (): ()) -> BinResult<Self> {
-        let first = u16::read_le(reader)?;
-        let distance = match first & LONG_FORM {
-            0 => first.into(),
-            _ => u32::from(first & 0x3FFF) << 16 | u32::from(u16::read_le(reader)?),
-        };
-        Ok(Self(Id(FIRST_GFX_OBJ + distance)))
+    fn read_options<R: Read + Seek>(reader: &mut R, endian: Endian, (): ()) -> BinResult<Self> {
+        packed_id::read(reader, endian, (FIRST_GFX_OBJ,)).map(Self)
     }
 }
 
 impl BinWrite for PackedGfxObj {
     type Args<'a> = ();
 
-    fn write_options<W: Write + Seek>(&self, writer: &mut W, _: Endian, (): ()) -> BinResult<()> {
-        match self.0.0.wrapping_sub(FIRST_GFX_OBJ) {
-            short @ ..0x4000 => (short as u16).write_le(writer),
-            long @ 0x4000..0x4000_0000 => {
-                [(long >> 16) as u16 | LONG_FORM, long as u16].write_le(writer)
-            }
-            _ => fail(writer.stream_position()?, format!("{} is not the id of a GfxObj", self.0)),
-        }
+    fn write_options<W: Write + Seek>(
+        &self,
+        writer: &mut W,
+        endian: Endian,
+        (): (),
+    ) -> BinResult<()> {
+        packed_id::write(&self.0, writer, endian, (FIRST_GFX_OBJ,))
     }
 }
 

@@ -8,9 +8,13 @@
 
 mod bsp;
 mod cell;
+mod char_gen;
+mod chat;
 pub(crate) mod check;
 mod clothing;
 mod collections;
+mod combat;
+mod contracts;
 mod decode;
 mod enums;
 mod environment;
@@ -21,12 +25,17 @@ mod macros;
 mod mesh;
 mod model;
 mod motion;
+mod obj_desc;
+mod object_classes;
+mod packed_id;
 mod particles;
 mod references;
 mod region;
 mod rules;
+mod skills;
 mod sky;
 mod sound;
+mod spells;
 mod strings;
 mod terrain;
 mod text;
@@ -34,8 +43,12 @@ mod texture;
 
 pub use bsp::*;
 pub use cell::*;
+pub use char_gen::*;
+pub use chat::*;
 pub use clothing::*;
 pub use collections::*;
+pub use combat::*;
+pub use contracts::*;
 pub use decode::RecordType;
 pub use enums::*;
 pub use environment::*;
@@ -44,10 +57,14 @@ pub use hook::*;
 pub use mesh::*;
 pub use model::*;
 pub use motion::*;
+pub use obj_desc::*;
+pub use object_classes::*;
 pub use particles::*;
 pub use region::*;
+pub use skills::*;
 pub use sky::*;
 pub use sound::*;
+pub use spells::*;
 pub use strings::*;
 pub use table::Record;
 pub use terrain::*;
@@ -97,41 +114,43 @@ pub(crate) mod table {
             is_context: true,
         };
         /// The choices that character creation offers.
-        CharGen(0x0E00_0002);
+        CharGen(0x0E00_0002) => CharGen;
         /// The formulas for health, stamina and mana.
-        VitalTable(0x0E00_0003);
+        VitalTable(0x0E00_0003) => VitalTable { refers_to: Some(&[]) };
         /// The skills and their costs.
-        SkillTable(0x0E00_0004);
+        SkillTable(0x0E00_0004) => SkillTable { refers_to: Some(&[Kind::RenderSurface]) };
         /// The emotes that chat text sets off.
-        ChatPoseTable(0x0E00_0007);
+        ChatPoseTable(0x0E00_0007) => ChatPoseTable { refers_to: Some(&[]) };
         /// A tree of the classes of game object.
-        ObjectHierarchy(0x0E00_000D);
+        ObjectHierarchy(0x0E00_000D) => ObjectHierarchy { refers_to: Some(&[]) };
         /// The spells.
-        SpellTable(0x0E00_000E);
+        SpellTable(0x0E00_000E) => SpellTable { refers_to: Some(&[Kind::RenderSurface]) };
         /// The components that spells consume.
-        SpellComponentTable(0x0E00_000F);
+        SpellComponentTable(0x0E00_000F) => SpellComponentTable {
+            refers_to: Some(&[Kind::RenderSurface]),
+        };
         /// The rules for treasure.
         TreasureTable(0x0E00_0011);
         /// The experience that each level costs.
-        ExperienceTable(0x0E00_0018);
+        ExperienceTable(0x0E00_0018) => ExperienceTable { refers_to: Some(&[]) };
         /// The crafting recipes.
         CraftTable(0x0E00_0019);
         /// A list of object classes that are marked as bad.
-        BadData(0x0E00_001A);
+        BadData(0x0E00_001A) => BadData { refers_to: Some(&[]) };
         /// The definitions of quests.
         QuestTable(0x0E00_001B);
         /// The definitions of game events.
         GameEventTable(0x0E00_001C);
         /// The quests that the contract tracker shows.
-        ContractTable(0x0E00_001D);
+        ContractTable(0x0E00_001D) => ContractTable { refers_to: Some(&[]) };
         /// The patterns of forbidden words.
-        TabooTable(0x0E00_001E);
+        TabooTable(0x0E00_001E) => TabooTable { refers_to: Some(&[]) };
         /// A map from file names to ids.
         FileToIdTable(0x0E00_001F);
         /// The rules for characters' names.
-        NameFilterTable(0x0E00_0020);
+        NameFilterTable(0x0E00_0020) => NameFilterTable { refers_to: Some(&[]) };
         /// A selection of object properties.
-        QualityFilter(0x0E01_0000..=0x0E01_FFFF);
+        QualityFilter(0x0E01_0000..=0x0E01_FFFF) => QualityFilter { refers_to: Some(&[]) };
         /// A list of properties that are monitored.
         MonitoredProperties(0x0E02_0000..=0x0E02_FFFF);
         /// The palettes that a shade chooses among.
@@ -174,7 +193,7 @@ pub(crate) mod table {
             other_name: Some("DualDidMapper"),
         };
         /// The attack motions for each stance.
-        CombatTable(0x3000_0000..=0x3000_FFFF);
+        CombatTable(0x3000_0000..=0x3000_FFFF) => CombatTable { refers_to: Some(&[]) };
         /// One piece of text.
         LanguageString(0x3100_0000..=0x3100_FFFF) => LanguageString { refers_to: Some(&[]) };
         /// A source of particles.

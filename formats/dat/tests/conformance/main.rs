@@ -6,6 +6,7 @@
 mod archives;
 mod compare;
 mod fields;
+mod game_tables;
 mod pixels;
 mod records;
 mod reference;

@@ -2,5 +2,6 @@
 //! our reader's mistakes.
 
 mod directory;
+mod game_tables;
 mod records;
 mod world;

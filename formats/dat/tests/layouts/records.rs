@@ -8,7 +8,7 @@ const SPHERE: &str = "00000000 00000000 00000000 0000803F";
 const LEAF: &str = "4641454C 00000000";
 
 /// From hexadecimal, in file order.
-fn bytes(parts: &[&str]) -> Vec<u8> {
+pub(crate) fn bytes(parts: &[&str]) -> Vec<u8> {
     let digits = parts.concat().replace(' ', "");
     let byte = |at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap();
     (0..digits.len()).step_by(2).map(byte).collect()
@@ -16,7 +16,7 @@ fn bytes(parts: &[&str]) -> Vec<u8> {
 
 /// Also checks that the record encodes to the same bytes, and refers to just these keys.
 #[track_caller]
-fn decode<T: RecordType>(key: &str, parts: &[&str], references: &[&str]) -> T {
+pub(crate) fn decode<T: RecordType>(key: &str, parts: &[&str], references: &[&str]) -> T {
     let (key, bytes): (Key, _) = (key.parse().unwrap(), bytes(parts));
     let record = Record::decode(key, &bytes).unwrap();
     assert_eq!(record.encode().unwrap(), bytes);

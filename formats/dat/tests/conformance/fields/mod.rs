@@ -4,8 +4,10 @@
 //! `records.rs`.
 
 mod cell;
+mod char_gen;
 mod clothing;
 mod enums;
+mod game_tables;
 mod hook;
 mod mesh;
 mod model;
@@ -34,6 +36,20 @@ pub(crate) fn of(id: Id, record: &Record) -> Value {
         Record::Surface(record) => texture::surface(id, record),
         Record::PalSet(record) => clothing::pal_set(record),
         Record::ClothingTable(record) => clothing::clothing_table(record),
+        Record::CharGen(record) => char_gen::char_gen(record),
+        Record::VitalTable(record) => game_tables::vitals(record),
+        Record::SkillTable(record) => game_tables::skills(record),
+        Record::ExperienceTable(record) => game_tables::experience(record),
+        Record::ChatPoseTable(record) => game_tables::chat_poses(record),
+        Record::ObjectHierarchy(record) => game_tables::hierarchy(record),
+        Record::SpellTable(record) => game_tables::spells(record),
+        Record::SpellComponentTable(record) => game_tables::components(record),
+        Record::BadData(record) => game_tables::bad_data(record),
+        Record::ContractTable(record) => game_tables::contracts(record),
+        Record::TabooTable(record) => game_tables::taboos(record),
+        Record::NameFilterTable(record) => game_tables::name_filters(record),
+        Record::QualityFilter(record) => game_tables::quality_filter(record),
+        Record::CombatTable(record) => game_tables::combat(record),
         Record::Wave(record) => sound::wave(record),
         Record::SoundTable(record) => sound::sound_table(record),
         Record::ParticleEmitter(record) => particles::emitter(record),
