@@ -2,6 +2,7 @@
 //! measuring: every record is valid and every reference resolves, but nothing is worth looking at.
 
 mod fonts;
+mod game_tables;
 mod images;
 mod meshes;
 mod models;
@@ -53,6 +54,20 @@ fn record(slot: Slot) -> io::Result<Vec<u8>> {
         Kind::Font => fonts::font(slot).encode(),
         Kind::Wave => sounds::wave(slot).encode(),
         Kind::SoundTable => sounds::table(slot).encode(),
+        Kind::CharGen => game_tables::char_gen(slot).encode(),
+        Kind::VitalTable => game_tables::vitals(slot).encode(),
+        Kind::SkillTable => game_tables::skills(slot).encode(),
+        Kind::ExperienceTable => game_tables::experience(slot).encode(),
+        Kind::ChatPoseTable => game_tables::chat_poses(slot).encode(),
+        Kind::ObjectHierarchy => game_tables::hierarchy(slot).encode(),
+        Kind::SpellTable => game_tables::spells(slot).encode(),
+        Kind::SpellComponentTable => game_tables::components(slot).encode(),
+        Kind::BadData => game_tables::bad_data(slot).encode(),
+        Kind::ContractTable => game_tables::contracts(slot).encode(),
+        Kind::TabooTable => game_tables::taboos(slot).encode(),
+        Kind::NameFilterTable => game_tables::name_filters(slot).encode(),
+        Kind::QualityFilter => game_tables::quality_filter(slot).encode(),
+        Kind::CombatTable => game_tables::combat(slot).encode(),
         Kind::PalSet => tables::pal_set(slot).encode(),
         Kind::ClothingTable => tables::clothing(slot).encode(),
         Kind::EnumMapper => tables::mapper(slot).encode(),
