@@ -16,6 +16,7 @@ mod handover;
 mod harness;
 mod inputs;
 mod interruptions;
+mod layouts;
 mod limits;
 mod live_files;
 mod manual;

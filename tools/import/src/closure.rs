@@ -73,12 +73,19 @@ impl<'a> Closure<'a> {
     fn add(&mut self, key: Key, referrer: Referrer) -> Result<Vec<Key>, Error> {
         let (dats, mut reader) = (self.source.dats(), self.reader());
         let (archive, entry) = dats.locate(key, referrer)?;
-        let needed = match reader.record_if_known(key, referrer)? {
-            Some(Record::SurfaceTexture(texture)) => {
+        let record = Record::has_decoder(key.kind()).then(|| reader.record(key, referrer));
+        let needed = match record {
+            Some(Ok(Record::SurfaceTexture(texture))) if !texture.is_cube() => {
                 let images = dats.images_to_keep(&texture, self.source.options().images);
                 images.into_iter().map(Key::from).collect()
             }
-            Some(record) => record.references(key),
+            Some(Ok(record)) => record.references(key),
+            Some(Err(Error::Record { fault, .. })) if key.kind().was_raw() => {
+                let consequence = "was copied, but its references could not be followed";
+                reader.note_undecoded(key, consequence, &fault);
+                Vec::new()
+            }
+            Some(Err(error)) => return Err(error),
             None => Vec::new(),
         };
         self.records.entry(archive.kind()).or_default().insert(entry.id, entry);
@@ -96,6 +103,12 @@ impl<'a> Closure<'a> {
                     Err(error) if key == root => return Err(error),
                     Err(error) if error.is_absent_in_retail() => {
                         self.source.note(error.to_string())
+                    }
+                    // A game table or a layout is of use without the other archive's records.
+                    Err(
+                        error @ Error::MissingArchive { referrer: Referrer::Record(holder), .. },
+                    ) if holder.kind().was_raw() => {
+                        self.source.notes.add_about("missing archives", error.to_string())
                     }
                     Err(error) if self.concerns_retired_room(key, referrer) => {
                         self.source.note(format!("a retired room is incomplete: {error}"));

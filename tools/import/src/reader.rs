@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use warpkit_dat::records::{Record, RecordType};
+use warpkit_dat::records::{MasterProperty, Record, RecordType};
 use warpkit_dat::{Fault, Key, Kind};
 
 use crate::cache::CacheKey;
@@ -117,13 +117,21 @@ impl<'a> Reader<'a> {
         Ok(bytes)
     }
 
-    /// Reads and decodes a record of any type that has a decoder.
+    /// Reads and decodes a record of any type that has a decoder. A LayoutDesc or a DBProperties is
+    /// decoded with the portal archive's MasterProperty, and is unsupported without it.
     pub fn record(&mut self, key: Key, referrer: Referrer) -> Result<Record, Error> {
-        Record::decode(key, &self.bytes(key, referrer)?)
-            .map_err(|fault| self.faulty(key, referrer, fault))
+        let record = self.source.dats().decode(key, &self.bytes(key, referrer)?);
+        let record = record.map_err(|fault| self.faulty(key, referrer, fault))?;
+        if key.kind().needs_properties() {
+            // The fields depend on the MasterProperty, so it belongs in the provenance.
+            self.bytes(MasterProperty::ID.into(), key.into())?;
+        }
+        Ok(record)
     }
 
-    /// Like [`Reader::record`], but returns `None` for a type that has no decoder.
+    /// Like [`Reader::record`], but returns `None` for a type that has no decoder. For a game
+    /// table, a layout or a similar record that may be valid but cannot be decoded, it returns
+    /// `None` and leaves a note that says why.
     pub fn record_if_known(
         &mut self,
         key: Key,
@@ -132,7 +140,24 @@ impl<'a> Reader<'a> {
         if !Record::has_decoder(key.kind()) {
             return Ok(None);
         }
-        self.record(key, referrer).map(Some)
+        match self.record(key, referrer) {
+            Err(Error::Record { fault, .. }) if fault.unsupported && key.kind().was_raw() => {
+                self.note_undecoded(key, "was not decoded", &fault);
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
+    /// Notes the `consequence` of a record's fault, where the work goes on without its fields.
+    pub(crate) fn note_undecoded(&self, key: Key, consequence: &str, fault: &Fault) {
+        let reason = match fault {
+            Fault { unsupported: true, offset: 0, problem, .. } => problem.clone(),
+            Fault { unsupported: true, .. } => format!("it is unsupported {fault}"),
+            _ => format!("it is corrupt {fault}"),
+        };
+        let note = format!("{} {key} {consequence}: {reason}", key.kind());
+        self.notes.add_about("records that were not decoded", note);
     }
 
     /// Reads a record that is unlikely to be needed again, such as a room or a wave.

@@ -5,6 +5,8 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use binrw::error::BacktraceFrame;
 use binrw::{BinRead, BinResult, BinWrite};
 
+use super::MasterProperty;
+use super::property_values::{PropertyScope, PropertyTypes};
 use crate::{Fault, Id, Kind};
 
 /// A decoded record of one type.
@@ -14,10 +16,9 @@ pub trait RecordType: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a>
 
     /// Decodes the record that is stored under `id`.
     fn decode(id: Id, bytes: &[u8]) -> Result<Self, Fault> {
-        if Self::KINDS.is_empty() || Self::KINDS.iter().any(|kind| kind.starts_with_id()) {
-            check_own_id(id, bytes)?;
-        }
-        whole(bytes)
+        // The types that share a struct also share the facts that matter here.
+        let kind = Self::KINDS.first().copied().unwrap_or(Kind::Unknown);
+        as_kind(kind, id, bytes, || whole(bytes))
     }
 
     /// Gives the bytes that store the record. This fails if the fields contradict each other, for
@@ -25,6 +26,60 @@ pub trait RecordType: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a>
     fn encode(&self) -> Result<Vec<u8>, Fault> {
         encode(self)
     }
+}
+
+/// Runs a decoder under the facts that the table states about the record's type.
+fn as_kind<T>(
+    kind: Kind,
+    id: Id,
+    bytes: &[u8],
+    decode: impl FnOnce() -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    // A larger record of any other type is refused before it is read.
+    let (size, limit) = (bytes.len() as u64, kind.decoding_limit());
+    if kind.was_raw() && kind != Kind::Unknown && size > limit {
+        let problem = format!("found {size} bytes, but at most {limit} are decoded for a {kind}");
+        return Err(Fault::unsupported(0, problem));
+    }
+    if kind.starts_with_id() {
+        check_own_id(id, bytes)?;
+    }
+    let mut result = decode();
+    if kind.has_one_source()
+        && let Err(fault) = &mut result
+    {
+        fault.unsupported = true;
+        fault.problem += &format!(". The layout of a {kind} {DOUBT}");
+    }
+    result
+}
+
+/// Ends a sentence about a layout that may be wrong.
+pub(super) const DOUBT: &str = "is known from only one source, so the record may well be intact";
+
+/// Decodes a record whose properties get their types from `master`.
+pub(super) fn with_properties<T: for<'a> BinRead<Args<'a> = (PropertyScope<'a>,)>>(
+    kind: Kind,
+    id: Id,
+    bytes: &[u8],
+    master: &MasterProperty,
+) -> Result<T, Fault> {
+    as_kind(kind, id, bytes, || {
+        let types = PropertyTypes::of(master);
+        whole_with(bytes, |reader| {
+            let result = T::read_le_args(reader, (types.scope(),));
+            types.explain_misfit(reader, result)
+        })
+    })
+}
+
+/// The fault of a record that holds properties and is decoded without their types.
+pub(super) fn needs_properties() -> Fault {
+    let problem = format!(
+        "the record can only be decoded together with MasterProperty {} of the portal archive",
+        MasterProperty::ID
+    );
+    Fault::unsupported(0, problem)
 }
 
 /// Remembers where a read fell short, since binrw rewinds before it reports.
@@ -84,15 +139,19 @@ fn check_own_id(id: Id, bytes: &[u8]) -> Result<(), Fault> {
 }
 
 pub(super) fn whole<T: for<'a> BinRead<Args<'a> = ()>>(bytes: &[u8]) -> Result<T, Fault> {
+    whole_with(bytes, |reader| T::read_le(reader))
+}
+
+fn whole_with<T>(bytes: &[u8], read: impl FnOnce(&mut Reader) -> BinResult<T>) -> Result<T, Fault> {
     let mut reader = Reader { bytes, position: 0, short_read: None };
-    let record = T::read_le(&mut reader).map_err(|error| {
+    let record = read(&mut reader).map_err(|error| {
         let mut fault = match reader.short_read {
-            Some((offset, wanted)) => {
+            Some((offset, wanted)) if !is_refusal(&error) => {
                 let problem =
                     format!("found {} more bytes, expected {wanted}", bytes.len() - offset);
                 Fault::corrupt(offset as u64, problem)
             }
-            None => fault_of(&error),
+            _ => fault_of(&error),
         };
         fault.problem += &field_path(&error);
         fault
@@ -116,6 +175,9 @@ where
 }
 
 fn fault_of(error: &binrw::Error) -> Fault {
+    if let Some(fault) = error.custom_err::<Fault>() {
+        return fault.clone();
+    }
     if let Some(fault) = error.custom_err::<Fault>() {
         return fault.clone();
     }
@@ -148,6 +210,16 @@ pub(super) fn fail<T>(pos: u64, message: String) -> BinResult<T> {
 /// As [`fail`], for bytes that may be valid but have a form that we do not read.
 pub(super) fn unsupported<T>(pos: u64, problem: impl Into<String>) -> BinResult<T> {
     Err(binrw::Error::Custom { pos, err: Box::new(Fault::unsupported(pos, problem)) })
+}
+
+/// Like [`fail`], but for bytes that may be valid and have a form that we do not read.
+pub(super) fn refuse<T>(pos: u64, message: String) -> BinResult<T> {
+    Err(binrw::Error::Custom { pos, err: Box::new(Fault::unsupported(pos, message)) })
+}
+
+/// Whether the error came from [`refuse`].
+pub(super) fn is_refusal(error: &binrw::Error) -> bool {
+    error.custom_err::<Fault>().is_some()
 }
 
 /// Reads `N` bytes at once, which is far quicker than a field at a time.

@@ -26,6 +26,9 @@ pub(super) struct Facts {
     pub(super) refers_to: Option<&'static [Kind]>,
     /// Whether other records are checked against records of this type. See `Rules::add_to_context`.
     pub(super) is_context: bool,
+    /// Whether the layout is known from only one source. A record that does not fit such a layout
+    /// is reported as unsupported, because the mistake may be in the layout.
+    pub(super) has_one_source: bool,
 }
 
 impl Facts {
@@ -38,6 +41,7 @@ impl Facts {
         starts_with_id: true,
         refers_to: None,
         is_context: false,
+        has_one_source: false,
     };
 }
 
@@ -96,8 +100,18 @@ impl Kind {
         self.layout().facts().starts_with_id
     }
 
+    pub(super) fn has_one_source(self) -> bool {
+        self.layout().facts().has_one_source
+    }
+
+    /// The size in bytes of the largest record that is decoded.
+    pub(super) fn decoding_limit(self) -> u64 {
+        self.layout().facts().size_limit
+    }
+
+    /// The size in bytes of the largest record that is read.
     pub(crate) fn size_limit(self) -> u64 {
-        if self.was_raw() { MAX_RECORD_BYTES } else { self.layout().facts().size_limit }
+        if self.was_raw() { MAX_RECORD_BYTES } else { self.decoding_limit() }
     }
 }
 

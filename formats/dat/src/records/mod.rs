@@ -20,8 +20,11 @@ mod enums;
 mod environment;
 mod geometry;
 mod hook;
+mod input;
+mod interface;
 pub(crate) mod kind;
 mod macros;
+mod materials;
 mod mesh;
 mod model;
 mod motion;
@@ -29,6 +32,8 @@ mod obj_desc;
 mod object_classes;
 mod packed_id;
 mod particles;
+mod properties;
+mod property_values;
 mod references;
 mod region;
 mod rules;
@@ -54,12 +59,17 @@ pub use enums::*;
 pub use environment::*;
 pub use geometry::*;
 pub use hook::*;
+pub use input::*;
+pub use interface::*;
+pub use materials::*;
 pub use mesh::*;
 pub use model::*;
 pub use motion::*;
 pub use obj_desc::*;
 pub use object_classes::*;
 pub use particles::*;
+pub use properties::*;
+pub use property_values::*;
 pub use region::*;
 pub use skills::*;
 pub use sky::*;
@@ -79,7 +89,8 @@ pub(crate) mod table {
 
     // A row is `Kind(its ids) => its struct { its facts };`, and every part but the first is
     // optional. A row without a struct has no decoder. `kind::Facts` explains the facts and gives
-    // their usual values. Reports list the types in the order of the rows.
+    // their usual values. Reports list the types in the order of the rows. A struct that can only
+    // be decoded with a MasterProperty is named after `with_properties`, in place of `=>`.
     macros::records! {
         /// The default properties of a class of game object.
         WeenieDefaults(0x0000_0001..=0x0000_FFFF);
@@ -164,21 +175,23 @@ pub(crate) mod table {
         /// The settings of the world, such as its heights, sky and terrain types.
         Region(0x1300_0000..=0x1300_FFFF) => Region;
         /// The default key bindings.
-        MasterInputMap(0x1400_0000..=0x1400_FFFF);
+        MasterInputMap(0x1400_0000..=0x1400_FFFF) => MasterInputMap { refers_to: Some(&[]) };
         /// A texture of the newer material system.
         RenderTexture(0x1500_0000..=0x15FF_FFFF) { same_layout_as: Some(Kind::SurfaceTexture) };
         /// A material of the newer material system.
-        RenderMaterial(0x1600_0000..=0x16FF_FFFF);
+        RenderMaterial(0x1600_0000..=0x16FF_FFFF) => RenderMaterial { has_one_source: true };
         /// Changes to a RenderMaterial's properties.
-        MaterialModifier(0x1700_0000..=0x17FF_FFFF);
+        MaterialModifier(0x1700_0000..=0x17FF_FFFF) => MaterialModifier { has_one_source: true };
         /// A RenderMaterial together with its modifiers.
-        MaterialInstance(0x1800_0000..=0x18FF_FFFF);
+        MaterialInstance(0x1800_0000..=0x18FF_FFFF) => MaterialInstance;
         /// A mesh of the newer material system.
         RenderMesh(0x1900_0000..=0x19FF_FFFF);
         /// The waves that an object plays for each type of sound.
         SoundTable(0x2000_0000..=0x2000_FFFF) => SoundTable;
         /// The layout of a part of the user interface.
-        LayoutDesc(0x2100_0000..=0x21FF_FFFF) { home: ArchiveKind::Local };
+        LayoutDesc(0x2100_0000..=0x21FF_FFFF) with_properties LayoutDesc {
+            home: ArchiveKind::Local,
+        };
         /// The names of an enum's values.
         EnumMapper(0x2200_0000..=0x22FF_FFFF) => EnumMapper;
         /// Translated texts.
@@ -186,7 +199,7 @@ pub(crate) mod table {
         /// A map from an enum's values to record ids.
         EnumIDMap(0x2500_0000..=0x25FF_FFFF) => EnumIdMap { other_name: Some("DidMapper") };
         /// The actions that keys can be bound to.
-        ActionMap(0x2600_0000..=0x2600_FFFF);
+        ActionMap(0x2600_0000..=0x2600_FFFF) => ActionMap;
         /// A map from an enum's values to classes of game object.
         DualEnumIDMap(0x2700_0000..=0x27FF_FFFF) {
             same_layout_as: Some(Kind::EnumIDMap),
@@ -205,7 +218,7 @@ pub(crate) mod table {
         /// The rules that vary generated items.
         ItemMutation(0x3800_0000..=0x3800_FFFF);
         /// The definitions of the properties that other records hold.
-        MasterProperty(0x3900_0000..=0x39FF_FFFF);
+        MasterProperty(0x3900_0000..=0x39FF_FFFF) => MasterProperty;
         /// A bitmap font.
         Font(0x4000_0000..=0x4000_0FFF) => Font;
         /// A font that belongs to one language.
@@ -216,7 +229,7 @@ pub(crate) mod table {
             starts_with_id: false,
         };
         /// A collection of properties.
-        DBProperties(0x7800_0000..=0x7FFF_FFFF);
+        DBProperties(0x7800_0000..=0x7FFF_FFFF) with_properties DbProperties;
         /// The terrain of one landblock.
         LandBlock => LandBlock { home: ArchiveKind::Cell };
         /// The objects, buildings and number of rooms of one landblock.

@@ -30,6 +30,13 @@ impl References {
         }
     }
 
+    /// Adds a field that can hold any number, but only if that number is a record's id.
+    pub(super) fn add_if_record(&mut self, id: Id) {
+        if !matches!(Key::from(id).kind(), Kind::Unknown | Kind::WeenieDefaults | Kind::Iteration) {
+            self.add(id, ANY_TYPE);
+        }
+    }
+
     /// Adds several records that may all have the same types.
     pub(super) fn add_all(&mut self, ids: impl IntoIterator<Item = Id>, kinds: &'static [Kind]) {
         for id in ids {

@@ -1,9 +1,9 @@
 //! What every record type must say about itself, and the methods of `Record` that follow from it.
 
-use super::Record;
 use super::check::{CheckContext, Flaw};
 use super::references::References;
-use crate::Key;
+use super::{MasterProperty, Record};
+use crate::{Key, Kind};
 
 /// The rules of one record type. The table does not compile with a struct that lacks them.
 pub(super) trait Rules {
@@ -45,6 +45,9 @@ impl Record {
     fn typed_references(&self, key: Key) -> References {
         let mut references = References::of(key);
         self.rules().list_references(&mut references);
+        if key.kind().needs_properties() {
+            references.add(MasterProperty::ID, &[Kind::MasterProperty]);
+        }
         references
     }
 }

@@ -1,13 +1,15 @@
 //! From a polygon to its pixels: Surface, SurfaceTexture, RenderSurface, Palette.
 
-use binrw::binrw;
+use binrw::{BinRead, BinResult, BinWrite, binrw};
 use serde::Serialize;
 
 use super::check::{CheckContext, Flaw, finite};
+use super::collections::{counted, write_count};
+use super::decode::fail;
 use super::references::References;
 use super::rules::Rules;
 use super::{Bytes, Color, List};
-use crate::{Id, Kind, PixelFormat};
+use crate::{Id, Key, Kind, PixelFormat};
 
 /// A material. Unlike other records it does not start with its id.
 #[binrw]
@@ -73,10 +75,42 @@ pub struct SurfaceTexture {
     pub id: Id,
     /// The category of data that the texture belongs to.
     pub category: u32,
-    /// The shape of the texture. Retail has only 2, which means two-dimensional.
+    /// The shape of the texture. Retail has only 2, which means two-dimensional. A
+    /// RenderTexture of type 4 is a cube.
     pub texture_type: u8,
-    /// RenderSurfaces, the most detailed first. They are alternatives, not mips.
+    /// RenderSurfaces, the most detailed first. They are alternatives, not mips. A cube has six
+    /// for each level of detail, one for each face.
+    #[br(parse_with = read_levels, args(images_per_level(id, texture_type)))]
+    #[bw(write_with = write_levels, args(images_per_level(*id, *texture_type)))]
     pub images: List<Id>,
+}
+
+impl SurfaceTexture {
+    /// Whether the texture is a cube, whose `images` come in groups of six.
+    pub fn is_cube(&self) -> bool {
+        images_per_level(self.id, self.texture_type) > 1
+    }
+}
+
+fn images_per_level(id: Id, texture_type: u8) -> usize {
+    const CUBE: u8 = 4;
+    if texture_type == CUBE && Key::from(id).kind() == Kind::RenderTexture { 6 } else { 1 }
+}
+
+#[binrw::parser(reader, endian)]
+fn read_levels(per_level: usize) -> BinResult<List<Id>> {
+    let levels = u32::read_le(reader)? as usize;
+    counted(reader, endian, (levels.saturating_mul(per_level),)).map(List::from)
+}
+
+#[binrw::writer(writer)]
+fn write_levels(images: &List<Id>, per_level: usize) -> BinResult<()> {
+    if !images.len().is_multiple_of(per_level) {
+        let problem = format!("found {} images, expected six for each level", images.len());
+        return fail(writer.stream_position()?, problem);
+    }
+    write_count::<u32>(writer, images.len() / per_level)?;
+    images.as_slice().write_le(writer)
 }
 
 impl Rules for SurfaceTexture {

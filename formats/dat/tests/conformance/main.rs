@@ -7,6 +7,7 @@ mod archives;
 mod compare;
 mod fields;
 mod game_tables;
+mod interface;
 mod pixels;
 mod records;
 mod reference;

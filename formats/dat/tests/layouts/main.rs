@@ -3,5 +3,6 @@
 
 mod directory;
 mod game_tables;
+mod interface;
 mod records;
 mod world;

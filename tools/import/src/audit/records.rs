@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use warpkit_dat::records::{Iteration, Record, RecordType};
+use warpkit_dat::records::{Iteration, MasterProperty, Record, RecordType};
 use warpkit_dat::{Archive, ArchiveKind, CheckContext, Entry, Flaw, Id, Key, Kind};
 
 use super::ListedArchive;
@@ -87,9 +87,15 @@ impl<'a> RecordChecker<'a> {
             *tally.undecoded.entry(key.kind()).or_default() += 1;
             return Vec::new();
         }
-        let record = match Record::decode(key, bytes) {
+        let record = match self.dats.decode(key, bytes) {
             Ok(record) => record,
-            Err(fault) => return vec![Flaw::Bytes(fault)],
+            Err(fault) => {
+                let master = MasterProperty::ID.into();
+                if key.kind().needs_properties() && self.present.binary_search(&master).is_err() {
+                    keep_lowest(&mut tally.missing, master, key);
+                }
+                return vec![Flaw::Bytes(fault)];
+            }
         };
         if key.kind().is_context() {
             record.add_to_context(&mut tally.context);
@@ -103,7 +109,9 @@ impl<'a> RecordChecker<'a> {
 
     fn follow_references(&self, holder: Key, record: &Record, tally: &mut Tally) {
         let is_optional = |key: Key| match record {
-            Record::SurfaceTexture(texture) => self.dats.is_optional_image(texture, key.id()),
+            Record::SurfaceTexture(texture) if !texture.is_cube() => {
+                self.dats.is_optional_image(texture, key.id())
+            }
             _ => false,
         };
         let is_retired = LazyCell::new(|| self.dats.is_retired_room(holder));
@@ -122,11 +130,15 @@ impl<'a> RecordChecker<'a> {
     }
 }
 
-/// The records that a stored record refers to. The list is empty if the record cannot be decoded.
-pub fn references_of(archive: &Archive, entry: &Entry) -> Vec<Key> {
+/// The records that a record in one of the archives of `dats` refers to. If the record cannot be
+/// decoded, the list has only the MasterProperty that its type may need.
+pub fn references_of(dats: &Dats, archive: &Archive, entry: &Entry) -> Vec<Key> {
     let key = archive.kind().key(entry.id);
-    let record = archive.read(entry).ok().and_then(|bytes| Record::decode(key, &bytes).ok());
-    record.map(|record| record.references(key)).unwrap_or_default()
+    match archive.read(entry).ok().and_then(|bytes| dats.decode(key, &bytes).ok()) {
+        Some(record) => record.references(key),
+        None if key.kind().needs_properties() => vec![MasterProperty::ID.into()],
+        None => Vec::new(),
+    }
 }
 
 /// The number of patches that were applied to an archive, if its list of patches can be read.

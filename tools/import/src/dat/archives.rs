@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use warpkit_dat::records::MasterProperty;
 use warpkit_dat::{Archive, ArchiveKind, Entry, Key, Kind};
 
 use super::retail::was_never_shipped;
@@ -21,6 +23,8 @@ pub struct Dats {
     pub(super) refusals: AssertUnwindSafe<Vec<warpkit_dat::Error>>,
     /// The positions of the refused files that are the game's own archives and not backups.
     pub(super) broken: BTreeMap<ArchiveKind, usize>,
+    /// The record that layouts are decoded with, or why it cannot be used. It is read on demand.
+    pub(super) master_property: OnceLock<Result<MasterProperty, String>>,
 }
 
 /// Copies an error, which cannot be cloned because it may hold an I/O error.

@@ -9,6 +9,7 @@ mod attachments;
 mod axes;
 mod builder;
 mod clips;
+mod decoding;
 mod dungeons;
 mod enums;
 mod fonts;

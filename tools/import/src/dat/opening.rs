@@ -131,6 +131,7 @@ impl Dats {
         }
         let (refused, errors) = failures.into_iter().unzip();
         let refusals = AssertUnwindSafe(errors);
-        Ok((Self { origin: origin.into(), archives, refused, refusals, broken }, notes))
+        let (origin, master_property) = (origin.into(), Default::default());
+        Ok((Self { origin, archives, refused, refusals, broken, master_property }, notes))
     }
 }

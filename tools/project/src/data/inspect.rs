@@ -295,7 +295,7 @@ pub fn used_by(source: &Source, key: Key) -> Vec<Key> {
         users.par_extend(archive.list().entries.into_par_iter().filter_map(|entry| {
             let user = archive.kind().key(entry.id);
             let is_user = user.kind().may_refer_to(key.kind())
-                && audit::references_of(archive, &entry).contains(&key);
+                && audit::references_of(source.dats(), archive, &entry).contains(&key);
             is_user.then_some(user)
         }));
     }

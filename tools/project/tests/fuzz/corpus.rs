@@ -24,7 +24,7 @@ const SIDE: u32 = 6;
 /// Every record of the archives in a folder.
 pub(crate) fn read(folder: &Path) -> Records {
     let mut records = Records::new();
-    for kind in [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Cell] {
+    for kind in [ArchiveKind::Portal, ArchiveKind::Highres, ArchiveKind::Local, ArchiveKind::Cell] {
         let Ok(archive) = Archive::open(folder.join(kind.file_name())) else { continue };
         let entries = archive.list().entries.into_iter();
         records.extend(entries.map(|entry| (kind.key(entry.id), archive.read(&entry).unwrap())));
@@ -208,8 +208,9 @@ fn waves() -> impl Iterator<Item = Wave> {
 
 /// The reference archives' records that decode, in a long run.
 pub(crate) fn reference() -> Records {
-    let folder = crate::runner::reference_folder();
-    let mut records = folder.map(|folder| read(&folder.join("dat"))).unwrap_or_default();
+    let Some(folder) = crate::runner::reference_folder() else { return Records::new() };
+    let parts = ["tables", "world", "dat"].into_iter();
+    let mut records: Records = parts.flat_map(|part| read(&folder.join(part))).collect();
     records.retain(|&key, bytes| Record::decode(key, bytes).is_ok());
     records
 }

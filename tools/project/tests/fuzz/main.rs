@@ -14,6 +14,7 @@
 mod container;
 mod corpus;
 mod division;
+mod interface;
 mod mutate;
 mod records;
 mod runner;

@@ -3,19 +3,21 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use warpkit_dat::records::{Color, Record};
+use warpkit_dat::records::{Color, MasterProperty, Record, RecordType};
 use warpkit_dat::{Key, Kind, PixelFormat};
 use warpkit_export::Pcm;
 use warpkit_scene::Sound;
 
 use crate::corpus;
+use crate::interface::{self, MASTER};
 use crate::mutate::{self, list, pick};
 use crate::runner::{Input, Target};
 
 const LARGEST_SEED: usize = 20_000;
 
 pub(crate) fn targets() -> Vec<Target> {
-    let all = [corpus::small_game(), corpus::thinned_retail(), corpus::reference()];
+    let all =
+        [corpus::small_game(), corpus::thinned_retail(), interface::seeds(), corpus::reference()];
     let all: BTreeSet<_> = all.into_iter().flatten().collect();
     let target = |name: &str, wanted: &dyn Fn(Key, &[u8]) -> bool| {
         let seeds =
@@ -23,6 +25,7 @@ pub(crate) fn targets() -> Vec<Target> {
         let seeds = seeds.map(|(key, bytes)| Input::new(key, bytes.clone()));
         Target::new(name, seeds.filter(decode).collect(), mutate, |input, _| decode(input))
     };
+    // A target without a seed fails, so a new decoder cannot be forgotten here.
     let kinds = Kind::ALL.iter().filter(|&&kind| Record::has_decoder(kind));
     let mut targets: Vec<_> =
         kinds.map(|&kind| target(kind.name(), &|key, _| key.kind() == kind)).collect();
@@ -33,17 +36,49 @@ pub(crate) fn targets() -> Vec<Target> {
     targets.push(target("MP3", &|key, bytes| {
         matches!(Record::decode(key, bytes), Ok(Record::Wave(it)) if it.header.starts_with(&[0x55, 0]))
     }));
+    targets.push(property_types());
     targets
+}
+
+/// Intact layouts and properties, decoded with a MasterProperty that has been changed.
+fn property_types() -> Target {
+    let mut records = interface::seeds();
+    let master = Input::new(MasterProperty::ID, records[&MasterProperty::ID.into()].clone());
+    records.retain(|key, _| key.kind().needs_properties());
+    Target::new("property types", vec![master], mutate, move |input, _| {
+        let Ok(master) = MasterProperty::decode(MasterProperty::ID, &input.bytes) else {
+            return false;
+        };
+        let decodes = |&(&key, bytes): &(&Key, &Vec<u8>)| round_trip(key, bytes, &master).is_some();
+        records.iter().filter(decodes).count() == records.len()
+    })
+}
+
+#[test]
+fn every_seed_that_is_spelled_out_decodes() {
+    for (key, bytes) in interface::seeds() {
+        if Record::has_decoder(key.kind()) {
+            let record = Record::decode_with(key, &bytes, &MASTER);
+            assert_eq!(record.and_then(|record| record.encode()), Ok(bytes), "{key}");
+        }
+    }
+}
+
+/// Decodes a record, and does with it what is done with every type.
+fn round_trip(key: Key, bytes: &[u8], master: &MasterProperty) -> Option<Record> {
+    let record = Record::decode_with(key, bytes, master).ok()?;
+    // Padding and overlong counts are not kept, so it is the second round that must match.
+    let encoded = record.encode().unwrap();
+    assert_eq!(Record::decode_with(key, &encoded, master).unwrap().encode().unwrap(), encoded);
+    record.references(key);
+    record.flaws(key, &Default::default());
+    serde_json::to_writer(std::io::sink(), &record).unwrap();
+    Some(record)
 }
 
 fn decode(input: &Input) -> bool {
     let key = input.name.parse().unwrap();
-    let Ok(record) = Record::decode(key, &input.bytes) else { return false };
-    // Padding and overlong counts are not kept, so it is the second round that must match.
-    let encoded = record.encode().unwrap();
-    assert_eq!(Record::decode(key, &encoded).unwrap().encode().unwrap(), encoded);
-    record.references(key);
-    serde_json::to_writer(std::io::sink(), &record).unwrap();
+    let Some(record) = round_trip(key, &input.bytes, &MASTER) else { return false };
     match record {
         Record::RenderSurface(image) => {
             let palette = [Color(0); 2048];
@@ -59,7 +94,8 @@ fn decode(input: &Input) -> bool {
 pub(crate) fn mutate(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
     let other = &pick(rng, seeds).bytes;
     if rng.u8(..3) == 0
-        && let Ok(mut record) = Record::decode(input.name.parse().unwrap(), &input.bytes)
+        && let Ok(mut record) =
+            Record::decode_with(input.name.parse().unwrap(), &input.bytes, &MASTER)
     {
         reshape(rng, &mut record, other);
         if let Some(bytes) = record.encode().ok().filter(|bytes| *bytes != input.bytes) {
@@ -113,6 +149,9 @@ fn reshape(rng: &mut Rng, record: &mut Record, other: &[u8]) {
         Record::Environment(it) => {
             it.shapes.iter_mut().for_each(|it| list(rng, &mut it.value.polygons))
         }
+        Record::MasterProperty(it) => list(rng, &mut it.descriptions.pairs),
+        Record::DbProperties(it) => list(rng, &mut it.properties.pairs),
+        Record::LayoutDesc(it) => list(rng, &mut it.elements.pairs),
         Record::LandBlockInfo(it) => list(rng, &mut it.buildings),
         Record::EnvCell(it) if heads => list(rng, &mut it.surfaces),
         Record::EnvCell(it) => list(rng, &mut it.objects),

@@ -4,6 +4,7 @@
 mod fonts;
 mod game_tables;
 mod images;
+mod interface;
 mod meshes;
 mod models;
 mod plan;
@@ -68,6 +69,13 @@ fn record(slot: Slot) -> io::Result<Vec<u8>> {
         Kind::NameFilterTable => game_tables::name_filters(slot).encode(),
         Kind::QualityFilter => game_tables::quality_filter(slot).encode(),
         Kind::CombatTable => game_tables::combat(slot).encode(),
+        Kind::MasterProperty => interface::master_property(slot).encode(),
+        Kind::DBProperties => interface::properties(slot).encode(),
+        Kind::MasterInputMap => interface::input_map(slot).encode(),
+        Kind::ActionMap => interface::action_map(slot).encode(),
+        Kind::RenderMaterial => interface::material(slot).encode(),
+        Kind::MaterialModifier => interface::material_modifier(slot).encode(),
+        Kind::MaterialInstance => interface::material_instance(slot).encode(),
         Kind::PalSet => tables::pal_set(slot).encode(),
         Kind::ClothingTable => tables::clothing(slot).encode(),
         Kind::EnumMapper => tables::mapper(slot).encode(),

@@ -9,6 +9,7 @@ mod clothing;
 mod enums;
 mod game_tables;
 mod hook;
+pub(crate) mod interface;
 mod mesh;
 mod model;
 mod particles;

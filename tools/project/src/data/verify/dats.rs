@@ -98,7 +98,7 @@ pub(super) fn check(source: &Source, demands: Demands, progress: Progress, repor
         let file = archive.path().display().to_string();
         report.archives.push(CheckedArchive { file, kind: archive.kind(), records });
     }
-    name_referrers(&containers, &mut report.findings);
+    name_referrers(dats, &containers, &mut report.findings);
     let master_map = dats.archive(ArchiveKind::Portal).and_then(|it| it.header().master_map.some());
     let wanted = tally.missing.iter().map(|(&key, &referrer)| (key, Referrer::from(referrer)));
     let wanted = wanted.chain(master_map.map(|id| (id.into(), Referrer::Header)));
@@ -158,14 +158,14 @@ fn missing_record(dats: &Dats, key: Key, referrer: Referrer, error: Error) -> Fi
 
 /// Gives each finding the first record that refers to it. This decodes everything again, so that
 /// checking an undamaged archive does not have to keep its millions of references.
-fn name_referrers(containers: &[Container], findings: &mut [Finding]) {
+fn name_referrers(dats: &Dats, containers: &[Container], findings: &mut [Finding]) {
     let faulty: BTreeSet<Key> = findings.iter().filter_map(|finding| finding.id).collect();
     if faulty.is_empty() {
         return;
     }
     let uses_of = |archive: &Archive, entry: &Entry| {
         let holder = archive.kind().key(entry.id);
-        let used = audit::references_of(archive, entry).into_iter();
+        let used = audit::references_of(dats, archive, entry).into_iter();
         used.filter(|key| faulty.contains(key)).map(move |key| (key, holder))
     };
     let uses: Vec<(Key, Key)> = batches(containers)
