@@ -36,7 +36,7 @@ fn a_slice_of_properties_can_be_decoded_again() {
     let sandbox = with_properties();
     sandbox.ok("show game 0x0200F000 --used-by").says(&["used by DBProperties 0x78000000"]);
     sandbox.ok("slice game 0x78000000 -o small");
-    sandbox.ok("verify small --strict");
+    sandbox.ok("verify small").says(&["0 corrupt", "0 unsupported"]);
     let shown = sandbox.ok("show small 0x78000000 --json").json();
     assert_eq!(shown["uses"], serde_json::json!(["0x0200F000", "0x39000001"]));
 }
