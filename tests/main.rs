@@ -21,6 +21,7 @@ mod limits;
 mod live_files;
 mod manual;
 mod mistakes;
+mod names;
 mod notes;
 #[cfg(unix)]
 mod odd_names;

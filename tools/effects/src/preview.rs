@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::{DMat4, DVec3};
 use warpkit_raster::Renderer;
-use warpkit_scene::{Image, Scene};
+use warpkit_scene::{Clip, Image, Scene};
 
 use crate::effect::{Effect, endless_frame_count};
 use crate::error::Error;
@@ -13,6 +13,9 @@ use crate::parameters::{
 };
 use crate::stage::framing::BoundingSphere;
 use crate::stage::{FaceCulling, Light, Stage, StageView, camera, limit_mip_levels};
+
+/// How many clips the error about an unknown clip lists.
+const LISTED_CLIPS: usize = 20;
 
 parameters! {
     struct PreviewParameters {
@@ -34,7 +37,8 @@ parameters! {
         turntable: f64 = number(0.0, 3600.0,
             "how many seconds the model takes to turn once; at 0 it stands still")
             .default("0"),
-        clip: Option<String> = text("the clip to play, by its name or by its number from 0"),
+        clip: Option<String> = text(
+            "the clip to play, by its name, by a motion such as WalkForward or by its number from 0"),
         frame: Option<u32> = whole(0, 10_000_000,
             "the frame of the clip to hold; if no clip is set, the first clip is used"),
         light: bool = switch("whether the model is lit; off shows the plain textures")
@@ -77,15 +81,16 @@ impl Preview {
             (None, None) => return Ok(None),
         };
         let clips = &self.stage.scene().clips;
-        let named = clips
-            .iter()
-            .position(|clip| clip.name.eq_ignore_ascii_case(name.trim_start_matches("0x")));
-        let found = named.or_else(|| name.parse().ok().filter(|&index| index < clips.len()));
-        found.map(Some).ok_or_else(|| {
-            let names: Vec<&str> = clips.iter().take(20).map(|clip| clip.name.as_str()).collect();
-            let expected =
-                format!("one of the model's {} clips {names:?}; --clips adds more", clips.len());
-            Error::BadValue { name: NAMES.clip.as_str(), found: name.into(), expected }
+        let is = |known: Option<&str>, name| known.is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let found = (clips.iter())
+            .position(|clip| is(Some(&clip.name), name.trim_start_matches("0x")))
+            .or_else(|| name.parse().ok().filter(|&index| index < clips.len()))
+            .or_else(|| clips.iter().position(|clip| is(clip.readable_name.as_deref(), name)))
+            .or_else(|| clips.iter().position(|clip| is(clip.short_name.as_deref(), name)));
+        found.map(Some).ok_or_else(|| Error::BadValue {
+            name: NAMES.clip.as_str(),
+            found: name.into(),
+            expected: expected_clips(clips, name),
         })
     }
 
@@ -107,6 +112,25 @@ impl Preview {
             parameters.frame.map_or_else(|| clip.key_at(parameters.time), |frame| frame as usize);
         self.stage.pose_at(clip, key, NAMES.frame.as_str())
     }
+}
+
+/// Lists clips for the error about an unknown one. A model can have thousands, so the clips whose
+/// names contain the unknown name come first.
+fn expected_clips(clips: &[Clip], unknown: &str) -> String {
+    if clips.is_empty() {
+        return "a clip, but the model has none; --clips adds some".into();
+    }
+    let mut names = Vec::from_iter(clips.iter().map(|clip| match &clip.readable_name {
+        Some(readable) => format!("{} ({readable})", clip.name),
+        None => clip.name.clone(),
+    }));
+    let unknown = unknown.to_lowercase();
+    names.sort_by_cached_key(|name| !name.to_lowercase().contains(&unknown));
+    if names.len() > LISTED_CLIPS {
+        names.truncate(LISTED_CLIPS);
+        names.push(format!("and {} others", clips.len() - LISTED_CLIPS));
+    }
+    format!("one of the model's {} clips: {}; --clips adds more", clips.len(), names.join(", "))
 }
 
 /// Places the camera. Returns the matrices from world space to view space, and from view space to
@@ -195,7 +219,7 @@ impl Effect for Preview {
 
 #[cfg(test)]
 mod tests {
-    use warpkit_scene::{Clip, Track, Transform};
+    use warpkit_scene::{Track, Transform};
 
     use super::*;
     use crate::test_scenes::{frame, triangle};

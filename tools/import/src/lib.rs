@@ -24,6 +24,8 @@ mod copies;
 mod dat;
 mod error;
 mod files;
+mod media;
+mod names;
 mod notes;
 mod options;
 mod pod;
@@ -42,6 +44,8 @@ pub use asset::EveryAsset;
 pub use closure::Closure;
 pub use dat::{Dats, PortalIds, PortalSounds, Tunnel};
 pub use error::{Error, Referrer, Verdict};
+#[doc(hidden)]
+pub use media::{Media, MediaReader};
 pub use options::{Detail, Options};
 pub use pod::{PodFile, PodKind, PodTree};
 pub use provenance::{Provenance, sha256};

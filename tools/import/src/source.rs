@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use warpkit_dat::Key;
+
 use crate::cache::Cache;
 use crate::consulted::Consulted;
 use crate::notes::Notes;
 use crate::walk::{Reason, Skipped, Walked, walk};
-use crate::{Asset, Dats, Error, Options, PodTree, Reader};
+use crate::{Asset, Dats, Error, Options, PodTree, Reader, Referrer};
 
 /// How many folders deep to search: enough to reach `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
@@ -123,8 +125,23 @@ impl Source {
             return Ok(Asset::File(self.pod_file(name)?.relative.clone()));
         }
         match name.parse() {
-            Ok(key) => Ok(Asset::Record(self.dats.infer_archive(key))),
+            Ok(key) => {
+                let key = self.dats.infer_archive(key);
+                self.suggest_cell(key);
+                Ok(Asset::Record(key))
+            }
             Err(_) => Ok(Asset::Record(self.reader().resolve(name)?.into())),
+        }
+    }
+
+    /// Leaves a note if an id names nothing, but would name a cell. A job may refuse the type that
+    /// the id seems to have before it looks for the record, and that error alone would mislead.
+    fn suggest_cell(&self, key: Key) {
+        if self.dats.is_also_a_cell(key)
+            && matches!(self.dats.contains(key, Referrer::User), Ok(false))
+        {
+            let (kind, cell) = (key.kind(), Key::Cell(key.id()));
+            self.note(format!("there is no {kind} {key}. Did you mean `{cell}`?"));
         }
     }
 

@@ -10,6 +10,10 @@ use crate::Transform;
 pub struct Clip {
     /// The name by which a user or a runtime selects the clip.
     pub name: String,
+    /// A name for people, such as `NonCombat_WalkForward`, where `name` is made of numbers.
+    pub readable_name: Option<String>,
+    /// A shorter name, such as `WalkForward`, by which a user can also select the clip.
+    pub short_name: Option<String>,
     /// The time at which each key begins, in seconds. The times rise, starting from 0.
     pub times: Vec<f64>,
     /// The length of the clip in seconds. The last key holds until this time.

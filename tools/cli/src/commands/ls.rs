@@ -1,11 +1,12 @@
 use anyhow::Result;
+use warpkit_import::Media;
 use warpkit_project::inspect;
 
 use super::Outcome;
 use crate::arguments::SourceArgs;
 use crate::console::{self, Console};
 
-/// List a source's records or files, with their types and sizes
+/// List a source's records or files, with their types, their sizes, and details of images and sounds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  warpkit ls game --type Wave")]
 pub(crate) struct Args {
@@ -23,9 +24,18 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<Outcome> {
             let archive = entry
                 .archive
                 .map_or(String::new(), |archive| format!("  {archive:?}").to_lowercase());
+            let details = match &entry.media {
+                Some(Media::Image { width, height, format }) => {
+                    format!("{archive:<9}  {width}x{height} {format}")
+                }
+                Some(Media::Sound { seconds, format }) => {
+                    format!("{archive:<9}  {seconds:.3} s {format}")
+                }
+                None => archive,
+            };
             writeln!(
                 out,
-                "{:<16} {:<20} {:>10}{archive}",
+                "{:<16} {:<20} {:>10}{details}",
                 entry.asset.to_string(),
                 entry.kind,
                 entry.bytes

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use warpkit_import::Error;
 use warpkit_project::inspect::{self, Inspected, Shown, ShownFile};
 
@@ -11,6 +11,11 @@ use crate::console::{self, Console};
 
 /// For people, a list is cut after this many items.
 const LONGEST_LIST: usize = 12;
+/// A list or a group of fields that is longer than this is spread over several lines.
+const LONGEST_LINE: usize = 110;
+
+/// The names of a record's numbers, by their JSON pointers.
+type Names = Map<String, Value>;
 
 /// Print one record decoded, with what it uses, or a Division file's chunks
 #[derive(clap::Args)]
@@ -54,7 +59,7 @@ fn print_file(shown: &ShownFile, console: &Console) -> Result<Outcome> {
     console.print(&shown, |out| {
         writeln!(out, "{} {}: {}", shown.kind.name(), shown.file, shown.form)?;
         if shown.chunks.is_empty() {
-            print_fields(out, &shown.fields, 1)?;
+            print_fields(out, &shown.fields, "", &Names::new())?;
         } else {
             writeln!(
                 out,
@@ -85,7 +90,8 @@ fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
     match &shown.fields {
         // The value goes through text, so that a 32-bit float keeps its short spelling.
         Some(fields) => {
-            print_fields(out, &serde_json::from_str(&serde_json::to_string(fields)?)?, 1)?
+            let fields = serde_json::from_str(&serde_json::to_string(fields)?)?;
+            print_fields(out, &fields, "", &shown.names)?
         }
         None => writeln!(out, "  This type has no decoder. `extract --raw` gives its bytes.")?,
     }
@@ -93,7 +99,51 @@ fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
     shown.used_by.iter().flatten().try_for_each(|key| writeln!(out, "used by {} {key}", key.kind()))
 }
 
-fn print_fields(out: &mut dyn Write, value: &Value, depth: usize) -> io::Result<()> {
+/// Appends a value as compact JSON, with each number's name after it. It stops early once the line
+/// is too long to be used.
+fn append_value(line: &mut String, value: &Value, pointer: &str, names: &Names) {
+    let (open, close, parts): (_, _, Box<dyn Iterator<Item = (String, &Value)>>) = match value {
+        Value::Object(fields) => {
+            ('{', '}', Box::new(fields.iter().map(|(name, field)| (name.clone(), field))))
+        }
+        Value::Array(items) => {
+            ('[', ']', Box::new((0..).map(|index: usize| index.to_string()).zip(items)))
+        }
+        _ => {
+            *line += &value.to_string();
+            if let Some(name) = names.get(pointer).and_then(Value::as_str) {
+                *line += &format!(" ({name})");
+            }
+            return;
+        }
+    };
+    line.push(open);
+    for (index, (step, part)) in parts.enumerate() {
+        if line.len() > LONGEST_LINE {
+            return;
+        }
+        if index > 0 {
+            line.push(',');
+        }
+        if value.is_object() {
+            *line += &format!("{}:", Value::from(step.as_str()));
+        }
+        append_value(line, part, &pointer_to(pointer, &step), names);
+    }
+    line.push(close);
+}
+
+fn pointer_to(parent: &str, step: &str) -> String {
+    format!("{parent}/{}", step.replace('~', "~0").replace('/', "~1"))
+}
+
+/// Prints the fields or the items of the value at `pointer`, indented by its depth.
+fn print_fields(
+    out: &mut dyn Write,
+    value: &Value,
+    pointer: &str,
+    names: &Names,
+) -> io::Result<()> {
     let (rows, left_out): (Vec<(String, &Value)>, usize) = match value {
         Value::Object(fields) => {
             (fields.iter().map(|(name, field)| (name.clone(), field)).collect(), 0)
@@ -108,14 +158,15 @@ fn print_fields(out: &mut dyn Write, value: &Value, depth: usize) -> io::Result<
         }
         _ => (Vec::new(), 0),
     };
-    let indent = "  ".repeat(depth);
+    let indent = "  ".repeat(pointer.split('/').count());
     for (name, field) in rows {
-        let line = field.to_string();
-        if line.len() <= 110 || field.is_string() {
+        let (mut line, pointer) = (String::new(), pointer_to(pointer, &name));
+        append_value(&mut line, field, &pointer, names);
+        if line.len() <= LONGEST_LINE || !(field.is_object() || field.is_array()) {
             writeln!(out, "{indent}{name}: {line}")?;
         } else {
             writeln!(out, "{indent}{name}:")?;
-            print_fields(out, field, depth + 1)?;
+            print_fields(out, field, &pointer, names)?;
         }
     }
     if left_out > 0 {

@@ -30,6 +30,9 @@ impl Document<'_> {
         let interpolation =
             Valid(if clip.smooth { Interpolation::Linear } else { Interpolation::Step });
         let mut facts = clip.extras.clone();
+        if let Some(name) = &clip.readable_name {
+            facts.insert("readable_name".into(), json!(name));
+        }
         let hooks = clip.markers.iter().map(|marker| {
             let mut hook = marker.detail.clone();
             if let Some(fields) = hook.as_object_mut() {

@@ -94,6 +94,14 @@ impl Dats {
         }
     }
 
+    /// Whether an id was given without `cell:`, and the cell archive has a record with that id.
+    pub(crate) fn is_also_a_cell(&self, key: Key) -> bool {
+        let (Key::Portal(id), Some(cells)) = (key, self.archive(ArchiveKind::Cell)) else {
+            return false;
+        };
+        matches!(cells.find(id), Ok(Some(_)))
+    }
+
     /// The archive where the game keeps such a record.
     pub fn home(key: Key) -> ArchiveKind {
         key.home()
@@ -129,6 +137,9 @@ impl Dats {
             return Err(broken);
         }
         let advice = match (is_image && highres.is_none(), referrer) {
+            (_, Referrer::User) if self.is_also_a_cell(key) => {
+                "To name the cell that has this id, write `cell:` before it"
+            }
             _ if was_never_shipped(key) => "It is absent in retail too, so no copy has it",
             (true, _) => "It may be in client_highres.dat: name a folder that has both files",
             (false, Referrer::User) => "`ls` lists what is there",

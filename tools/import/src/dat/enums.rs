@@ -1,5 +1,8 @@
 //! The two-level lookup from an enum's group and value to an id.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
 use warpkit_dat::records::EnumIdMap;
 use warpkit_dat::{ArchiveKind, Id};
 
@@ -26,9 +29,44 @@ impl Reader<'_> {
         self.look_up(&map, self.value_named(&map, value)?)
     }
 
+    /// Lists the ids of a group in the order of their values, each with a name that
+    /// [`Reader::resolve`] accepts after `GROUP/`. A value without a name of its own is given as a
+    /// number. The result is `None` if there is no such group.
+    pub fn group_members(&mut self, group: &str) -> Result<Option<Vec<(String, Id)>>, Error> {
+        let master = self.master_map()?;
+        let Ok(number) = self.value_named(&master, group) else { return Ok(None) };
+        let map = self.enum_group(number)?;
+        let (mut names, mut taken) = (BTreeMap::new(), BTreeSet::new());
+        for (value, name) in map.named_values() {
+            // Where two values share a name, the name stands for the first.
+            if !name.is_empty() && taken.insert(name.to_ascii_lowercase()) {
+                names.entry(value).or_insert(name);
+            }
+        }
+        let mut ids = BTreeMap::new();
+        for pair in map.ids.pairs.iter().chain(map.internal_ids.pairs.iter()) {
+            if let Some(id) = pair.value.some() {
+                ids.entry(pair.key).or_insert(id);
+            }
+        }
+        let members = ids.into_iter().map(|(value, id)| {
+            (names.get(&value).map_or_else(|| format!("{value:#X}"), |&name| name.into()), id)
+        });
+        Ok(Some(members.collect()))
+    }
+
+    /// The map of the group that has this name.
+    pub(crate) fn group_named(&mut self, group: &str) -> Result<Arc<EnumIdMap>, Error> {
+        let master = self.master_map()?;
+        self.get_shared(self.look_up(&master, self.value_named(&master, group)?)?, master.id)
+    }
+
     /// Suggests what a name without a group may have meant: the same name within a group, or else
-    /// an effect or a file with a similar name.
+    /// an effect, a file or a group with a similar name.
     fn hint_for(&mut self, name: &str, master: &EnumIdMap) -> String {
+        if master.named_values().any(|(_, group)| group.eq_ignore_ascii_case(name)) {
+            return format!(". `warpkit resolve SOURCE {name}` lists the names in that group");
+        }
         let whole = master.named_values().find_map(|(value, group)| {
             let map: EnumIdMap = self.get(master.id_of(value)?, master.id).ok()?;
             let (_, known) =
@@ -37,7 +75,9 @@ impl Reader<'_> {
         });
         let files = self.source.pods().files().iter().map(|file| file.name.as_str());
         let effects = Vec::from_iter(Asset::EFFECTS.iter().map(Asset::to_string));
-        whole.unwrap_or_else(|| suggestion(name, effects.iter().map(String::as_str).chain(files)))
+        let groups = master.named_values().map(|(_, group)| group);
+        let known = effects.iter().map(String::as_str).chain(files).chain(groups);
+        whole.unwrap_or_else(|| suggestion(name, known))
     }
 
     /// The map of one group.

@@ -29,3 +29,4 @@ mod strings;
 
 pub use archives::Dats;
 pub use portal::{PortalIds, PortalSounds, Tunnel};
+pub(crate) use sounds::sound_types;

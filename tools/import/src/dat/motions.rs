@@ -10,6 +10,7 @@ use warpkit_dat::{Id, Key, Kind};
 
 use super::builder::{Builder, Rig};
 use super::clips::{Segment, make_clip};
+use crate::names::{MOTION, Vocabulary};
 use crate::{Error, Referrer};
 
 /// An Animation stores no rate. The client uses this one unless a MotionTable gives another.
@@ -38,6 +39,43 @@ pub(super) fn add_clips(
     Ok(())
 }
 
+/// The names of one clip. The fields of a `Clip` explain them.
+struct ClipNames {
+    name: String,
+    readable: Option<String>,
+    short: Option<String>,
+}
+
+/// Names the clips of one MotionTable.
+struct Namer {
+    motions: Vocabulary,
+    /// The table's default style, which the short names leave out.
+    style: u32,
+}
+
+impl Namer {
+    fn cycle(&self, key: u32) -> ClipNames {
+        self.names(format!("cycle_{key:08X}"), key, "")
+    }
+
+    fn modifier(&self, key: u32) -> ClipNames {
+        self.names(format!("modifier_{key:08X}"), key, "_modifier")
+    }
+
+    fn link(&self, key: u32, target: u32) -> ClipNames {
+        let to = self.motions.name(target).unwrap_or_else(|| format!("{target:#X}"));
+        self.names(format!("link_{key:08X}_{target:08X}"), key, &format!("_to_{to}"))
+    }
+
+    fn names(&self, name: String, key: u32, ending: &str) -> ClipNames {
+        let readable = self.motions.motion_key(key).map(|state| state + ending);
+        let motion = key & 0xFFFF;
+        let has_short_name = readable.is_some() && key == MotionTable::key(self.style, motion);
+        let short = has_short_name.then(|| self.motions.half_of_key(motion) + ending);
+        ClipNames { name, readable, short }
+    }
+}
+
 /// The idle cycle comes first, since viewers play the first clip.
 fn add_motions(builder: &mut Builder, rig: &Rig, table: &MotionTable) -> Result<(), Error> {
     let idle = table
@@ -46,20 +84,21 @@ fn add_motions(builder: &mut Builder, rig: &Rig, table: &MotionTable) -> Result<
         .map(|&motion| MotionTable::key(table.default_style, motion));
     let mut cycles: Vec<_> = table.cycles.iter().collect();
     cycles.sort_by_key(|cycle| Some(cycle.key) != idle);
-    let cycles = cycles.into_iter().map(|pair| (format!("cycle_{:08X}", pair.key), &pair.value));
-    let modifiers =
-        table.modifiers.iter().map(|pair| (format!("modifier_{:08X}", pair.key), &pair.value));
-    let links = table.links.iter().flat_map(|from| {
-        from.value.iter().map(|to| (format!("link_{:08X}_{:08X}", from.key, to.key), &to.value))
-    });
+    let namer = Namer { motions: builder.reader.vocabulary(&MOTION), style: table.default_style };
+    let cycles = cycles.into_iter().map(|pair| (namer.cycle(pair.key), &pair.value));
+    let modifiers = table.modifiers.iter().map(|pair| (namer.modifier(pair.key), &pair.value));
+    let links = table
+        .links
+        .iter()
+        .flat_map(|from| from.value.iter().map(|to| (namer.link(from.key, to.key), &to.value)));
     let mut animations = BTreeMap::new();
-    for (name, motion) in cycles.chain(modifiers).chain(links) {
+    for (names, motion) in cycles.chain(modifiers).chain(links) {
         for clip in motion.clips.iter().filter(|clip| clip.animation.some().is_some()) {
             if let Entry::Vacant(place) = animations.entry(clip.animation) {
                 place.insert(builder.reader.get_shared(clip.animation, table.id)?);
             }
         }
-        add_motion(builder, rig, table.id, name, motion, &animations)?;
+        add_motion(builder, rig, table.id, names, motion, &animations)?;
     }
     Ok(())
 }
@@ -68,7 +107,7 @@ fn add_motion(
     builder: &mut Builder,
     rig: &Rig,
     table: Id,
-    name: String,
+    ClipNames { name, readable, short }: ClipNames,
     motion: &Motion,
     animations: &BTreeMap<Id, Arc<Animation>>,
 ) -> Result<(), Error> {
@@ -86,6 +125,7 @@ fn add_motion(
         rate: clip.frames_per_second.into(),
     });
     let mut clip = make_clip(builder, name, rig, &segments.collect::<Vec<_>>())?;
+    (clip.readable_name, clip.short_name) = (readable, short);
     clip.extras.insert("motion_table".into(), json!(table));
     for (name, vector) in [("velocity", motion.velocity), ("omega", motion.omega)] {
         if let Some(vector) = vector {

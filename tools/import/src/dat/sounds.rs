@@ -25,7 +25,7 @@ const SOUND_TYPES: &str = "Invalid Speak1 Random Attack*3 SpecialAttack*3 Damage
     OpenFailDueToLock TriggerActivated SpellExpire ItemManaDepleted TriggerActivated*50 \
     HealthDownVoid RegenDownVoid SkillDownVoid";
 
-fn sound_types() -> Vec<String> {
+pub(crate) fn sound_types() -> Vec<String> {
     let spell_out = |word: &str| match word.split_once('*') {
         Some((stem, count)) => {
             (1..=count.parse().unwrap_or(0)).map(|number| format!("{stem}{number}")).collect()

@@ -8,7 +8,7 @@ use serde::Serialize;
 use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
 use warpkit_division::Row;
-use warpkit_import::{Asset, PodFile, PodKind, Referrer, Source, audit};
+use warpkit_import::{Asset, Media, MediaReader, PodFile, PodKind, Referrer, Source, audit};
 
 use crate::assets::{Stored, kind_of};
 
@@ -129,6 +129,11 @@ pub struct Listed {
     /// The archive that holds it, or `None` for a Division file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub archive: Option<ArchiveKind>,
+    /// An image's size and format, or a sound's length and format. It is not part of the stable
+    /// interface, though its keys in JSON are.
+    #[doc(hidden)]
+    #[serde(flatten)]
+    pub media: Option<Media>,
 }
 
 fn as_text<S: serde::Serializer>(asset: &Asset, serializer: S) -> Result<S::Ok, S::Error> {
@@ -148,30 +153,35 @@ pub struct Listing {
 /// Lists the records and files of the named types, or of all types if none is named.
 pub fn list(source: &Source, types: &[String]) -> Result<Listing> {
     let wanted = types.iter().map(|name| type_named(name)).collect::<Result<Vec<_>>>()?;
+    let is_wanted = |kind| wanted.is_empty() || wanted.contains(&kind);
+    let media = MediaReader::new(source);
     let mut listing = Listing { entries: Vec::new(), damage: unopened(source) };
     for archive in source.dats().archives() {
         let found = archive.list();
         listing.damage.extend(found.damage.iter().map(ToString::to_string));
-        listing.entries.extend(found.entries.iter().map(|entry| {
+        for entry in &found.entries {
             let key = archive.kind().key(entry.id);
-            Listed {
-                asset: Asset::Record(key),
-                kind: key.kind().name(),
-                bytes: entry.size.into(),
-                archive: Some(archive.kind()),
+            let kind = key.kind().name();
+            if is_wanted(kind) {
+                listing.entries.push(Listed {
+                    asset: Asset::Record(key),
+                    kind,
+                    bytes: entry.size.into(),
+                    archive: Some(archive.kind()),
+                    media: media.record(archive, entry),
+                });
             }
-        }));
+        }
     }
-    listing.entries.extend(source.pods().files().iter().map(|file| {
-        let bytes = file.path.metadata().map_or(0, |metadata| metadata.len());
-        Listed {
+    for file in source.pods().files().iter().filter(|file| is_wanted(file.kind.name())) {
+        listing.entries.push(Listed {
             asset: Asset::File(file.relative.clone()),
             kind: file.kind.name(),
-            bytes,
+            bytes: file.path.metadata().map_or(0, |metadata| metadata.len()),
             archive: None,
-        }
-    }));
-    listing.entries.retain(|entry| wanted.is_empty() || wanted.contains(&entry.kind));
+            media: media.file(file),
+        });
+    }
     Ok(listing)
 }
 
@@ -219,13 +229,16 @@ pub struct Shown {
     pub used_by: Option<Vec<Key>>,
     /// The decoded record, or `None` for a type without a decoder.
     pub fields: Option<Record>,
+    /// The names of the numbers in `fields`. Each key is a JSON pointer, such as `/cycles/0/key`.
+    pub names: serde_json::Map<String, serde_json::Value>,
 }
 
-/// Decodes one record. It reads only the directory nodes on the way to that record.
+/// Decodes one record, and names its numbers. It reads only that record and the enum maps.
 pub fn show(source: &Source, key: Key) -> Result<Shown> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
     let fields = source.reader().record_if_known(key, Referrer::User)?;
     let uses = fields.as_ref().map(|record| record.references(key)).unwrap_or_default();
+    let names = fields.as_ref().map(|record| source.reader().names_in(key.kind(), record));
     Ok(Shown {
         id: key,
         kind: key.kind(),
@@ -234,6 +247,7 @@ pub fn show(source: &Source, key: Key) -> Result<Shown> {
         uses,
         used_by: None,
         fields,
+        names: names.unwrap_or_default(),
     })
 }
 

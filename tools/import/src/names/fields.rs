@@ -1,0 +1,50 @@
+//! Which fields of which records hold the values of which enums.
+
+use warpkit_dat::Kind::{self, *};
+
+use super::enums::*;
+
+/// Each row is a type, a path into its JSON, and the enum of the numbers at that path. In a path,
+/// `*` stands for every item of a list.
+pub(super) const FIELDS: &[(Kind, &str, Enum)] = &[
+    (GfxObj, "flags", GFX_OBJ_FLAGS),
+    (GfxObj, "polygons/*/stippling", STIPPLING),
+    (GfxObj, "polygons/*/sides", SIDES),
+    (Setup, "flags", SETUP_FLAGS),
+    (Setup, "holding_locations/*/key", HOLDING_LOCATION),
+    (Setup, "placements/*/key", PLACEMENT),
+    (Setup, "placements/*/value/hooks/*/direction", HOOK_DIRECTION),
+    (Setup, "placements/*/value/hooks/*/sound_type", SOUND_TYPE),
+    (Animation, "flags", ANIMATION_FLAGS),
+    (Animation, "poses/*/hooks/*/direction", HOOK_DIRECTION),
+    (Animation, "poses/*/hooks/*/sound_type", SOUND_TYPE),
+    (RenderSurface, "format", PIXEL_FORMAT),
+    (Surface, "flags", SURFACE_FLAGS),
+    (MotionTable, "default_style", MOTION),
+    (MotionTable, "style_defaults/*/key", MOTION),
+    (MotionTable, "style_defaults/*/value", MOTION),
+    (MotionTable, "cycles/*/key", MOTION_KEY),
+    (MotionTable, "cycles/*/value/behaviour", MOTION_BEHAVIOUR),
+    (MotionTable, "cycles/*/value/flags", MOTION_FLAGS),
+    (MotionTable, "modifiers/*/key", MOTION_KEY),
+    (MotionTable, "modifiers/*/value/behaviour", MOTION_BEHAVIOUR),
+    (MotionTable, "modifiers/*/value/flags", MOTION_FLAGS),
+    (MotionTable, "links/*/key", MOTION_KEY),
+    (MotionTable, "links/*/value/*/key", MOTION),
+    (MotionTable, "links/*/value/*/value/behaviour", MOTION_BEHAVIOUR),
+    (MotionTable, "links/*/value/*/value/flags", MOTION_FLAGS),
+    (Wave, "header/tag", WAVE_FORMAT),
+    (Environment, "shapes/*/value/polygons/*/stippling", STIPPLING),
+    (Environment, "shapes/*/value/polygons/*/sides", SIDES),
+    (GfxObjDegradeInfo, "levels/*/mode", DEGRADE_MODE),
+    (SoundTable, "root/children/*/key", SOUND_TYPE),
+    (ParticleEmitter, "emitter_type", EMITTER_TYPE),
+    (ParticleEmitter, "particle_type", PARTICLE_TYPE),
+    (PhysicsScript, "steps/*/hook/direction", HOOK_DIRECTION),
+    (PhysicsScript, "steps/*/hook/sound_type", SOUND_TYPE),
+    (PhysicsScriptTable, "effects/*/key", EFFECT_TYPE),
+    (LandBlockInfo, "flags", LANDBLOCK_INFO_FLAGS),
+    (LandBlockInfo, "buildings/*/portals/*/flags", PORTAL_FLAGS),
+    (EnvCell, "flags", ENV_CELL_FLAGS),
+    (EnvCell, "portals/*/flags", PORTAL_FLAGS),
+];
