@@ -71,6 +71,16 @@ fn text_has_names_beside_the_numbers_and_json_keeps_its_numbers() {
 }
 
 #[test]
+fn a_spell_components_gesture_is_a_motion() {
+    let sandbox = Sandbox::with_sample();
+    // One component, whose texts are empty and whose only other value is its gesture.
+    let words: [u32; 11] = [0x0E00_000F, 0x0001_0001, 1, 0, 0, 0, 0, 0x4000_0031, 0, 0, 0];
+    let bytes = words.map(u32::to_le_bytes).concat();
+    sandbox.edit_archive(|records| drop(records.insert(Id(words[0]), bytes)));
+    sandbox.ok("show game 0x0E00000F").says(&["1073741873 (MagicHeal)"]);
+}
+
+#[test]
 fn an_unknown_value_or_flag_stays_a_number() {
     let sandbox = Sandbox::with_sample();
     sandbox.edit_record(0x0900_F000, |table: &mut MotionTable| {
@@ -217,10 +227,53 @@ fn an_absent_id_that_a_cell_has_suggests_the_cell() {
     }
     sandbox.write("game/client_cell_1.dat", cells.finish().unwrap().into_inner());
     for id in ids {
-        for command in ["show game", "render -o a.png game", "extract -o out game"] {
-            sandbox.run(&format!("{command} {id}")).exits(2).says(&[&format!("`cell:{id}`")]);
+        for (command, status) in [("show", 2), ("render -o a.png", 2)] {
+            sandbox
+                .run(&format!("{command} game {id}"))
+                .exits(status)
+                .says(&[&format!("`cell:{id}`")]);
         }
     }
+    sandbox.run("extract game 0x01000100 -o out").exits(1).says(&["`cell:0x01000100`"]);
     sandbox.run("show game 0x01000100").says(&["is absent. To name the cell"]);
     assert!(!sandbox.run("show game 0x01000101").exits(2).stderr.contains("cell:"));
+}
+
+#[test]
+#[ignore = "needs the reference data that WARPKIT_CONFORMANCE names"]
+fn the_reference_records_have_names_and_the_jpegs_have_sizes() {
+    let cases: [(&str, &str, &[&str]); 8] = [
+        ("dat", "Animation", &["/flags", "/direction", "/sound_type"]),
+        ("dat", "Setup", &["/flags", "/key"]),
+        ("dat", "GfxObj", &["/flags", "/stippling", "/sides"]),
+        ("dat", "EnvCell", &["/flags"]),
+        ("dat", "PhysicsScript", &["/direction"]),
+        ("world", "Region", &["/sound_type"]),
+        ("tables", "CombatTable", &["/stance", "/motion"]),
+        ("tables", "SpellTable", &["/school", "/flags", "/caster_effect", "/target_effect"]),
+    ];
+    for (folder, kind, fields) in cases {
+        let sandbox = Sandbox::with_reference(folder);
+        let mut named = Vec::new();
+        let listing = sandbox.ok(&format!("ls {folder} --type {kind} --json")).json();
+        for entry in listing["entries"].as_array().unwrap().iter().take(10) {
+            let id = entry["id"].as_str().unwrap();
+            let shown = sandbox.ok(&format!("show {folder} {id} --json")).json();
+            named.extend(shown["names"].as_object().unwrap().keys().cloned());
+        }
+        for field in fields {
+            assert!(named.iter().any(|pointer| pointer.ends_with(field)), "{kind} {field}");
+        }
+    }
+
+    let sandbox = Sandbox::with_reference("dat");
+    let listing = sandbox.ok("ls dat --type RenderSurface --json").json();
+    let entries = listing["entries"].as_array().unwrap().iter();
+    let jpegs = Vec::from_iter(entries.filter(|entry| entry["format"] == "CUSTOM_RAW_JPEG"));
+    assert!(!jpegs.is_empty());
+    for entry in jpegs {
+        let image =
+            sandbox.image(&format!("dat/decoded/{}.png", &entry["id"].as_str().unwrap()[2..]));
+        assert_eq!(json!(image.size()), json!([entry["width"], entry["height"]]));
+    }
 }

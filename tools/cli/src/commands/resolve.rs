@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde_json::{Map, json};
-use warpkit_dat::{Id, Key};
+use warpkit_dat::{Id, Key, Kind};
 use warpkit_import::{Referrer, Source};
 
 use super::Outcome;
@@ -68,7 +68,9 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
 fn note_absent_records(source: &Source, rows: &[(String, Id)]) -> Result<()> {
     let mut absent = Vec::new();
     for (name, id) in rows {
-        if !source.dats().contains((*id).into(), Referrer::User)? {
+        // Some groups hold classes of game object, which a client's archives have no records for.
+        let key = Key::from(*id);
+        if key.kind() != Kind::WeenieDefaults && !source.dats().contains(key, Referrer::User)? {
             absent.push((name, id));
         }
     }

@@ -80,6 +80,8 @@ pub(super) const SIDES: Enum = values("0x0 OneSide BothSidesAlike BothSidesDisti
 pub(super) const DEGRADE_MODE: Enum =
     values("0x1 Fixed FacesViewer TurnsAboutX TurnsAboutY TurnsAboutZ");
 pub(super) const EMITTER_TYPE: Enum = values("0x1 ByTime ByDistance");
+pub(super) const MAGIC_SCHOOL: Enum =
+    values("0x1 WarMagic LifeMagic ItemEnchantment CreatureEnchantment VoidMagic");
 pub(super) const PARTICLE_TYPE: Enum = values(
     "0x1 Still LocalVelocity ParabolicLVGA ParabolicLVGAGR Swarm Explode Implode ParabolicLVLA
      ParabolicLVLALR ParabolicGVGA ParabolicGVGAGR GlobalVelocity",
@@ -94,6 +96,11 @@ pub(super) const ANIMATION_FLAGS: Enum = flags("0x1 HasRootMotion HasHooks");
 pub(super) const SURFACE_FLAGS: Enum = flags(
     "0x1 Base1Solid Base1Image Base1ClipMap 0x10 Translucent Diffuse Luminous 0x100 Alpha InvAlpha
      0x10000 Additive Detail 0x10000000 Gouraud 0x40000000 Stippled Perspective",
+);
+pub(super) const SPELL_FLAGS: Enum = flags(
+    "0x1 Resistable PKSensitive Beneficial SelfTargeted Reversed NotIndoor NotOutdoor
+     NotResearchable Projectile CreatureSpell ExcludedFromItemDescriptions IgnoresManaConversion
+     NonTrackingProjectile FellowshipSpell FastCast IndoorLongRange DamageOverTime",
 );
 pub(super) const MOTION_BEHAVIOUR: Enum = flags("0x1 ClearsModifiers OnlyFromDefaultMotion");
 pub(super) const MOTION_FLAGS: Enum = flags("0x1 HasVelocity HasOmega");
