@@ -230,6 +230,12 @@ pub struct Map16<V: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> =
     pub pairs: Vec<Pair<V>>,
 }
 
+impl<V: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()>> Default for Map16<V> {
+    fn default() -> Self {
+        Self { buckets: 0, pairs: Vec::new() }
+    }
+}
+
 /// A hash table with a compressed count. The bucket size plays no part in reading.
 #[binrw]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]

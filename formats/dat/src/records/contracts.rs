@@ -11,19 +11,13 @@ use crate::Id;
 
 /// The quests that the contract tracker shows.
 #[binrw]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ContractTable {
     /// The record's own id.
     pub id: Id,
     /// The contracts, by their numbers.
     pub contracts: Map16<Contract>,
-}
-
-impl Default for ContractTable {
-    fn default() -> Self {
-        Self { id: Id(0), contracts: Map16 { buckets: 0, pairs: Vec::new() } }
-    }
 }
 
 impl Rules for ContractTable {

@@ -53,19 +53,13 @@ pub struct ObjectClassNode {
 
 /// A list of ids that are marked as bad. They need not exist, so they are not references.
 #[binrw]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct BadData {
     /// The record's own id.
     pub id: Id,
     /// A number for each of the ids.
     pub bad_ids: Map16<u32>,
-}
-
-impl Default for BadData {
-    fn default() -> Self {
-        Self { id: Id(0), bad_ids: Map16 { buckets: 0, pairs: Vec::new() } }
-    }
 }
 
 impl Rules for BadData {

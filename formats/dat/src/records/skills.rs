@@ -57,19 +57,13 @@ impl Rules for VitalTable {
 
 /// The skills and their costs.
 #[binrw]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SkillTable {
     /// The record's own id.
     pub id: Id,
     /// The skills, by their numbers.
     pub skills: Map16<Skill>,
-}
-
-impl Default for SkillTable {
-    fn default() -> Self {
-        Self { id: Id(0), skills: Map16 { buckets: 0, pairs: Vec::new() } }
-    }
 }
 
 impl Rules for SkillTable {

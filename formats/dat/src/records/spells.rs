@@ -22,7 +22,7 @@ const MOST_SETS: u32 = (1 << SET_COUNT_BITS) - 1;
 
 /// The spells.
 #[binrw]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SpellTable {
     /// The record's own id.
@@ -32,12 +32,6 @@ pub struct SpellTable {
     /// The spells that sets of equipment give. The files of 2005 and 2006 end before this field.
     #[br(parse_with = sets_unless_at_end)]
     pub sets: Option<SpellSets>,
-}
-
-impl Default for SpellTable {
-    fn default() -> Self {
-        Self { id: Id(0), spells: Map16 { buckets: 0, pairs: Vec::new() }, sets: None }
-    }
 }
 
 fn sets_unless_at_end(
@@ -206,19 +200,13 @@ pub struct SpellSetTier {
 
 /// The components that spells consume.
 #[binrw]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SpellComponentTable {
     /// The record's own id.
     pub id: Id,
     /// The components, by their numbers.
     pub components: Map16<SpellComponent>,
-}
-
-impl Default for SpellComponentTable {
-    fn default() -> Self {
-        Self { id: Id(0), components: Map16 { buckets: 0, pairs: Vec::new() } }
-    }
 }
 
 impl Rules for SpellComponentTable {
