@@ -47,6 +47,11 @@ impl Reader<'_> {
         let Some(image) = dats.choose_image(&texture, detail) else {
             return Err(self.inconsistent(id, "found no image, expected one or more".into()));
         };
+        if texture.is_cube() {
+            self.note(format!(
+                "{id} is a cube, and only its face {image} was taken. `show` lists the other faces"
+            ));
+        }
         let is_stored = dats.contains(image.into(), id.into())?;
         if is_stored && detail == Detail::Highres && image != texture.images[0] {
             self.note_plainer_image(id, texture.images[0], image);

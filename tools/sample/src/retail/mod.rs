@@ -86,7 +86,7 @@ fn record(slot: Slot) -> io::Result<Vec<u8>> {
         Kind::PhysicsScriptTable => tables::script_table(slot).encode(),
         Kind::Region => world::region(slot).encode(),
         Kind::Scene => world::scenery(slot).encode(),
-        _ => Ok(tables::opaque(slot)),
+        other => return Err(io::Error::other(format!("the sample cannot make a {other}"))),
     };
     bytes.map_err(|fault| io::Error::other(format!("sample record {}: {fault}", slot.id)))
 }

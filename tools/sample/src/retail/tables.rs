@@ -1,4 +1,4 @@
-//! The smaller types, and those that have no decoder.
+//! The smaller types: clothing, enum maps, emitters and scripts.
 
 use warpkit_dat::records::{
     ClothingTable, EnumIdMap, EnumMapper, Hook, LanguageString, Map16, MapC, Pair, PalSet,
@@ -88,8 +88,4 @@ pub(super) fn script_table(slot: Slot) -> PhysicsScriptTable {
         Pair { key: key as u32, value: vec![choice].into() }
     };
     PhysicsScriptTable { id: slot.id, effects: (0..40).map(effect).collect() }
-}
-
-pub(super) fn opaque(slot: Slot) -> Vec<u8> {
-    [&slot.id.0.to_le_bytes()[..], &slot.noise(4096)].concat()
 }
