@@ -14,7 +14,7 @@ fn a_bad_record_is_listed_and_the_rest_are_written() {
     sandbox.edit_archive(|records| {
         records.get_mut(&Id(0x0A00_0245)).unwrap().pop();
         records.remove(&WALL_IMAGE);
-        records.insert(Id(0x1200_0001), b"no decoder".into());
+        records.insert(Id(0x1200_0001), b"damaged".into());
     });
     let result =
         sandbox.run("extract game --all -o out --json").exits(1).says(&["0x0A000245"]).json();
@@ -31,7 +31,7 @@ fn a_bad_record_is_listed_and_the_rest_are_written() {
     ];
     assert_eq!(json!(failures.collect::<Vec<_>>()), json!(expected));
     let files = sandbox.files("out");
-    assert_eq!(files["Scene/12000001.bin"], b"no decoder");
+    assert_eq!(files["Scene/12000001.bin"], b"damaged");
     for file in [
         "Wave/0A000246.wav",
         "Setup/0200F000.glb",

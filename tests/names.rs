@@ -127,6 +127,16 @@ fn the_archives_own_names_come_first_and_a_damaged_map_fails_nothing() {
 }
 
 #[test]
+fn a_slice_gives_the_same_readable_names() {
+    let sandbox = Sandbox::with_sample();
+    add_motion_names(&sandbox);
+    sandbox.ok("slice game 0x0200F000 -o small");
+    sandbox.ok("extract game 0x0200F000 -o whole");
+    sandbox.ok("extract small 0x0200F000 -o sliced");
+    assert!(sandbox.files("whole") == sandbox.files("sliced"));
+}
+
+#[test]
 fn looking_names_up_adds_nothing_to_a_models_sources() {
     let sandbox = Sandbox::with_sample();
     add_motion_names(&sandbox);

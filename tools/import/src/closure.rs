@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Id, Key, Kind};
 
+use crate::names::MOTION;
 use crate::{Error, PodFile, Reader, Referrer, Source};
 
 /// What a slice has to hold. It is not part of the stable interface.
@@ -134,6 +135,12 @@ impl<'a> Closure<'a> {
         let portal =
             self.source.dats().archive(ArchiveKind::Portal).filter(|_| !self.records.is_empty());
         let Some(master) = portal.map(|archive| archive.header().master_map) else { return };
+        // The readable names of a model's clips come from these.
+        if self.followed.iter().any(|key| key.kind() == Kind::MotionTable) {
+            for mapper in self.reader().mappers(&MOTION) {
+                let _ = self.add(mapper.id.into(), master.into());
+            }
+        }
         for group in self.add(master.into(), Referrer::Header).unwrap_or_default() {
             let named = self.reader().record(group, master.into()).map(|map| map.references(group));
             if group.kind() == Kind::EnumIDMap

@@ -12,7 +12,7 @@ use crate::summary;
 /// Compare the cases of warpkit.toml with their goldens, captures or reference. It never writes a golden
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  warpkit check -c warpkit-demo/warpkit.toml\n  warpkit check -c warpkit-demo tun* --shard 1/2"
+    after_help = "Examples:\n  warpkit check -c warpkit-demo tun* --shard 1/2\n  warpkit check -c warpkit-demo/warpkit.toml"
 )]
 pub(crate) struct Args {
     #[command(flatten)]

@@ -93,7 +93,9 @@ fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
             let fields = serde_json::from_str(&serde_json::to_string(fields)?)?;
             print_fields(out, &fields, "", &shown.names)?
         }
-        None => writeln!(out, "  This type has no decoder. `extract --raw` gives its bytes.")?,
+        None => {
+            writeln!(out, "  warpkit cannot decode this record. `extract --raw` gives its bytes.")?
+        }
     }
     shown.uses.iter().try_for_each(|key| writeln!(out, "uses {} {key}", key.kind()))?;
     shown.used_by.iter().flatten().try_for_each(|key| writeln!(out, "used by {} {key}", key.kind()))

@@ -1,6 +1,7 @@
 //! The names of one enum's values. An archive's own names take the place of the built-in ones.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use warpkit_dat::records::EnumMapper;
 
@@ -36,10 +37,21 @@ impl Reader<'_> {
 
     fn mapped_names(&mut self, meaning: &Enum) -> BTreeMap<u32, String> {
         let mut names = BTreeMap::new();
-        if meaning.mappers.is_empty() {
-            return names;
+        for mapper in self.mappers(meaning) {
+            for pair in mapper.names.pairs.iter().filter(|pair| !pair.value.0.is_empty()) {
+                names.entry(pair.key).or_insert_with(|| pair.value.0.clone());
+            }
         }
-        let Ok(group) = self.group_named(MAPPER_GROUP) else { return names };
+        names
+    }
+
+    /// The archive's EnumMapper for an enum, and then its bases, as far as they can be read.
+    pub(crate) fn mappers(&mut self, meaning: &Enum) -> Vec<Arc<EnumMapper>> {
+        let mut chain = Vec::new();
+        if meaning.mappers.is_empty() {
+            return chain;
+        }
+        let Ok(group) = self.group_named(MAPPER_GROUP) else { return chain };
         let mut next = meaning.mappers.iter().find_map(|wanted| {
             let mut listed = group.named_values();
             group.id_of(listed.find(|(_, name)| name.eq_ignore_ascii_case(wanted))?.0)
@@ -47,12 +59,10 @@ impl Reader<'_> {
         for _ in 0..LONGEST_CHAIN {
             let Some(id) = next else { break };
             let Ok(mapper) = self.get_shared::<EnumMapper>(id, group.id) else { break };
-            for pair in mapper.names.pairs.iter().filter(|pair| !pair.value.0.is_empty()) {
-                names.entry(pair.key).or_insert_with(|| pair.value.0.clone());
-            }
             next = mapper.base.some();
+            chain.push(mapper);
         }
-        names
+        chain
     }
 }
 
