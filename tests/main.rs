@@ -1,5 +1,6 @@
 //! The real binary, run in throwaway folders.
 
+mod assumptions;
 mod bad_archives;
 mod bad_records;
 mod build;

@@ -5,6 +5,7 @@
 
 mod archives;
 mod compare;
+mod every_entry;
 mod fields;
 mod game_tables;
 mod interface;

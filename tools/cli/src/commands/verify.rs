@@ -2,7 +2,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use warpkit_project::verify::{self, Comparison, Demands, Report, Status, Verdict};
+use warpkit_project::verify::{
+    self, Assumption, Comparison, Conclusion, Demands, Report, Status, Verdict,
+};
 
 use super::Outcome;
 use crate::arguments::SourceArgs;
@@ -21,7 +23,8 @@ pub(crate) struct Args {
     /// Also fail if a record or file that is referred to is absent, unless the game never shipped it
     #[arg(long)]
     strict: bool,
-    /// Also compare with the known values of the game's last retail archives, and fail if one differs
+    /// Also compare with the known values of the game's last retail archives, and fail if one
+    /// differs. This also tests warpkit's assumptions, and its JSON is safe to share
     #[arg(long)]
     retail: bool,
 }
@@ -68,6 +71,7 @@ fn print(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     }
     if let Some(rows) = &report.retail {
         print_retail(out, rows)?;
+        print_assumptions(out, &report.assumptions)?;
     }
     let Report { corrupt, absent, unsupported, .. } = report;
     let outcome = if report.passed { "passed" } else { "failed" };
@@ -86,6 +90,22 @@ fn print_retail(out: &mut dyn Write, rows: &[Comparison]) -> io::Result<()> {
         "retail values: {matching} matching, {differing} differing ({} of them may), {absent} absent",
         varying().count()
     )
+}
+
+fn print_assumptions(out: &mut dyn Write, assumptions: &[Assumption]) -> io::Result<()> {
+    let mut counts = Vec::new();
+    for (label, verdict) in [
+        ("confirmed", Conclusion::Confirmed),
+        ("contradicted", Conclusion::Contradicted),
+        ("not tested", Conclusion::NotTested),
+    ] {
+        let group = Vec::from_iter(assumptions.iter().filter(|it| it.verdict == verdict));
+        for assumption in &group {
+            writeln!(out, "{label}: {assumption}")?;
+        }
+        counts.push(format!("{} {label}", group.len()));
+    }
+    writeln!(out, "assumptions: {}", counts.join(", "))
 }
 
 fn list(

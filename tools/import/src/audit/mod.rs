@@ -10,7 +10,7 @@ mod retail;
 
 pub use pods::{PodSummary, offset_of, outline, summarize, unknown_chunks};
 pub use records::{RecordChecker, Tally, iteration, references_of};
-pub use retail::{KnownValue, Observed, compare_with_retail};
+pub use retail::{Claim, Evidence, KnownValue, Observed, Survey, Votes, compare_with_retail};
 
 use warpkit_dat::{Archive, Entry};
 

@@ -1,15 +1,12 @@
-//! Describes archives and records as JSON, which the paths of `known.txt` look into.
+//! Describes archives and records as JSON, which the paths of the known values look into.
 
 use serde_json::{Map, Value, json};
-use warpkit_dat::records::{Palette, Record, RecordType};
+use warpkit_dat::records::Record;
 use warpkit_dat::{Id, Key, Kind};
 
-use super::Totals;
+use super::{Totals, derived};
 use crate::audit::ListedArchive;
 use crate::{Error, Referrer, Source};
-
-/// The known pixels all lie near the start of their images.
-const FIRST_PIXELS: usize = 1024;
 
 pub(super) enum Facts {
     Known(Value),
@@ -18,8 +15,21 @@ pub(super) enum Facts {
     NoArchive,
 }
 
-pub(super) fn of(subject: &str, source: &Source, all: &[ListedArchive], totals: &Totals) -> Facts {
-    let facts = match subject.parse() {
+/// Whether a path asks only how a record is stored, which is known even if it cannot be decoded.
+pub(super) fn is_about_storage(field: &str) -> bool {
+    matches!(field.split('/').next(), Some("present" | "archive" | "entry"))
+}
+
+/// `decodes` chooses between a record's fields and the facts of how it is stored.
+pub(super) fn of(
+    subject: &str,
+    decodes: bool,
+    source: &Source,
+    all: &[ListedArchive],
+    totals: &Totals,
+) -> Facts {
+    let facts = match subject.parse::<Key>() {
+        Ok(key) if decodes => decoded(source, key),
         Ok(key) => stored(source, key),
         _ if subject == "portal_space" => source.reader().portal_ids().map(|ids| json!(ids)),
         _ => match all.iter().find(|(archive, _)| json!(archive.kind()) == subject) {
@@ -60,39 +70,15 @@ pub(super) fn archive((archive, entries): ListedArchive, totals: &Totals) -> Val
     })
 }
 
-/// A record's fields, together with where it is stored and the values that follow from its bytes.
 pub(super) fn stored(source: &Source, key: Key) -> Result<Value, Error> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
-    let mut facts = match key.kind() {
-        kind if Record::has_decoder(kind) => {
-            decoded(source, &source.reader().record(key, Referrer::User)?)
-        }
-        _ => json!({}),
-    };
-    facts["present"] = true.into();
-    facts["archive"] = json!(archive.kind());
-    facts["entry"] = json!(entry);
-    Ok(facts)
+    Ok(json!({ "present": true, "archive": archive.kind(), "entry": entry }))
 }
 
-fn decoded(source: &Source, record: &Record) -> Value {
+/// A record's fields, together with the values that follow from them.
+pub(super) fn decoded(source: &Source, key: Key) -> Result<Value, Error> {
+    let record = source.reader().record(key, Referrer::User)?;
     let mut facts = json!(record);
-    match record {
-        Record::RenderSurface(image) => {
-            let palette = source.dats().bytes(image.palette.into(), Referrer::User).ok();
-            let palette = palette.and_then(|bytes| Palette::decode(image.palette, &bytes).ok());
-            if let Ok(pixels) = image.pixels(&palette.unwrap_or_default().colors) {
-                facts["size"] = json!([pixels.width, pixels.height]);
-                facts["pixels"] = pixels.rgba.chunks(4).take(FIRST_PIXELS).collect();
-            }
-        }
-        Record::Wave(wave) => facts["header_length"] = wave.header.len().into(),
-        Record::LandBlock(block) => {
-            let parts =
-                block.terrain.iter().map(|word| json!([word & 3, word >> 2 & 31, word >> 11]));
-            facts["road_type_scenery"] = parts.collect();
-        }
-        _ => {}
-    }
-    facts
+    derived::add(&mut facts, source, &record);
+    Ok(facts)
 }

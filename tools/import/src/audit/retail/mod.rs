@@ -1,7 +1,12 @@
-//! Compares a source with the values in `known.txt`, which describe the game's last retail files.
+//! Compares a source with the values in the folder `known`, which describe the game's last retail
+//! files, and gathers the evidence for and against our assumptions.
 
+mod claims;
+mod derived;
 mod facts;
+mod properties;
 mod query;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod totals;
@@ -10,13 +15,21 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+pub use claims::{Claim, Evidence, Votes};
+pub use survey::Survey;
 pub(super) use totals::Totals;
 
 use super::{ListedArchive, Tally};
 use crate::Source;
 use facts::Facts;
 
-const KNOWN: &str = include_str!("known.txt");
+const KNOWN: &[&str] = &[
+    include_str!("known/records.txt"),
+    include_str!("known/world.txt"),
+    include_str!("known/tables.txt"),
+    include_str!("known/interface.txt"),
+    include_str!("known/text.txt"),
+];
 
 /// One value that is known of the retail files.
 #[derive(Debug)]
@@ -48,10 +61,11 @@ pub struct Observed {
 }
 
 fn known_values() -> impl Iterator<Item = KnownValue> {
-    let lines = KNOWN.lines().filter(|line| !line.starts_with('#'));
+    let lines = KNOWN.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(' ')).flat_map(|(subject, checks)| {
-        checks.split(';').map(move |check| {
-            let (field, expected) = check.trim().split_once(' ').unwrap_or((check, ""));
+        query::split_outside_quotes(checks, ';').map(str::trim).map(move |check| {
+            let field = query::split_outside_quotes(check, ' ').next().unwrap_or(check);
+            let expected = check[field.len()..].trim_start();
             let varies = subject.starts_with('~');
             KnownValue { subject: subject.trim_start_matches('~'), field, expected, varies }
         })
@@ -67,9 +81,10 @@ pub fn compare_with_retail(
 ) -> Vec<(KnownValue, Option<Observed>)> {
     let (mut subjects, mut rows) = (BTreeMap::new(), Vec::new());
     for known in known_values() {
+        let decodes = !facts::is_about_storage(known.field);
         let facts = subjects
-            .entry(known.subject)
-            .or_insert_with(|| facts::of(known.subject, source, archives, &tally.totals));
+            .entry((known.subject, decodes))
+            .or_insert_with(|| facts::of(known.subject, decodes, source, archives, &tally.totals));
         let found = match facts {
             Facts::Known(facts) => Some(query::select(facts, known.field)),
             Facts::Unreadable(why) => Some(vec![why.as_str().into()]),

@@ -1,11 +1,25 @@
-//! Evaluates the paths and values of `known.txt`. The first lines of that file describe them.
+//! Evaluates the paths and values of the files in `known`. The first lines of `records.txt` describe
+//! them.
 
 use serde_json::Value;
+
+/// Splits a text at each separator that is not between double quotes.
+pub(super) fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    text.split(move |letter| {
+        is_quoted ^= letter == '"';
+        letter == separator && !is_quoted
+    })
+}
+
+fn unquoted(word: &str) -> &str {
+    word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
+}
 
 /// The plain values under a path, in order.
 pub(super) fn select(root: &Value, path: &str) -> Vec<Value> {
     let mut nodes = vec![root];
-    for step in path.split('/') {
+    for step in split_outside_quotes(path, '/') {
         match step {
             "#" => return vec![nodes.len().into()],
             "+" => return vec![nodes.iter().filter_map(|node| node.as_u64()).sum::<u64>().into()],
@@ -18,7 +32,7 @@ pub(super) fn select(root: &Value, path: &str) -> Vec<Value> {
 fn children<'a>(node: &'a Value, step: &str) -> Vec<&'a Value> {
     let Value::Array(items) = node else { return node.get(step).into_iter().collect() };
     if let Some((field, wanted)) = step.split_once('=') {
-        return items.iter().filter(|item| is(&item[field], wanted)).collect();
+        return items.iter().filter(|item| is(&item[field], unquoted(wanted))).collect();
     }
     let (first, last) = step.split_once('-').unwrap_or((step, step));
     match (first.parse::<usize>(), last.parse::<usize>()) {
@@ -36,11 +50,14 @@ fn leaves(node: &Value) -> Vec<Value> {
 }
 
 pub(super) fn words(expected: &str) -> Vec<&str> {
-    let repeated = expected.split(' ').flat_map(|word| {
-        let (count, word) = word.split_once('*').unwrap_or(("1", word));
-        std::iter::repeat_n(word, count.parse().unwrap_or(1))
-    });
-    repeated.collect()
+    let mut words = Vec::new();
+    for word in split_outside_quotes(expected, ' ') {
+        let repeated =
+            word.split_once('*').and_then(|(count, word)| Some((count.parse().ok()?, word)));
+        let (count, word) = repeated.unwrap_or((1, word));
+        words.extend(std::iter::repeat_n(unquoted(word), count));
+    }
+    words
 }
 
 pub(super) fn matches(found: &[Value], expected: &str) -> bool {
@@ -50,7 +67,7 @@ pub(super) fn matches(found: &[Value], expected: &str) -> bool {
 
 pub(super) fn number(word: &str) -> Option<f64> {
     match word.strip_prefix("0x") {
-        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(|whole| whole as f64),
         None => word.parse().ok(),
     }
 }

@@ -1,12 +1,12 @@
-//! There is no retail file to test with, so made-up records have to reveal typos in `known.txt`.
+//! There is no retail file to test with, so made-up records have to reveal typos in the known values.
 
 use std::fs::File;
 use std::path::Path;
 
 use serde_json::json;
 use warpkit_dat::records::{
-    Building, BuildingPortal, CellPortal, EnvCell, LandBlock, LandBlockInfo, Map16, Pair, Placed,
-    Record,
+    Building, BuildingPortal, CellPortal, EnvCell, LandBlock, LandBlockInfo, LanguageInfo,
+    LayoutDesc, Map16, Pair, Placed, Record, RecordType, StringEntry, StringTable,
 };
 use warpkit_dat::{ArchiveKind, ArchiveWriter, Id, Key, Kind};
 
@@ -48,18 +48,38 @@ fn write_cells(path: &Path) {
     writer.finish().unwrap();
 }
 
+/// A record of each type of the language archive.
+fn write_language(path: &Path) {
+    let mut layout = LayoutDesc::default();
+    layout.id = Id(0x2100_0000);
+    layout.elements.pairs.push(Pair { key: 1, value: Default::default() });
+    let mut entry = StringEntry::default();
+    entry.pieces.push("text".into());
+    let mut strings = StringTable::default();
+    strings.id = Id(0x2300_0001);
+    strings.entries.pairs.push(Pair { key: 1, value: entry });
+    let mut writer = ArchiveWriter::new(File::create(path).unwrap(), ArchiveKind::Local).unwrap();
+    writer.add(layout.id, &Record::LayoutDesc(layout).encode().unwrap()).unwrap();
+    writer.add(strings.id, &strings.encode().unwrap()).unwrap();
+    writer.add(Id(0x4100_0000), &LanguageInfo::default().encode().unwrap()).unwrap();
+    writer.finish().unwrap();
+}
+
 /// The facts of made-up records, by type. The archives and portal space are under `None`.
 fn stand_ins() -> BTreeMap<Option<Kind>, Vec<Value>> {
     let folder = tempfile::tempdir().unwrap();
     let portal = File::create(folder.path().join("portal.dat")).unwrap();
     warpkit_sample::write_retail_portal(portal, 400.try_into().unwrap(), |_, _| {}).unwrap();
     write_cells(&folder.path().join("cell.dat"));
+    write_language(&folder.path().join("local.dat"));
     let source = Source::open(folder.path(), Options::default()).unwrap();
     let mut all = BTreeMap::from([(None, vec![json!(source.reader().portal_ids().unwrap())])]);
     for archive in source.dats().archives() {
         let (entries, mut totals) = (archive.list().entries, Totals::default());
         for key in entries.iter().map(|entry| archive.kind().key(entry.id)) {
-            all.entry(Some(key.kind())).or_default().push(facts::stored(&source, key).unwrap());
+            let of_kind = all.entry(Some(key.kind())).or_default();
+            of_kind.push(facts::stored(&source, key).unwrap());
+            of_kind.extend(facts::decoded(&source, key));
             if let Ok(record) = source.reader().record(key, Referrer::User) {
                 totals.add(archive.kind(), key.kind(), &record);
             }
@@ -82,7 +102,7 @@ fn without_value(name: &str) -> &str {
 /// expected sorts.
 fn could_match(facts: &Value, field: &str, expected: &str) -> bool {
     let mut path = Vec::new();
-    for step in field.trim_end_matches(['#', '+', '/']).split('/') {
+    for step in query::split_outside_quotes(field.trim_end_matches(['#', '+', '/']), '/') {
         let filter = step.split_once('=');
         if let Some((name, wanted)) = filter
             && !could_match(facts, &format!("{}/*/{name}", path.join("/")), wanted)
@@ -97,7 +117,7 @@ fn could_match(facts: &Value, field: &str, expected: &str) -> bool {
     let fits = |(value, word): (&Value, &&str)| match value {
         Value::Number(_) => query::number(word).is_some(),
         Value::String(text) if is_id(text) => is_id(word) && word[2..] == word[2..].to_uppercase(),
-        Value::String(_) => query::number(word).is_none(),
+        Value::String(_) => query::number(word).is_none() || expected.contains('"'),
         _ => value.is_boolean() && word.parse::<bool>().is_ok(),
     };
     !found.is_empty()
@@ -113,8 +133,8 @@ fn every_known_value_has_a_path_that_can_reach_it() {
     let all = stand_ins();
     let unreachable = known_values().filter(|row| {
         let kind = match row.subject.parse::<Key>() {
-            // These have no stand-ins, and only what every record has is asked of them.
-            Ok(key) if matches!(key.kind(), Kind::LayoutDesc | Kind::Unknown) => Some(Kind::Font),
+            // This type has no stand-in, and only what every record has is asked of it.
+            Ok(key) if key.kind() == Kind::Unknown => Some(Kind::Font),
             Ok(key) => Some(key.kind()),
             Err(_) => {
                 let subjects = ["portal", "highres", "local", "cell", "portal_space"];
@@ -139,4 +159,13 @@ fn paths_pick_count_and_add() {
     assert!(holds("rows/key=0x9/at", "1.5001 2") && !holds("rows/key=9/at", "1.51 2"));
     assert!(holds("rows/0-1/at/1", "2*2") && !holds("rows/0-1/at/1", "2"));
     assert!(holds("rows/*/#", "2") && holds("rows/*/key/+", "17") && !holds("rows/2/key", "9"));
+}
+
+#[test]
+fn quoted_text_is_one_value() {
+    let facts = json!({ "rows": [{ "name": "a/b c", "texts": ["", "2*x; y", "2*x; y"] }] });
+    let found = query::select(&facts, r#"rows/name="a/b c"/texts"#);
+    assert!(query::matches(&found, r#""" 2*"2*x; y""#));
+    assert!(query::matches(&found, r#""" "2*x; y" "2*x; y""#));
+    assert!(!query::matches(&found, r#""" 2*"2*x;""#));
 }

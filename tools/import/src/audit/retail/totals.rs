@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use warpkit_dat::records::{BspTree, Record};
 use warpkit_dat::{ArchiveKind, Kind};
 
+/// The flag of an EnvCell that can be seen from outdoors.
+const SEEN_FROM_OUTSIDE: u32 = 1;
+
 /// The sums by archive, type and name. Some names, such as `flags`, have a sum for each value.
 #[derive(Default)]
 pub(in crate::audit) struct Totals(BTreeMap<(ArchiveKind, Kind, &'static str, Option<u32>), u64>);
@@ -96,7 +99,12 @@ fn sums(record: &Record) -> Vec<(&'static str, usize)> {
             ("objects", info.objects.len()),
             ("buildings", info.buildings.len()),
         ],
-        Record::EnvCell(it) => vec![("portals", it.portals.len()), ("objects", it.objects.len())],
+        Record::EnvCell(room) => vec![
+            ("portals", room.portals.len()),
+            ("objects", room.objects.len()),
+            ("seen_from_outside", usize::from(room.flags & SEEN_FROM_OUTSIDE != 0)),
+        ],
+        Record::Scenery(scenery) => vec![("objects", scenery.objects.len())],
         _ => Vec::new(),
     }
 }

@@ -9,7 +9,7 @@ use warpkit_import::audit::{self, RecordChecker, Tally};
 use warpkit_import::{Dats, Error, Referrer, Source, Verdict};
 
 use super::container::Container;
-use super::{CheckedArchive, Demands, Finding, Report, retail};
+use super::{CheckedArchive, Demands, Finding, Report, assumptions, retail};
 use crate::files::batch::Progress;
 
 /// The number of records in one task. It is small enough to keep every core busy to the end.
@@ -116,7 +116,10 @@ pub(super) fn check(source: &Source, demands: Demands, progress: Progress, repor
     }
     report.retired_rooms.sort();
     report.highres_images_left_out = tally.left_out.len();
-    report.retail = demands.retail.then(|| retail::compare(source, &listed, &tally));
+    if demands.retail {
+        report.retail = Some(retail::compare(source, &listed, &tally));
+        report.assumptions = assumptions::test(source, &listed, progress);
+    }
     report.unsupported_types = tally.undecoded;
 }
 

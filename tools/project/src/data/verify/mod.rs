@@ -1,10 +1,13 @@
 //! Decodes everything in a source and follows every reference.
 
+mod assumptions;
 mod container;
 mod dats;
 mod finding;
 mod pods;
 mod retail;
+mod sharing;
+mod tunnel;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +16,7 @@ use serde::Serialize;
 use warpkit_dat::{ArchiveKind, Kind};
 use warpkit_import::Source;
 
+pub use assumptions::{Assumption, Conclusion};
 pub use finding::Finding;
 pub use retail::{Comparison, Status};
 pub use warpkit_import::Verdict;
@@ -25,7 +29,9 @@ use crate::files::batch::Progress;
 pub struct Demands {
     /// Fail if anything is absent that a perfect copy of the game would have.
     pub strict: bool,
-    /// Fail unless the source has the values that are known of the game's last retail files.
+    /// Fail unless the source has the values that are known of the game's last retail files. This
+    /// also tests our assumptions, and names files without their folders so that the report can be
+    /// shared.
     pub retail: bool,
 }
 
@@ -61,13 +67,17 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The comparison with retail, if [`Demands::retail`] asked for it.
     pub retail: Option<Vec<Comparison>>,
+    /// What the source says about our assumptions, if [`Demands::retail`] asked for it. They have
+    /// no effect on `passed`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<Assumption>,
 }
 
 /// An archive that was checked.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct CheckedArchive {
-    /// The archive's path.
+    /// The archive's path, or only its file name with [`Demands::retail`].
     pub file: String,
     /// Which of the game's archives it is.
     pub kind: ArchiveKind,
@@ -90,6 +100,19 @@ pub struct CheckedTree {
 /// Decodes everything in a source and follows every reference. The report is the same for any
 /// number of threads.
 pub fn verify(source: &Source, demands: Demands, progress: Progress) -> Result<Report> {
+    if !demands.retail {
+        return check(source, demands, progress);
+    }
+    let reopened = sharing::reopen(source)?;
+    let mut report = check(&reopened, demands, progress)?;
+    sharing::remove_folders(&mut report, &reopened);
+    for note in reopened.take_notes() {
+        source.note(note);
+    }
+    Ok(report)
+}
+
+fn check(source: &Source, demands: Demands, progress: Progress) -> Result<Report> {
     let mut report = Report::default();
     dats::check(source, demands, progress, &mut report);
     pods::check(source, progress, &mut report)?;
