@@ -207,13 +207,8 @@ pub(super) fn fail<T>(pos: u64, message: String) -> BinResult<T> {
     Err(binrw::Error::AssertFail { pos, message })
 }
 
-/// As [`fail`], for bytes that may be valid but have a form that we do not read.
-pub(super) fn unsupported<T>(pos: u64, problem: impl Into<String>) -> BinResult<T> {
-    Err(binrw::Error::Custom { pos, err: Box::new(Fault::unsupported(pos, problem)) })
-}
-
 /// Like [`fail`], but for bytes that may be valid and have a form that we do not read.
-pub(super) fn refuse<T>(pos: u64, message: String) -> BinResult<T> {
+pub(super) fn refuse<T>(pos: u64, message: impl Into<String>) -> BinResult<T> {
     Err(binrw::Error::Custom { pos, err: Box::new(Fault::unsupported(pos, message)) })
 }
 

@@ -6,7 +6,7 @@ use binrw::{BinRead, BinResult, Endian, binrw};
 use serde::Serialize;
 
 use super::check::{CheckContext, Flaw, finite_frames};
-use super::decode::{fail, unsupported};
+use super::decode::{fail, refuse};
 use super::references::References;
 use super::rules::Rules;
 use super::{Color, Frame, List, PaddedText};
@@ -63,7 +63,7 @@ fn merged_textures_only<R: Read + Seek>(reader: &mut R, _: Endian, (): ()) -> Bi
     let offset = reader.stream_position()?;
     match u32::read_le(reader)? {
         MERGED_TEXTURES => Ok(MERGED_TEXTURES),
-        SHIFTED_PALETTES => unsupported(
+        SHIFTED_PALETTES => refuse(
             offset,
             "found land that is coloured by shifting palettes, but only merged textures are read",
         ),
