@@ -138,7 +138,9 @@ impl<'a> Closure<'a> {
         // The readable names of a model's clips come from these.
         if self.followed.iter().any(|key| key.kind() == Kind::MotionTable) {
             for mapper in self.reader().mappers(&MOTION) {
-                let _ = self.add(mapper.id.into(), master.into());
+                if self.add(mapper.id.into(), master.into()).is_ok() {
+                    self.followed.insert(mapper.id.into());
+                }
             }
         }
         for group in self.add(master.into(), Referrer::Header).unwrap_or_default() {
