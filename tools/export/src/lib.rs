@@ -15,6 +15,7 @@ mod bmfont;
 mod gltf;
 mod mix;
 mod movie;
+mod names;
 mod pcm;
 mod picture;
 mod wav;
@@ -24,6 +25,8 @@ pub use bmfont::bmfont;
 pub use gltf::{GltfOptions, SeparateGltf, glb, separate_gltf};
 pub use mix::{Voice, mix};
 pub use movie::{Movie, MovieFormat, MovieFrame};
+#[doc(hidden)]
+pub use names::is_device_stem;
 pub use pcm::{Pcm, is_mp3};
 pub use picture::{png, png_note, png_with_note};
 pub use wav::wav;

@@ -55,16 +55,7 @@ fn image_file_name(name: &str) -> String {
     /// This leaves room for the extension, and for the suffix of a partly written file.
     const LONGEST_STEM: usize = 234;
     let mut stem = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-    let is_device = matches!(
-        stem.to_ascii_lowercase().as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'1'..=b'9']
-            | [b'l', b'p', b't', b'1'..=b'9']
-    );
-    if is_device || stem.len() > LONGEST_STEM {
+    if crate::is_device_stem(&stem) || stem.len() > LONGEST_STEM {
         stem.truncate(stem.floor_char_boundary(LONGEST_STEM - 9));
         stem += &format!("_{:08x}", crc32fast::hash(name.as_bytes()));
     }

@@ -10,16 +10,7 @@ fn is_barred(letter: char) -> bool {
 }
 
 fn is_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    matches!(
-        stem.as_bytes(),
-        b"CON"
-            | b"PRN"
-            | b"AUX"
-            | b"NUL"
-            | [b'C', b'O', b'M', b'1'..=b'9']
-            | [b'L', b'P', b'T', b'1'..=b'9']
-    )
+    warpkit_export::is_device_stem(name.split('.').next().unwrap_or_default().trim_end())
 }
 
 /// Why one part of a path cannot be a name on every system, if it cannot.
