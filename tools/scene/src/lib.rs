@@ -23,8 +23,12 @@
 mod clip;
 mod font;
 mod image;
+#[doc(hidden)]
+pub mod land;
 mod material;
 mod mesh;
+mod room;
+mod sky;
 mod sound;
 mod viewing;
 
@@ -36,6 +40,10 @@ pub use font::{Font, Glyph, GlyphSheet};
 pub use image::{Image, luminance};
 pub use material::{Blend, Material, Scroll, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
+#[doc(hidden)]
+pub use room::{Lamp, Room};
+#[doc(hidden)]
+pub use sky::{Date, Day, Daylight, Fog, Sky, SkyObjectView};
 pub use sound::{Sound, SoundCue};
 pub use viewing::{Camera, Light};
 
@@ -61,6 +69,9 @@ pub struct Scene {
     /// The light that falls on every surface from all sides, from 0 to 1. It is added to the lights
     /// of the nodes.
     pub ambient: f32,
+    /// The parts of the scene that are indoors.
+    #[doc(hidden)]
+    pub rooms: Vec<Room>,
     /// Facts from the source file that a runtime may want. They are exported unchanged.
     pub extras: serde_json::Map<String, serde_json::Value>,
 }
