@@ -3,7 +3,7 @@
 use crate::simd::Simd;
 
 /// A channel has 8 bits and 7 more of fraction, so this is 255.
-const FULL: i32 = 255 << 7;
+pub(crate) const FULL: i32 = 255 << 7;
 /// Weights and factors have this many bits of fraction.
 pub(crate) const FRACTION: u32 = 15;
 /// The factor 1.
@@ -88,8 +88,14 @@ impl<S: Simd> Rgba<S> {
     /// At a share of 0 this is exactly `self`, so skipping a mip changes no pixel.
     #[inline(always)]
     pub(crate) fn toward(self, s: S, other: Self, share: S::Int) -> Self {
-        let red_blue = s.scale16(s.sub16(other.red_blue, self.red_blue), share);
-        let green_alpha = s.scale16(s.sub16(other.green_alpha, self.green_alpha), share);
+        self.toward_by_channel(s, other, Self { red_blue: share, green_alpha: share })
+    }
+
+    #[inline(always)]
+    pub(crate) fn toward_by_channel(self, s: S, other: Self, shares: Self) -> Self {
+        let red_blue = s.scale16(s.sub16(other.red_blue, self.red_blue), shares.red_blue);
+        let green_alpha =
+            s.scale16(s.sub16(other.green_alpha, self.green_alpha), shares.green_alpha);
         Self {
             red_blue: s.add16(self.red_blue, red_blue),
             green_alpha: s.add16(self.green_alpha, green_alpha),

@@ -5,10 +5,8 @@
 //! still waiting. Neighbouring triangles thus fill whole vectors together, and a draw's hidden
 //! samples are never textured.
 
-use crate::piece::{
-    COLUMN_IN_BLOCK, Fragment, Piece, Q, ROW_IN_BLOCK, U, V, Varying, squared_footprint,
-    store_light,
-};
+use crate::footprint::Footprint;
+use crate::piece::{COLUMN_IN_BLOCK, Fragment, Piece, Q, ROW_IN_BLOCK, U, V, Varying, factors};
 use crate::shade::{Look, Shader};
 use crate::simd::Simd;
 use crate::tile::{AREA, BLOCK, BLOCK_AREA, BLOCKS_ACROSS, Tile, lanes, lanes_mut};
@@ -87,8 +85,11 @@ impl<'a, S: Simd> Painter<'a, S> {
             *lanes |= s.mask_bits(fragment.visible) as u16;
         }
         let varying = &piece.varying;
-        let minified =
-            look.sampler.as_ref().filter(|sampler| sampler.mips && !piece.is_magnified(sampler));
+        let most_probes = look.sampler.as_ref().map_or(1, |sampler| sampler.most_probes);
+        let minified = look
+            .sampler
+            .as_ref()
+            .filter(|sampler| most_probes > 1 || sampler.mips && !piece.is_magnified(sampler));
         let sides = minified
             .map(|sampler| [sampler.texture.widths[0] as f32, sampler.texture.heights[0] as f32]);
         let (depth_write, late) = (look.depth_write, look.writes_depth_late());
@@ -105,7 +106,22 @@ impl<'a, S: Simd> Painter<'a, S> {
             s.store_where(lanes_mut::<S>(&mut tile.uv[0], start), visible, s.bits(uv[0]));
             s.store_where(lanes_mut::<S>(&mut tile.uv[1], start), visible, s.bits(uv[1]));
             let footprint = match sides {
-                Some(sides) => squared_footprint(s, sides, uv, w, &varying.gradients),
+                Some(sides) if most_probes > 1 => {
+                    let footprint = Footprint::new(s, sides, uv, w, &varying.gradients);
+                    let probes = footprint.probes(s, sides, most_probes as f32);
+                    s.store_where(
+                        lanes_mut::<S>(&mut tile.probe_count, start),
+                        visible,
+                        probes.count,
+                    );
+                    for (plane, step) in tile.probe_step.iter_mut().zip(probes.step) {
+                        s.store_where(lanes_mut::<S>(plane, start), visible, s.bits(step));
+                    }
+                    probes.squared_width
+                }
+                Some(sides) => {
+                    Footprint::new(s, sides, uv, w, &varying.gradients).squared_length(s)
+                }
                 None => s.float(1.0),
             };
             s.store_where(lanes_mut::<S>(&mut tile.footprint, start), visible, s.bits(footprint));
@@ -113,7 +129,22 @@ impl<'a, S: Simd> Painter<'a, S> {
         if look.has_colors {
             let colors = Varying::new(s, weights.gradients(corners, Vertex::colors));
             for fragment in fragments {
-                store_light(s, tile, fragment, &piece, &colors);
+                let light = factors(s, fragment, &piece, &colors);
+                for (pair, plane) in tile.light.iter_mut().enumerate() {
+                    let packed = s.or(light[pair], s.shl(light[pair + 2], 16));
+                    s.store_where(lanes_mut::<S>(plane, fragment.start), fragment.visible, packed);
+                }
+            }
+        }
+        if look.fog.is_some() {
+            let fog = Varying::new(s, weights.gradients(corners, Vertex::fog));
+            for fragment in fragments {
+                let [share] = factors(s, fragment, &piece, &fog);
+                s.store_where(
+                    lanes_mut::<S>(&mut tile.fog, fragment.start),
+                    fragment.visible,
+                    share,
+                );
             }
         }
         true

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use warpkit_scene::{Blend, Wrap};
 
-use crate::{Error, Texture};
+use crate::{Error, Fog, Texture};
 
 /// Which triangles are left out, by the direction in which their corners run in the picture.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -56,12 +56,18 @@ pub struct Draw<'a> {
     /// The most mip levels that trilinear filtering may use, counting the full-size image, which is
     /// always used. `None` allows them all.
     pub max_mip_levels: Option<u32>,
+    /// The most probes that trilinear filtering may take along a sample's footprint, which keeps a
+    /// slanted surface sharp. 1 turns this off. The value is limited to between 1 and
+    /// [`MAX_ANISOTROPY`](crate::MAX_ANISOTROPY), and the other filters ignore it.
+    pub anisotropy: u32,
     /// How the texture continues beyond its edges.
     pub wrap: Wrap,
     /// An offset that is added to every UV.
     pub uv_offset: [f32; 2],
     /// Red, green, blue and alpha, from 0 to 1. Each texel is multiplied by them.
     pub tint: [f32; 4],
+    /// The fog that distant vertices fade into, if there is any.
+    pub fog: Option<Fog>,
     /// Which triangles are left out.
     pub cull: Cull,
     /// How a pixel is combined with what is already in the frame.
@@ -85,9 +91,11 @@ impl<'a> Draw<'a> {
             texture: None,
             filter: Filter::Trilinear,
             max_mip_levels: None,
+            anisotropy: 1,
             wrap: Wrap::Repeat,
             uv_offset: [0.0; 2],
             tint: [1.0; 4],
+            fog: None,
             cull: Cull::None,
             blend: Blend::Opaque,
             alpha_cutoff: 0,

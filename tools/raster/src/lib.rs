@@ -28,6 +28,8 @@ mod clip;
 mod color;
 mod cover;
 mod draw;
+mod fog;
+mod footprint;
 mod piece;
 mod renderer;
 mod sampler;
@@ -39,6 +41,7 @@ mod triangle;
 mod vertex;
 
 pub use draw::{Cull, Draw, Filter};
+pub use fog::Fog;
 pub use renderer::Renderer;
 pub use simd::Level;
 pub use texture::Texture;
@@ -48,6 +51,8 @@ pub use texture::Texture;
 pub const MAX_SIDE: u32 = 16_384;
 /// The most samples along each axis of a pixel.
 pub const MAX_SAMPLES: u32 = 8;
+/// The most probes that anisotropic filtering takes for one sample.
+pub const MAX_ANISOTROPY: u32 = 16;
 
 /// Why nothing was drawn.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

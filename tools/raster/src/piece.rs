@@ -3,7 +3,7 @@
 use crate::color::ONE;
 use crate::sampler::Sampler;
 use crate::simd::Simd;
-use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS, Tile, lanes_mut};
+use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS};
 use crate::triangle::{Edge, Gradients};
 
 pub(crate) const COLUMN_IN_BLOCK: [i32; BLOCK_AREA] =
@@ -28,18 +28,18 @@ pub(crate) struct Fragment<S: Simd> {
     pub visible: S::Mask,
 }
 
-/// Four quantities. A sample's value is its block's base plus its own step within any block, so a
+/// Several quantities. A sample's value is its block's base plus its own step within any block, so a
 /// vector of them costs one addition.
-pub(crate) struct Varying {
-    pub gradients: Gradients,
+pub(crate) struct Varying<const N: usize = 4> {
+    pub gradients: Gradients<N>,
     /// The bits of floats.
-    steps: [[i32; BLOCK_AREA]; 4],
+    steps: [[i32; BLOCK_AREA]; N],
 }
 
-impl Varying {
+impl<const N: usize> Varying<N> {
     #[inline(always)]
-    pub(crate) fn new<S: Simd>(s: S, gradients: Gradients) -> Self {
-        let mut steps = [[0; BLOCK_AREA]; 4];
+    pub(crate) fn new<S: Simd>(s: S, gradients: Gradients<N>) -> Self {
+        let mut steps = [[0; BLOCK_AREA]; N];
         for part in 0..BLOCK_AREA / S::LANES {
             let lane = part * S::LANES;
             let (x, y) = (
@@ -62,14 +62,14 @@ impl Varying {
         &self,
         s: S,
         index: usize,
-        base: &[f32; 4],
+        base: &[f32; N],
         start: u16,
     ) -> S::Float {
         s.fadd(s.float(base[index]), s.with_bits(s.load(&self.steps[index][lane_of::<S>(start)..])))
     }
 
     #[inline(always)]
-    pub(crate) fn depth<S: Simd>(&self, s: S, base: &[f32; 4], start: u16) -> S::Int {
+    pub(crate) fn depth<S: Simd>(&self, s: S, base: &[f32; N], start: u16) -> S::Int {
         s.bits(s.fmax(self.value(s, NEARNESS, base, start), s.float(0.0)))
     }
 }
@@ -122,48 +122,21 @@ fn lane_of<S: Simd>(start: u16) -> usize {
     usize::from(start) & (BLOCK_AREA - S::LANES)
 }
 
-/// The squared length in texels of the longer of a sample's two steps, and at least 1. The
-/// derivatives are exact, so no sample needs its neighbours.
+/// Interpolates values of 16 bits, such as vertex colours, and returns them as 15-bit factors.
 #[inline(always)]
-pub(crate) fn squared_footprint<S: Simd>(
+pub(crate) fn factors<S: Simd, const N: usize>(
     s: S,
-    sides: [f32; 2],
-    uv: [S::Float; 2],
-    w: S::Float,
-    gradients: &Gradients,
-) -> S::Float {
-    let texels = [s.fmul(uv[0], s.float(sides[0])), s.fmul(uv[1], s.float(sides[1]))];
-    let mut lengths = [w; 2];
-    for (length, step) in lengths.iter_mut().zip([gradients.dx, gradients.dy]) {
-        let u = s.fmul(s.fsub(s.float(step[U] * sides[0]), s.fmul(texels[0], s.float(step[Q]))), w);
-        let v = s.fmul(s.fsub(s.float(step[V] * sides[1]), s.fmul(texels[1], s.float(step[Q]))), w);
-        *length = s.fadd(s.fmul(u, u), s.fmul(v, v));
-    }
-    s.fmax(s.fmax(lengths[0], lengths[1]), s.float(1.0))
-}
-
-/// Stores the interpolated vertex colour as 15-bit factors.
-#[inline(always)]
-pub(crate) fn store_light<S: Simd>(
-    s: S,
-    tile: &mut Tile,
     fragment: &Fragment<S>,
     piece: &Piece,
-    colors: &Varying,
-) {
-    let &Fragment { ref base, start, visible } = fragment;
+    values: &Varying<N>,
+) -> [S::Int; N] {
+    let &Fragment { ref base, start, .. } = fragment;
     let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, base, start));
-    let base = colors.gradients.at(piece.steps_to(usize::from(start) / BLOCK_AREA));
-    let mut factors = [s.int(0); 4];
-    for (channel, factor) in factors.iter_mut().enumerate() {
-        *factor = s.to_int(s.fclamp(
-            s.fmul(colors.value(s, channel, &base, start), half_w),
-            0.0,
-            ONE as f32,
-        ));
+    let base = values.gradients.at(piece.steps_to(usize::from(start) / BLOCK_AREA));
+    let mut factors = [s.int(0); N];
+    for (index, factor) in factors.iter_mut().enumerate() {
+        let value = s.fmul(values.value(s, index, &base, start), half_w);
+        *factor = s.to_int(s.fclamp(value, 0.0, ONE as f32));
     }
-    for (pair, plane) in tile.light.iter_mut().enumerate() {
-        let packed = s.or(factors[pair], s.shl(factors[pair + 2], 16));
-        s.store_where(lanes_mut::<S>(plane, start), visible, packed);
-    }
+    factors
 }

@@ -60,6 +60,8 @@ pub(crate) struct Sampler<'a> {
     pub mips: bool,
     /// The smallest mip that may be used.
     pub last_level: usize,
+    /// More than 1 for anisotropic filtering.
+    pub most_probes: u32,
 }
 
 impl<'a> Sampler<'a> {
@@ -73,6 +75,42 @@ impl<'a> Sampler<'a> {
         taps: &mut Taps<'a, S>,
         texels: &mut [Rgba<S>; BATCH],
     ) {
+        self.probe(s, tile, batch, 0, taps, texels);
+        if self.most_probes == 1 {
+            return;
+        }
+        let (mut places, mut starts, mut probed) = ([0; BATCH], [0; BATCH], *texels);
+        for number in 1..self.most_probes as i32 {
+            // Only the vectors in which some sample has a probe of this number take part.
+            let mut count = 0;
+            for (place, &start) in batch.iter().enumerate() {
+                (places[count], starts[count]) = (place, start);
+                count += usize::from(s.mask_bits(has_probe(s, tile, start, number)) != 0);
+            }
+            if count == 0 {
+                return;
+            }
+            self.probe(s, tile, &starts[..count], number, taps, &mut probed);
+            // This keeps a running mean. The other samples get a share of 0, and do not change.
+            let share = doubled(s, s.int((1 << FRACTION) / (number + 1)));
+            for index in 0..count {
+                let share = s.select(has_probe(s, tile, starts[index], number), share, s.int(0));
+                texels[places[index]] = texels[places[index]].toward(s, probed[index], share);
+            }
+        }
+    }
+
+    /// Filters the texture once for each sample, at its probe of this number.
+    #[inline(always)]
+    fn probe<S: Simd>(
+        &self,
+        s: S,
+        tile: &Tile,
+        batch: &[u16],
+        number: i32,
+        taps: &mut Taps<'a, S>,
+        texels: &mut [Rgba<S>; BATCH],
+    ) {
         let mut minified = 0;
         for &start in batch {
             minified |=
@@ -81,7 +119,7 @@ impl<'a> Sampler<'a> {
         if minified == 0 {
             let size = [s.int(self.texture.widths[0]), s.int(self.texture.heights[0])];
             for (tap, &start) in taps.finer.iter_mut().zip(batch) {
-                *tap = self.tap(s, self.uv(s, tile, start), size, s.int(0));
+                *tap = self.tap(s, self.uv(s, tile, start, number), size, s.int(0));
             }
             for (texel, tap) in texels.iter_mut().zip(&taps.finer[..batch.len()]) {
                 *texel = tap.filter(s);
@@ -93,7 +131,8 @@ impl<'a> Sampler<'a> {
             *detail = level_of_detail(s, footprint, self.last_level);
         }
         for (index, &start) in batch.iter().enumerate().take(BATCH) {
-            let (uv, level) = (self.uv(s, tile, start), s.shr(taps.detail[index], FRACTION));
+            let (uv, level) =
+                (self.uv(s, tile, start, number), s.shr(taps.detail[index], FRACTION));
             taps.finer[index] = self.tap_at_level(s, uv, level);
             taps.coarser[index] = self.tap_at_level(s, uv, s.add(level, s.int(1)));
         }
@@ -105,9 +144,16 @@ impl<'a> Sampler<'a> {
 
     /// Brings the coordinates into [0, 1], even if they are huge or NaN.
     #[inline(always)]
-    fn uv<S: Simd>(&self, s: S, tile: &Tile, start: u16) -> [S::Float; 2] {
+    fn uv<S: Simd>(&self, s: S, tile: &Tile, start: u16, probe: i32) -> [S::Float; 2] {
         let mut uv =
             [s.with_bits(lanes(s, &tile.uv[0], start)), s.with_bits(lanes(s, &tile.uv[1], start))];
+        if self.most_probes > 1 {
+            let gaps = s.sub(lanes(s, &tile.probe_count, start), s.int(1));
+            let steps = s.fmul(s.to_float(s.sub(s.int(2 * probe), gaps)), s.float(0.5));
+            for (part, step) in uv.iter_mut().zip(&tile.probe_step) {
+                *part = s.fadd(*part, s.fmul(steps, s.with_bits(lanes(s, step, start))));
+            }
+        }
         for part in &mut uv {
             *part = if self.repeats {
                 s.fmax(s.fsub(*part, s.floor(*part)), s.float(0.0))
@@ -167,6 +213,13 @@ impl<'a> Sampler<'a> {
             s.min_unsigned(s.select(s.greater(place, s.int(0)), place, s.int(0)), last)
         }
     }
+}
+
+/// Which samples are waiting and have a probe of this number, counted from 0.
+#[inline(always)]
+fn has_probe<S: Simd>(s: S, tile: &Tile, start: u16, number: i32) -> S::Mask {
+    let is_waiting = s.greater(lanes(s, &tile.footprint, start), s.int(0));
+    s.greater(s.select(is_waiting, lanes(s, &tile.probe_count, start), s.int(0)), s.int(number))
 }
 
 /// Half the base-2 logarithm, in fixed point and at most `last_level`. Exactly 0 at 1.

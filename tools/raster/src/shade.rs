@@ -5,11 +5,11 @@
 
 use warpkit_scene::{Blend, Wrap};
 
-use crate::color::{ONE, Rgba};
+use crate::color::{FULL, ONE, Rgba, doubled};
 use crate::sampler::{BATCH, Sampler, Taps};
 use crate::simd::Simd;
 use crate::tile::{Tile, lanes, lanes_mut};
-use crate::{Draw, Filter};
+use crate::{Draw, Filter, MAX_ANISOTROPY};
 
 /// What a draw does to a pixel, in the form that the loop wants.
 pub(crate) struct Look<'a> {
@@ -17,6 +17,8 @@ pub(crate) struct Look<'a> {
     /// Packed as [`Rgba`] is, in 15-bit factors. `None` for white.
     tint: Option<[i32; 2]>,
     pub has_colors: bool,
+    /// The fog's colour, packed as [`Rgba`] is.
+    pub fog: Option<[i32; 2]>,
     blend: Blend,
     alpha_cutoff: i32,
     pub depth_write: bool,
@@ -36,10 +38,19 @@ impl<'a> Look<'a> {
                     nearest: draw.filter == Filter::Nearest,
                     mips: draw.filter == Filter::Trilinear && last_level > 0,
                     last_level,
+                    most_probes: match draw.filter {
+                        Filter::Trilinear => draw.anisotropy.clamp(1, MAX_ANISOTROPY),
+                        _ => 1,
+                    },
                 }
             }),
             tint: (draw.tint != [1.0; 4]).then_some([red | blue << 16, green | alpha << 16]),
             has_colors: !draw.colors.is_empty() || !draw.clockwise_colors.is_empty(),
+            fog: draw.fog.map(|fog| {
+                let [red, green, blue] =
+                    fog.color.map(|channel| (channel.clamp(0.0, 1.0) * FULL as f32 + 0.5) as i32);
+                [red | blue << 16, green]
+            }),
             blend: draw.blend,
             alpha_cutoff: draw.alpha_cutoff.into(),
             depth_write: draw.depth_write,
@@ -95,6 +106,16 @@ fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: 
         let (red_blue, green_alpha) =
             (lanes(s, &tile.light[0], start), lanes(s, &tile.light[1], start));
         color = color.times(s, Rgba { red_blue, green_alpha });
+    }
+    if let Some([red_blue, green]) = look.fog {
+        let fog = Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green) };
+        // The share is in the low half of the word, so alpha's is 0.
+        let share = lanes(s, &tile.fog, start);
+        color = color.toward_by_channel(
+            s,
+            fog,
+            Rgba { red_blue: doubled(s, share), green_alpha: share },
+        );
     }
     if look.alpha_cutoff > 0 {
         let alpha = s.shr(color.pack(s), 24);

@@ -28,8 +28,10 @@ impl Texture {
     /// size of the one before, rounded down, and each texel is the mean of the area that it covers.
     pub fn new(image: &Image) -> Result<Self, Error> {
         check_size("texture", image.size(), 1)?;
+        let sizes = std::iter::successors(Some(image.size()), |&size| next_mip(size));
+        let count = sizes.map(|(width, height)| (width as usize + 1) * height as usize).sum();
         let mut texture = Texture {
-            entries: Vec::new(),
+            entries: Vec::with_capacity(count),
             widths: [1; _],
             heights: [1; _],
             starts: [0; _],
@@ -38,10 +40,7 @@ impl Texture {
         let mut level = std::borrow::Cow::Borrowed(image);
         loop {
             texture.append(&level);
-            if level.size() == (1, 1) {
-                return Ok(texture);
-            }
-            let [width, height] = [level.width(), level.height()].map(|side| (side / 2).max(1));
+            let Some((width, height)) = next_mip(level.size()) else { return Ok(texture) };
             level = std::borrow::Cow::Owned(level.resized(width, height));
             texture.last_level += 1;
         }
@@ -52,16 +51,24 @@ impl Texture {
         self.widths[self.last_level] = width as i32;
         self.heights[self.last_level] = height as i32;
         self.starts[self.last_level..].fill(self.entries.len() as i32);
-        for y in 0..height {
-            let entry = |x| {
-                let (upper, lower) = (image.pixel(x, y), image.pixel(x, (y + 1) % height));
-                [0, 1].map(|pair| {
-                    u32::from_le_bytes([upper[pair], lower[pair], upper[pair + 2], lower[pair + 2]])
-                })
-            };
-            self.entries.extend((0..width).chain([0]).map(entry));
+        let rows = image.pixels().chunks_exact(width as usize);
+        for (upper, lower) in rows.clone().zip(rows.cycle().skip(1)) {
+            self.entries
+                .extend(upper.iter().zip(lower).map(|(&upper, &lower)| entry(upper, lower)));
+            self.entries.push(entry(upper[0], lower[0]));
         }
     }
+}
+
+fn next_mip((width, height): (u32, u32)) -> Option<(u32, u32)> {
+    (width > 1 || height > 1).then_some(((width / 2).max(1), (height / 2).max(1)))
+}
+
+#[inline(always)]
+fn entry(upper: [u8; 4], lower: [u8; 4]) -> [u32; 2] {
+    const RED_BLUE: u32 = 0x00FF_00FF;
+    let (upper, lower) = (u32::from_le_bytes(upper), u32::from_le_bytes(lower));
+    [upper & RED_BLUE | (lower & RED_BLUE) << 8, upper >> 8 & RED_BLUE | lower & !RED_BLUE]
 }
 
 impl std::fmt::Debug for Texture {

@@ -68,6 +68,11 @@ pub(crate) struct Tile {
     pub uv: [Plane; 2],
     /// Red with blue, and green with alpha.
     pub light: [Plane; 2],
+    /// The fog's share of the colour, as a 15-bit factor.
+    pub fog: Plane,
+    /// The number of anisotropic probes, and the bits of the step in UV between them.
+    pub probe_count: Plane,
+    pub probe_step: [Plane; 2],
     /// A depth that counts only if the alpha test is passed.
     pub late_depth: Plane,
 }
@@ -81,6 +86,9 @@ impl Tile {
             footprint: blank,
             uv: [blank; 2],
             light: [blank; 2],
+            fog: blank,
+            probe_count: blank,
+            probe_step: [blank; 2],
             late_depth: blank,
         })
     }

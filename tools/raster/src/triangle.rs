@@ -77,17 +77,17 @@ impl Edge {
     }
 }
 
-/// Four quantities that are start + dx·x + dy·y at the pixel (x, y) from the origin.
+/// Quantities that are start + dx·x + dy·y at the pixel (x, y) from the origin.
 #[derive(Clone, Copy)]
-pub(crate) struct Gradients {
-    pub start: [f32; 4],
-    pub dx: [f32; 4],
-    pub dy: [f32; 4],
+pub(crate) struct Gradients<const N: usize = 4> {
+    pub start: [f32; N],
+    pub dx: [f32; N],
+    pub dy: [f32; N],
 }
 
-impl Gradients {
+impl<const N: usize> Gradients<N> {
     #[inline(always)]
-    pub(crate) fn at(&self, [x, y]: [i32; 2]) -> [f32; 4] {
+    pub(crate) fn at(&self, [x, y]: [i32; 2]) -> [f32; N] {
         let mut values = self.start;
         for (index, value) in values.iter_mut().enumerate() {
             *value = (*value + self.dy[index] * y as f32) + self.dx[index] * x as f32;
@@ -112,14 +112,14 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub(crate) fn gradients(
+    pub(crate) fn gradients<const N: usize>(
         &self,
         [a, b, c]: Corners,
-        values: impl Fn(&Vertex) -> [f64; 4],
-    ) -> Gradients {
+        values: impl Fn(&Vertex) -> [f64; N],
+    ) -> Gradients<N> {
         let ([second, third], a, b, c) = (self.0, values(a), values(b), values(c));
-        let mut gradients = Gradients { start: [0.0; 4], dx: [0.0; 4], dy: [0.0; 4] };
-        for i in 0..4 {
+        let mut gradients = Gradients { start: [0.0; N], dx: [0.0; N], dy: [0.0; N] };
+        for i in 0..N {
             let term = |index: usize| second[index] * (b[i] - a[i]) + third[index] * (c[i] - a[i]);
             (gradients.start[i], gradients.dx[i], gradients.dy[i]) =
                 ((a[i] + term(0)) as f32, term(1) as f32, term(2) as f32);

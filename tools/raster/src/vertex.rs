@@ -9,11 +9,11 @@ const GUARD_BAND: f64 = 2.0;
 /// The planes that cut: near, far and the four of the guard band.
 pub(crate) const PLANES: usize = 6;
 /// The bit of a vertex that cannot be drawn at all.
-pub(crate) const UNUSABLE: u32 = 1 << PLANES;
+pub(crate) const UNUSABLE: u16 = 1 << PLANES;
 
-/// A vertex in clip space: x, y, z, w, u, v, then red, green, blue and alpha.
+/// A vertex in clip space: x, y, z, w, u, v, the fog's share, then red, green, blue and alpha.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ClipVertex(pub [f64; 10]);
+pub(crate) struct ClipVertex(pub [f64; 11]);
 
 impl ClipVertex {
     #[inline]
@@ -24,11 +24,12 @@ impl ClipVertex {
         let [u, v] = [0, 1].map(|axis| f64::from(draw.uvs[index][axis] + draw.uv_offset[axis]));
         let [red, green, blue, alpha] =
             draw.colors.get(index).map_or([1.0; 4], |color| color.map(f64::from));
-        Self([row(0), row(1), row(2), row(3), u, v, red, green, blue, alpha])
+        let fog = draw.fog.map_or(0.0, |fog| fog.share_at(draw.positions[index]).into());
+        Self([row(0), row(1), row(2), row(3), u, v, fog, red, green, blue, alpha])
     }
 
     pub(crate) fn with_color(mut self, color: [f32; 4]) -> Self {
-        self.0[6..].copy_from_slice(&color.map(f64::from));
+        self.0[7..].copy_from_slice(&color.map(f64::from));
         self
     }
 
@@ -51,7 +52,7 @@ impl ClipVertex {
     /// Meaningful only inside the planes. The result is kept in the guard band whatever goes in.
     #[inline]
     pub(crate) fn project(&self, size: [i32; 2]) -> Vertex {
-        let [x, y, z, w, u, v, color @ ..] = self.0;
+        let [x, y, z, w, u, v, fog, color @ ..] = self.0;
         let q = 1.0 / w;
         let snap = |device: f64, side: i32| {
             // Shifted to be positive, where truncating rounds down.
@@ -59,9 +60,10 @@ impl ClipVertex {
             let shifted = device.clamp(-GUARD_BAND, GUARD_BAND) + GUARD_BAND;
             (shifted * f64::from(half) + 0.5) as i32 - half * (GUARD_BAND as i32 - 1)
         };
+        let fixed = |share: f64| (share * 65535.0 + 0.5) as u16;
         let finite = self.0.iter().sum::<f64>().is_finite();
         let beyond = (self.distances().iter().enumerate())
-            .fold(0, |bits, (plane, &distance)| bits | u32::from(distance < 0.0) << plane);
+            .fold(0, |bits, (plane, &distance)| bits | u16::from(distance < 0.0) << plane);
         Vertex {
             x: snap(x * q, size[0]),
             y: snap(-y * q, size[1]),
@@ -70,7 +72,8 @@ impl ClipVertex {
             nearness: ((w - z) * q) as f32,
             q: q as f32,
             uv: [u as f32, v as f32],
-            color: color.map(|channel| (channel * 65535.0 + 0.5) as u16),
+            fog: fixed(fog),
+            color: color.map(fixed),
         }
     }
 }
@@ -82,7 +85,9 @@ pub(crate) struct Vertex {
     pub x: i32,
     pub y: i32,
     /// A bit for each plane that it is outside of, or [`UNUSABLE`].
-    pub outside: u32,
+    pub outside: u16,
+    /// The fog's share of the colour.
+    pub fog: u16,
     /// 0 on the far plane and 2 on the near one. Reversed, a float has its precision where the
     /// perspective divide takes it away.
     pub nearness: f32,
@@ -98,6 +103,12 @@ impl Vertex {
     pub(crate) fn quantities(&self) -> [f64; 4] {
         let q = f64::from(self.q);
         [self.nearness.into(), q, f64::from(self.uv[0]) * q, f64::from(self.uv[1]) * q]
+    }
+
+    /// The fog's share times q.
+    #[inline(always)]
+    pub(crate) fn fog(&self) -> [f64; 1] {
+        [f64::from(self.fog) * f64::from(self.q)]
     }
 
     /// The colour times q.

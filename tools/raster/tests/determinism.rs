@@ -1,13 +1,15 @@
 //! Random scenes give the same bytes at every vector level and thread count, in every build and on
 //! every processor.
 
-use warpkit_raster::{Cull, Draw, Filter, Level, Renderer, Texture};
+use warpkit_raster::{Cull, Draw, Filter, Fog, Level, Renderer, Texture};
 use warpkit_scene::{Blend, Image, Wrap};
 
 const SCENES: u64 = 150;
 /// Of all the scenes' frames. It ties debug to release, and one architecture to another. If it
 /// changes, so do users' goldens.
 const CHECKSUM: u64 = 0xBD60_CB1D_239D_E76A;
+/// The same, with fog and anisotropic filtering.
+const OUTDOOR_CHECKSUM: u64 = 0xDAFE_6C3F_A4E1_04DC;
 
 /// SplitMix64. A crate's generator may change with its version, and the checksum with it.
 struct Random(u64);
@@ -94,6 +96,34 @@ fn draw<'a>(random: &mut Random, mesh: &'a Mesh) -> Draw<'a> {
 
 #[test]
 fn random_scenes_give_the_same_bytes_everywhere() {
+    let checksum = checksum_of_scenes(|_, _| {});
+    assert_eq!(checksum, CHECKSUM, "{checksum:#018X}");
+}
+
+#[test]
+fn fog_and_anisotropy_give_the_same_bytes_everywhere() {
+    let checksum = checksum_of_scenes(|random, draw| {
+        let mut fog = Fog::default();
+        fog.eye = [0; 3].map(|_| random.number(1.0));
+        fog.scale = [0; 3].map(|_| 1.0 + random.number(0.5));
+        (fog.near, fog.far) = (0.7 + random.number(0.7), 2.0 + random.number(1.5));
+        fog.color = [0; 3].map(|_| 0.5 + random.number(0.6));
+        draw.fog = random.pick(&[Some(fog), Some(fog), None]);
+        draw.anisotropy = random.pick(&[1, 2, 5, 16]);
+        draw.max_mip_levels = random.pick(&[None, None, Some(1), Some(3)]);
+        if random.below(4) == 0 {
+            draw.clockwise_colors =
+                draw.uvs.iter().map(|_| [0; 4].map(|_| 0.7 + random.number(0.4))).collect();
+        }
+        if random.below(2) == 0 {
+            draw.blend = Blend::Opaque;
+        }
+    });
+    assert_eq!(checksum, OUTDOOR_CHECKSUM, "{checksum:#018X}");
+}
+
+/// Draws every scene in every way, after `adjust` has changed each of its draws.
+fn checksum_of_scenes(adjust: impl Fn(&mut Random, &mut Draw)) -> u64 {
     let pools = [1, 2, 5]
         .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     // Kept from scene to scene, so that anything carried over would show.
@@ -104,7 +134,10 @@ fn random_scenes_give_the_same_bytes_everywhere() {
     for seed in 0..SCENES {
         let random = &mut Random(seed);
         let meshes: Vec<Mesh> = (0..=random.below(4)).map(|_| mesh(random)).collect();
-        let draws: Vec<Draw> = meshes.iter().map(|mesh| draw(random, mesh)).collect();
+        let mut draws: Vec<Draw> = meshes.iter().map(|mesh| draw(random, mesh)).collect();
+        for draw in &mut draws {
+            adjust(random, draw);
+        }
         let (width, height, samples) =
             (1 + random.below(200), 1 + random.below(150), random.pick(&[1, 1, 1, 2, 3]));
         let render = |renderer: &mut Renderer| {
@@ -130,5 +163,5 @@ fn random_scenes_give_the_same_bytes_everywhere() {
             .fold(checksum, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
     }
     assert!(drawn > SCENES * 9 / 10, "only {drawn} scenes show anything");
-    assert_eq!(checksum, CHECKSUM, "{checksum:#018X}");
+    checksum
 }

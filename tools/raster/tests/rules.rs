@@ -1,6 +1,6 @@
 //! One small picture for each rule, with values worked out by hand.
 
-use warpkit_raster::{Cull, Draw, Error, Filter, Renderer, Texture};
+use warpkit_raster::{Cull, Draw, Error, Filter, Fog, Renderer, Texture};
 use warpkit_scene::{Blend, Image, Wrap};
 
 const SCREEN: [[f32; 3]; 4] =
@@ -97,12 +97,18 @@ fn an_image_of_odd_size_has_mips() {
     }
 }
 
+/// The right edge is three times as far off, so the middle of the picture is a quarter along.
+fn slanted_wall() -> Draw<'static> {
+    const WALL: [[f32; 3]; 4] =
+        [[-1.0, 1.0, 1.0], [3.0, 3.0, 3.0], [3.0, -3.0, 3.0], [-1.0, -1.0, 1.0]];
+    let mut draw = Draw::new(&WALL, &UVS, &HALVES);
+    draw.matrix[10..].copy_from_slice(&[0.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+    draw
+}
+
 #[test]
 fn vertex_colours_are_perspective_correct() {
-    // The right edge is three times as far off, so the middle of the picture is a quarter along.
-    let wall = SCREEN.map(|[x, y, _]| if x < 0.0 { [x, y, 1.0] } else { [3.0, 3.0 * y, 3.0] });
-    let mut draw = Draw::new(&wall, &UVS, &HALVES);
-    draw.matrix[10..].copy_from_slice(&[0.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+    let mut draw = slanted_wall();
     draw.colors = UVS.map(|[u, _]| [u * 0.8; 4]).to_vec().into();
     assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [51]);
 }
@@ -157,5 +163,73 @@ fn clockwise_triangles_take_their_own_colours_even_when_clipped() {
         draw.colors = vec![[0.2; 4]; 4].into();
         draw.clockwise_colors = vec![[0.8; 4]; 4].into();
         assert_eq!(reds(&render(&[draw], [0; 3], 2, 2))[1..3], [51, 204]);
+    }
+}
+
+/// A blue fog that counts only the distance along z, at 10 metres to the unit.
+fn blue_fog(eye: f32, near: f32, far: f32) -> Option<Fog> {
+    let mut fog = Fog::default();
+    (fog.eye, fog.scale) = ([0.0, 0.0, eye], [0.0, 0.0, 10.0]);
+    (fog.near, fog.far, fog.color) = (near, far, [0.0, 0.0, 1.0]);
+    Some(fog)
+}
+
+#[test]
+fn fog_grows_from_near_to_far_after_the_tint() {
+    // The screen is 20 metres away. The last three fogs are steps.
+    let cases = [
+        (20.0, 30.0, [200, 0]),
+        (10.0, 60.0, [160, 51]),
+        (0.0, 20.0, [0, 255]),
+        (21.0, 21.0, [200, 0]),
+        (20.0, 20.0, [0, 255]),
+        (50.0, 19.0, [0, 255]),
+    ];
+    for (near, far, [red, blue]) in cases {
+        let mut draw = screen();
+        (draw.tint, draw.fog) = ([200.0 / 255.0, 0.0, 0.0, 1.0], blue_fog(2.0, near, far));
+        assert_eq!(render(&[draw], [0; 3], 1, 1).pixel(0, 0), [red, 0, blue, 255], "{near} {far}");
+    }
+}
+
+#[test]
+fn fog_comes_before_blending_and_leaves_alpha_alone() {
+    let mut draw = screen();
+    (draw.tint, draw.blend, draw.fog) =
+        ([1.0, 1.0, 1.0, 0.2], Blend::Alpha, blue_fog(2.0, 0.0, 1.0));
+    assert_eq!(render(&[draw], [100, 0, 0], 1, 1).pixel(0, 0), [80, 0, 51, 255]);
+}
+
+#[test]
+fn fog_is_perspective_correct() {
+    let mut draw = slanted_wall();
+    draw.fog = blue_fog(0.0, 10.0, 35.0);
+    assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [204]);
+}
+
+#[test]
+fn anisotropy_blurs_only_along_the_longer_axis() {
+    // Each pixel covers one column of 16 texels, whose mean is 200 or 40.
+    let stripes = |x: u32, y: u32| [[160, 0][x as usize % 2] + [80, 0][y as usize / 8], 0, 0, 255];
+    let texture = Texture::new(&Image::from_fn(16, 16, stripes)).unwrap();
+    for (anisotropy, expected) in
+        [(0, [120, 120]), (1, [120, 120]), (8, [120, 120]), (16, [200, 40]), (99, [200, 40])]
+    {
+        let mut draw = screen();
+        (draw.texture, draw.anisotropy) = (Some(&texture), anisotropy);
+        assert_eq!(reds(&render(&[draw], [0; 3], 16, 1)), expected.repeat(8), "{anisotropy}");
+    }
+}
+
+#[test]
+fn anisotropy_finds_an_axis_that_runs_diagonally_across_the_screen() {
+    // Both steps go 4 texels down the bright column, and hardly move across it.
+    let texture =
+        Texture::new(&Image::from_fn(2, 8, |x, _| [[200, 0][x as usize], 0, 0, 255])).unwrap();
+    let uvs = UVS.map(|[u, v]| [0.25, (u + v) / 2.0]);
+    for (anisotropy, red) in [(1, 100), (8, 200)] {
+        let mut draw = Draw::new(&SCREEN, &uvs, &HALVES);
+        (draw.texture, draw.anisotropy) = (Some(&texture), anisotropy);
+        assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [red]);
     }
 }

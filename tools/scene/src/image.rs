@@ -99,6 +99,59 @@ impl Image {
     /// Scales the image. Each new pixel is the mean of the area that it covers, rounded half up, so
     /// halving gives (a + b + c + d + 2) >> 2.
     pub fn resized(&self, width: u32, height: u32) -> Image {
+        match (whole_factor(self.width, width), whole_factor(self.height, height)) {
+            (Some(1), Some(1)) => self.clone(),
+            (Some(2), Some(2)) => self.halved(),
+            (Some(wide), Some(tall)) => self.shrunk(wide.into(), tall.into()),
+            _ => self.resampled(width, height),
+        }
+    }
+
+    /// Averages squares of 2 x 2 pixels. Both sides must be even.
+    fn halved(&self) -> Image {
+        // With every other byte masked out, a word has room to add up two channels at once.
+        const CHANNELS: u32 = 0x00FF_00FF;
+        let mut pixels = Vec::with_capacity(self.pixels.len() / 4);
+        for rows in self.pixels.chunks_exact(2 * self.width as usize) {
+            let (upper, lower) = rows.split_at(self.width as usize);
+            let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+            pixels.extend(squares.map(|(&[a, b], &[c, d])| {
+                let mean = |shift: u32| {
+                    let pair = |pixel| u32::from_le_bytes(pixel) >> shift & CHANNELS;
+                    ((pair(a) + pair(b) + pair(c) + pair(d) + 0x0002_0002) >> 2 & CHANNELS) << shift
+                };
+                (mean(0) | mean(8)).to_le_bytes()
+            }));
+        }
+        Image { width: self.width / 2, height: self.height / 2, pixels }
+    }
+
+    /// Averages rectangles of `wide` x `tall` pixels, which must divide the sides.
+    fn shrunk(&self, wide: usize, tall: usize) -> Image {
+        let (width, count) = (self.width as usize, (wide * tall) as u32);
+        let mut pixels = Vec::with_capacity(self.pixels.len() / (wide * tall));
+        let mut columns = vec![[0u32; 4]; width];
+        for rows in self.pixels.chunks_exact(width * tall) {
+            columns.fill([0; 4]);
+            for row in rows.chunks_exact(width) {
+                for (sum, &channel) in columns.as_flattened_mut().iter_mut().zip(row.as_flattened())
+                {
+                    *sum += u32::from(channel);
+                }
+            }
+            for columns in columns.chunks_exact(wide) {
+                let mut sum = [count / 2; 4];
+                for column in columns {
+                    sum = std::array::from_fn(|channel| sum[channel] + column[channel]);
+                }
+                pixels.push(sum.map(|sum| (sum / count) as u8));
+            }
+        }
+        Image { width: self.width / wide as u32, height: self.height / tall as u32, pixels }
+    }
+
+    /// Scales by any factor. This defines the result, and the other ways are only quicker.
+    fn resampled(&self, width: u32, height: u32) -> Image {
         let (columns, rows) = (overlaps(self.width, width), overlaps(self.height, height));
         let area = (u64::from(self.width) * u64::from(self.height)).max(1);
         Image::from_fn(width, height, |x, y| {
@@ -119,6 +172,13 @@ impl Image {
 /// Returns the brightness of a colour, using the weights of Rec. 601 on the gamma-encoded values.
 pub fn luminance([red, green, blue]: [f64; 3]) -> f64 {
     0.299 * red + 0.587 * green + 0.114 * blue
+}
+
+/// Returns how many old pixels make one new pixel along a side, if that is a whole number and is
+/// small enough for the sum over a square of that side to fit 32 bits.
+fn whole_factor(old: u32, new: u32) -> Option<u16> {
+    let factor = old.checked_div(new)?;
+    (factor * new == old && (1..=4096).contains(&factor)).then_some(factor as u16)
 }
 
 /// Lists, for each new pixel, the old pixels that it covers and their weights. The weights add up
@@ -147,6 +207,20 @@ mod tests {
     fn an_odd_side_shares_its_middle_pixel() {
         let row = Image::from_fn(5, 1, |x, _| [[0, 50, 100, 150, 250][x as usize]; 4]);
         assert_eq!(row.resized(2, 1).pixels(), [[40; 4], [180; 4]]);
+    }
+
+    #[test]
+    fn whole_factors_give_the_same_bytes_as_any_other() {
+        let noise = Image::from_fn(60, 36, |x, y| {
+            (x + 61 * y).pow(2).wrapping_mul(0x9E37_79B9).to_le_bytes()
+        });
+        for image in [noise, Image::filled(60, 36, [255; 4])] {
+            for (width, height) in
+                [(60, 36), (30, 18), (20, 12), (15, 9), (30, 36), (12, 2), (1, 1)]
+            {
+                assert_eq!(image.resized(width, height), image.resampled(width, height));
+            }
+        }
     }
 
     #[test]

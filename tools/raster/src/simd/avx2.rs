@@ -33,6 +33,7 @@ impl Simd for Avx2 {
         fn fdiv(a: F, b: F) -> F { _mm256_div_ps(a, b) }
         fn fmin(a: F, b: F) -> F { _mm256_min_ps(a, b) }
         fn fmax(a: F, b: F) -> F { _mm256_max_ps(a, b) }
+        fn sqrt(a: F) -> F { _mm256_sqrt_ps(a) }
         fn floor(a: F) -> F { _mm256_floor_ps(a) }
         fn to_int(a: F) -> I { _mm256_cvttps_epi32(a) }
         fn bits(a: F) -> I { _mm256_castps_si256(a) }

@@ -39,6 +39,7 @@ impl Simd for Avx512 {
         fn fdiv(a: F, b: F) -> F { _mm512_div_ps(a, b) }
         fn fmin(a: F, b: F) -> F { _mm512_min_ps(a, b) }
         fn fmax(a: F, b: F) -> F { _mm512_max_ps(a, b) }
+        fn sqrt(a: F) -> F { _mm512_sqrt_ps(a) }
         fn floor(a: F) -> F { _mm512_roundscale_ps::<{ _MM_FROUND_FLOOR | _MM_FROUND_NO_EXC }>(a) }
         fn to_int(a: F) -> I { _mm512_cvttps_epi32(a) }
         fn bits(a: F) -> I { _mm512_castps_si512(a) }

@@ -44,6 +44,7 @@ pub(crate) trait Simd: Copy {
     fn fsub(self, a: Self::Float, b: Self::Float) -> Self::Float;
     fn fmul(self, a: Self::Float, b: Self::Float) -> Self::Float;
     fn fdiv(self, a: Self::Float, b: Self::Float) -> Self::Float;
+    fn sqrt(self, a: Self::Float) -> Self::Float;
     /// `b` unless a < b, so a NaN in `a` is dropped.
     fn fmin(self, a: Self::Float, b: Self::Float) -> Self::Float;
     /// `b` unless a > b.

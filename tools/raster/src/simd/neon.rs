@@ -29,6 +29,7 @@ impl Simd for Neon {
         // NEON's own minimum and maximum treat NaN and -0 in another way.
         fn fmin(a: F, b: F) -> F { vbslq_f32(vcltq_f32(a, b), a, b) }
         fn fmax(a: F, b: F) -> F { vbslq_f32(vcgtq_f32(a, b), a, b) }
+        fn sqrt(a: F) -> F { vsqrtq_f32(a) }
         fn floor(a: F) -> F { vrndmq_f32(a) }
         fn to_int(a: F) -> I { vcvtq_s32_f32(a) }
         fn bits(a: F) -> I { vreinterpretq_s32_f32(a) }

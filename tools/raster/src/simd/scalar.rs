@@ -26,6 +26,7 @@ impl Simd for Scalar {
     fn fdiv(self, a: f32, b: f32) -> f32 { a / b }
     fn fmin(self, a: f32, b: f32) -> f32 { if a < b { a } else { b } }
     fn fmax(self, a: f32, b: f32) -> f32 { if a > b { a } else { b } }
+    fn sqrt(self, a: f32) -> f32 { a.sqrt() }
     fn floor(self, a: f32) -> f32 { a.floor() }
     fn to_int(self, a: f32) -> i32 { a as i32 }
     fn bits(self, a: f32) -> i32 { a.to_bits() as i32 }
