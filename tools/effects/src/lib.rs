@@ -23,6 +23,8 @@ mod parameters;
 mod portal;
 mod preview;
 mod replay;
+#[allow(dead_code)]
+mod sky;
 mod stage;
 mod staging;
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::parameters::{
     NoEffect, Parameter, Settings, number, parameters, shared, switch, text, triple, whole,
 };
 use crate::stage::framing::BoundingSphere;
-use crate::stage::{FaceCulling, Light, Stage, StageView, camera, limit_mip_levels};
+use crate::stage::{FaceCulling, Light, RoomLight, Stage, StageView, camera, limit_mip_levels};
 
 /// How many clips the error about an unknown clip lists.
 const LISTED_CLIPS: usize = 20;
@@ -43,6 +43,9 @@ parameters! {
             "the frame of the clip to hold; if no clip is set, the first clip is used"),
         light: bool = switch("whether the model is lit; off shows the plain textures")
             .default("on"),
+        room_light: bool = switch(
+            "whether a dungeon's rooms are lit by their own lamps, as they are in the game")
+            .default("off"),
         cull: FaceCulling = shared::CULL,
         background: [f64; 3] = triple(0.0, 1.0, "the colour behind the model")
             .default("0.16,0.17,0.2"),
@@ -178,6 +181,10 @@ impl Effect for Preview {
             clip_from_world: clip_from_view * view_from_world,
             pose: &self.pose(&parameters, clip_index)?,
             light: parameters.light.then(|| Light::studio(&view_from_world)),
+            rooms: (parameters.light && parameters.room_light).then(|| RoomLight {
+                eye: view_from_world.inverse().transform_point3(DVec3::ZERO),
+                open_ambient: RoomLight::CLOSED_AMBIENT,
+            }),
             culling: parameters.cull,
             seconds: parameters.time,
         });
@@ -188,11 +195,23 @@ impl Effect for Preview {
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
         let parameters = PreviewParameters::read(settings);
-        let mut notes = settings.notes_on_overridden(&[NoEffect {
-            when: parameters.eye.is_some(),
-            names: &[NAMES.yaw, NAMES.pitch, NAMES.zoom],
-            reason: "while `eye` places the camera",
-        }]);
+        let mut notes = settings.notes_on_overridden(&[
+            NoEffect {
+                when: parameters.eye.is_some(),
+                names: &[NAMES.yaw, NAMES.pitch, NAMES.zoom],
+                reason: "while `eye` places the camera",
+            },
+            NoEffect {
+                when: parameters.room_light && self.stage.scene().rooms.is_empty(),
+                names: &[NAMES.room_light],
+                reason: "on a model that has no rooms",
+            },
+            NoEffect {
+                when: parameters.room_light && !parameters.light,
+                names: &[NAMES.room_light],
+                reason: "while `light` is off",
+            },
+        ]);
         let moves = (settings.is_given(NAMES.clip) && parameters.frame.is_none())
             || parameters.turntable > 0.0
             || self.stage.scene().materials.iter().any(|material| material.scroll.is_some());

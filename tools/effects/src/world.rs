@@ -117,6 +117,7 @@ fn model_draws<'a>(stage: &'a Stage, bounds: BoundingSphere, view: &WorldView) -
         clip_from_world: view.clip_from_view * scale * view_from_world,
         pose: stage.rest_pose(),
         light: Some(Light::studio(&view_from_world)),
+        rooms: None,
         culling: FaceCulling::Clockwise,
         seconds: view.seconds,
     })

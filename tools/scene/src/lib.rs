@@ -41,9 +41,12 @@ pub use image::{Image, luminance};
 pub use material::{Blend, Material, Scroll, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
 #[doc(hidden)]
-pub use room::{Lamp, Room};
+pub use room::{Lamp, Room, ShiningLamp};
 #[doc(hidden)]
-pub use sky::{Date, Day, Daylight, Fog, Sky, SkyObjectView};
+pub use sky::{
+    Calendar, Date, Day, Daylight, Fog, Sky, SkyChange, SkyKey, SkyModel, SkyObject, SkyObjectView,
+    SkyPlacement, TimeName,
+};
 pub use sound::{Sound, SoundCue};
 pub use viewing::{Camera, Light};
 

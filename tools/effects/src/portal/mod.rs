@@ -175,6 +175,7 @@ impl Portal {
             clip_from_world: clip_from_view * look(EYE, DVec3::Z, DVec3::new(-sine, cosine, 0.0)),
             pose: &self.stage.pose_at(&self.frames, frame as usize, NAMES.frame.as_str())?,
             light: Some(Light { ambient: AMBIENT, toward, use_diffuse: parameters.diffuse }),
+            rooms: None,
             culling: self.culling(parameters),
             seconds: 0.0,
         }))

@@ -19,7 +19,7 @@ pub(crate) enum FaceCulling {
 
 impl FaceCulling {
     /// Returns the winding for the rasterizer to drop. A mirrored node reverses it.
-    pub(super) fn winding(self, mirrored: bool) -> Cull {
+    pub(crate) fn winding(self, mirrored: bool) -> Cull {
         match (self, mirrored) {
             (Self::None, _) => Cull::None,
             (Self::Auto | Self::Clockwise, false) | (Self::Anticlockwise, true) => Cull::Clockwise,
@@ -32,13 +32,13 @@ impl FaceCulling {
 
 /// The box around a primitive, in the primitive's own coordinates.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct BoundingBox {
-    low: DVec3,
-    high: DVec3,
+pub(crate) struct BoundingBox {
+    pub low: DVec3,
+    pub high: DVec3,
 }
 
 impl BoundingBox {
-    pub(super) fn around(positions: &[[f32; 3]]) -> Self {
+    pub(crate) fn around(positions: &[[f32; 3]]) -> Self {
         let (mut low, mut high) = (DVec3::MAX, DVec3::MIN);
         for position in positions {
             let point = DVec3::from(position.map(f64::from));
@@ -49,7 +49,7 @@ impl BoundingBox {
 
     /// Returns whether the whole box lies beyond one of the six planes of the view. When in doubt,
     /// as with numbers that are not finite, the answer is `false`.
-    pub(super) fn is_outside(&self, clip_from_model: &DMat4) -> bool {
+    pub(crate) fn is_outside(&self, clip_from_model: &DMat4) -> bool {
         let (low, high) = (self.low.extend(1.0), self.high.extend(1.0));
         let [x, y, z, w] = [0, 1, 2, 3].map(|index| clip_from_model.row(index));
         let largest = low.abs().max(high.abs());

@@ -165,6 +165,7 @@ impl Effect for Warp {
                 clip_from_world: clip_from_view,
                 pose: &[placed],
                 light: None,
+                rooms: None,
                 culling: parameters.cull,
                 seconds,
             };
