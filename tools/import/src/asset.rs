@@ -4,6 +4,8 @@ use std::fmt;
 
 use warpkit_dat::Key;
 
+use crate::Area;
+
 /// Declares each effect once, for the public enum, its exhaustive twin and the list of names.
 macro_rules! assets {
     ($($(#[$doc:meta])* $effect:ident = $name:literal,)*) => {
@@ -16,6 +18,8 @@ macro_rules! assets {
             Record(Key),
             /// A Division file, by its path in the tree.
             File(String),
+            /// An area of Asheron's Call's outdoor world.
+            Land(Area),
         }
 
         /// An exhaustive copy of [`Asset`], so that a match in another warpkit crate stops
@@ -26,6 +30,7 @@ macro_rules! assets {
             $($effect,)*
             Record(Key),
             File(&'a str),
+            Land(Area),
         }
 
         impl Asset {
@@ -38,6 +43,7 @@ macro_rules! assets {
                     $(Asset::$effect => EveryAsset::$effect,)*
                     Asset::Record(key) => EveryAsset::Record(*key),
                     Asset::File(path) => EveryAsset::File(path),
+                    Asset::Land(area) => EveryAsset::Land(*area),
                 }
             }
         }
@@ -48,6 +54,7 @@ macro_rules! assets {
                     $(Asset::$effect => f.write_str($name),)*
                     Asset::Record(key) => key.fmt(f),
                     Asset::File(path) => f.write_str(path),
+                    Asset::Land(area) => area.fmt(f),
                 }
             }
         }

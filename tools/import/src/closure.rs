@@ -6,7 +6,7 @@ use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Id, Key, Kind};
 
 use crate::names::MOTION;
-use crate::{Error, PodFile, Reader, Referrer, Source};
+use crate::{Area, Error, PodFile, Reader, Referrer, Source};
 
 /// What a slice has to hold. It is not part of the stable interface.
 pub struct Closure<'a> {
@@ -50,6 +50,25 @@ impl<'a> Closure<'a> {
                 self.add(key, Referrer::User)?;
             } else {
                 self.add_whole(key)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds exactly what importing an area reads. Following the Region's references instead would
+    /// bring in the scenery and the sounds of the whole world.
+    pub fn add_land(&mut self, area: &Area) -> Result<(), Error> {
+        let mut reader = self.reader();
+        reader.land(area)?;
+        for key in reader.provenance().names().iter().filter_map(|name| name.parse::<Key>().ok()) {
+            // A broken record is copied too, so that the slice leaves out the same objects.
+            let (archive, entry) = self.source.dats().locate(key, Referrer::User)?;
+            self.records.entry(archive.kind()).or_default().insert(entry.id, entry);
+            // The slice keeps a texture's plainer images too.
+            if key.kind() == Kind::SurfaceTexture
+                && let Err(error) = self.add_whole(key)
+            {
+                self.failures.push((key, error));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 use crate::consulted::Consulted;
 use crate::notes::Notes;
 use crate::walk::{Reason, Skipped, Walked, walk};
-use crate::{Asset, Dats, Error, Options, PodTree, Reader, Referrer};
+use crate::{Area, Asset, Dats, Error, Options, PodTree, Reader, Referrer};
 
 /// How many folders deep to search: enough to reach `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
@@ -116,12 +116,18 @@ impl Source {
     }
 
     /// Finds the asset that a name refers to. The name is an id, an enum name such as
-    /// `UIASSET/portalspace_background`, the name of a Division file or the name of an effect.
+    /// `UIASSET/portalspace_background`, the name of a Division file, the name of an effect, or an
+    /// area of land such as `land:A9B4+2` or `land:42.1N,33.6E`.
     pub fn asset(&self, name: &str) -> Result<Asset, Error> {
         if let Some(effect) = Asset::effect(name) {
             return Ok(effect);
         }
-        if self.pods.find(name).is_some() || self.dats.archives().is_empty() {
+        let is_file = self.pods.find(name).is_some();
+        let not_found = |problem| Error::NotFound { path: self.path.clone(), problem };
+        if !is_file && let Some(area) = Area::parse(name) {
+            return area.map(Asset::Land).map_err(not_found);
+        }
+        if is_file || self.dats.archives().is_empty() {
             return Ok(Asset::File(self.pod_file(name)?.relative.clone()));
         }
         match name.parse() {
@@ -130,7 +136,12 @@ impl Source {
                 self.suggest_cell(key);
                 Ok(Asset::Record(key))
             }
-            Err(_) => Ok(Asset::Record(self.reader().resolve(name)?.into())),
+            Err(_) => match Area::of_bare_place(name) {
+                Some(area) => Err(not_found(format!(
+                    "{name:?} is a place, which needs `land:` before it. Did you mean `{area}`?"
+                ))),
+                None => Ok(Asset::Record(self.reader().resolve(name)?.into())),
+            },
         }
     }
 

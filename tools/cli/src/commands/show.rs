@@ -1,3 +1,5 @@
+mod land;
+
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -17,13 +19,15 @@ const LONGEST_LINE: usize = 110;
 /// The names of a record's numbers, by their JSON pointers.
 type Names = Map<String, Value>;
 
-/// Print one record decoded, with what it uses, or a Division file's chunks
+/// Print one record decoded, with what it uses, an area of land, or a Division file's chunks
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  warpkit show game UIASSET/portalspace_background")]
+#[command(
+    after_help = "Examples:\n  warpkit show game UIASSET/portalspace_background\n  warpkit show game land:42.1N,33.6E"
+)]
 pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// An id, an enum name or a Division name; optional if SOURCE is one Division file
+    /// An id, an enum name, an area like land:A9B4 or a Division name; optional if SOURCE is one Division file
     asset: Option<String>,
     /// Also list the records that refer to it. This reads the whole source
     #[arg(long)]
@@ -44,6 +48,13 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
                     source.note("--used-by has no effect on a Division file");
                 }
                 print_file(&shown, console)
+            }
+            Ok(Inspected::Land(survey)) => {
+                if args.used_by {
+                    source.note("--used-by has no effect on an area of land");
+                }
+                console.print(&survey, |out| land::print(out, &survey))?;
+                Ok(Outcome::Fine)
             }
             // The command ran, and found a bad record.
             Err(error) if matches!(error.downcast_ref(), Some(Error::Record { .. })) => {

@@ -9,9 +9,18 @@ use warpkit_scene::{Node, Scene, Transform};
 use super::axes;
 use crate::{Error, Reader};
 
-const MAX_NODES: usize = 200_000;
-const MAX_TRIANGLES: usize = 4_000_000;
-const MAX_TEXTURE_PIXELS: usize = 1 << 26;
+/// The most that one scene may hold.
+struct Limits {
+    nodes: usize,
+    triangles: usize,
+    texture_pixels: usize,
+}
+
+const MODEL_LIMITS: Limits =
+    Limits { nodes: 200_000, triangles: 4_000_000, texture_pixels: 1 << 26 };
+/// An area can hold dozens of towns, and a good share of the game's textures.
+const LAND_LIMITS: Limits =
+    Limits { nodes: 1_000_000, triangles: 40_000_000, texture_pixels: 1 << 29 };
 
 /// A scene that is being assembled. Each mesh, material and texture is added once.
 pub(super) struct Builder<'a, 'b> {
@@ -21,6 +30,9 @@ pub(super) struct Builder<'a, 'b> {
     pub clip_counts: ClipCounts,
     /// The mesh of each GfxObj, by its id and by whether only its textured polygons are drawn.
     pub meshes: BTreeMap<(Id, bool), Option<usize>>,
+    /// Like `meshes`, for the distant levels of detail, which never stand for another GfxObj.
+    pub far_meshes: BTreeMap<(Id, bool), Option<usize>>,
+    is_land: bool,
     triangles: usize,
     pixels: usize,
 }
@@ -65,24 +77,37 @@ impl<'a, 'b> Builder<'a, 'b> {
             materials: BTreeMap::new(),
             clip_counts: ClipCounts::default(),
             meshes: BTreeMap::new(),
+            far_meshes: BTreeMap::new(),
+            is_land: false,
             triangles: 0,
             pixels: 0,
         }
     }
 
+    /// Starts the scene of an outdoor area, which has higher limits than a model.
+    pub(super) fn for_land(reader: &'a mut Reader<'b>, name: String) -> Self {
+        Self { scene: Scene::named(name), is_land: true, ..Self::new(reader, Id(0)) }
+    }
+
+    fn limits(&self) -> Limits {
+        if self.is_land { LAND_LIMITS } else { MODEL_LIMITS }
+    }
+
     pub(super) fn check_limit(&self, what: &str, count: usize, limit: usize) -> Result<(), Error> {
         if count > limit {
-            return Err(self.reader.unsupported(format!(
-                "0x{} is past the limit of {limit} {what} in one model",
-                self.scene.name
-            )));
+            let name = &self.scene.name;
+            return Err(self.reader.unsupported(if self.is_land {
+                format!("{name} is past the limit of {limit} {what}. Ask for fewer rings")
+            } else {
+                format!("0x{name} is past the limit of {limit} {what} in one model")
+            }));
         }
         Ok(())
     }
 
     pub(super) fn count_triangles(&mut self, more: usize) -> Result<(), Error> {
         self.triangles += more;
-        self.check_limit("triangles", self.triangles, MAX_TRIANGLES)
+        self.check_limit("triangles", self.triangles, self.limits().triangles)
     }
 
     /// Counts a mesh's triangles once more, for another node that shows it.
@@ -94,12 +119,12 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub(super) fn count_pixels(&mut self, more: usize) -> Result<(), Error> {
         self.pixels += more;
-        self.check_limit("texture pixels", self.pixels, MAX_TEXTURE_PIXELS)
+        self.check_limit("texture pixels", self.pixels, self.limits().texture_pixels)
     }
 
     pub(super) fn add_node(&mut self, node: Node) -> Result<usize, Error> {
         self.scene.nodes.push(node);
-        self.check_limit("nodes", self.scene.nodes.len(), MAX_NODES)?;
+        self.check_limit("nodes", self.scene.nodes.len(), self.limits().nodes)?;
         Ok(self.scene.nodes.len() - 1)
     }
 
@@ -122,7 +147,17 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.scene.materials.truncate(to.materials);
         self.scene.textures.truncate(to.textures);
         self.meshes.retain(|_, mesh| mesh.is_none_or(|mesh| mesh < to.meshes));
+        self.far_meshes.retain(|_, mesh| mesh.is_none_or(|mesh| mesh < to.meshes));
         self.materials.retain(|_, material| *material < to.materials);
+    }
+
+    /// Runs `add`, and removes what it added if it fails.
+    pub(super) fn all_or_nothing<T>(
+        &mut self,
+        add: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let before = self.checkpoint();
+        add(self).inspect_err(|_| self.roll_back(before))
     }
 
     /// Converts a stored frame. The record `holder` is blamed if a number is not finite.

@@ -15,6 +15,7 @@ mod enums;
 mod fonts;
 mod image_choice;
 mod images;
+mod land;
 mod materials;
 mod meshes;
 mod models;
@@ -28,5 +29,6 @@ mod sounds;
 mod strings;
 
 pub use archives::Dats;
+pub use land::{Area, BlockSurvey, LandSurvey, PlaceSurvey, SceneryItem, StoredItem};
 pub use portal::{PortalIds, PortalSounds, Tunnel};
 pub(crate) use sounds::sound_types;

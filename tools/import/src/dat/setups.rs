@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use warpkit_dat::Id;
 use warpkit_dat::records::{Frame, GfxObj, GfxObjDegradeInfo, Setup};
-use warpkit_scene::Node;
+use warpkit_scene::{Node, Transform};
 
 use super::attachments::add_lights;
 use super::builder::{Builder, Rig};
@@ -24,18 +24,12 @@ pub(super) fn add_setup(
 ) -> Result<Rig, Error> {
     let root = builder.add_node(Node::new(format!("{:08X}", setup.id.0), parent, None))?;
     add_lights(builder, setup, root);
-    let pose = setup.resting_pose();
     let mut parts = Vec::new();
     for (index, &id) in setup.parts.iter().enumerate() {
-        let drawn = id != PLACEHOLDER && id.some().is_some();
+        let drawn = is_used_part(id);
         let mesh = if drawn { add_gfx_obj(builder, id, setup.id.into(), false)? } else { None };
         let mut node = Node::new(format!("part_{index}"), Some(root), mesh);
-        let frame = pose.map_or(Frame::default(), |pose| pose.frames[index]);
-        node.transform = builder.transform(
-            &frame,
-            setup.scales.get(index).copied().unwrap_or([1.0; 3]),
-            setup.id,
-        )?;
+        node.transform = part_transform(builder, setup, index)?;
         node.extras.insert("gfx_obj".into(), json!(id));
         if let Some(&parent) = setup.parents.get(index).filter(|&&parent| parent != u32::MAX) {
             node.extras.insert("parent_part".into(), json!(parent));
@@ -43,6 +37,20 @@ pub(super) fn add_setup(
         parts.push(builder.add_node(node)?);
     }
     Ok(Rig { root, parts })
+}
+
+pub(super) fn is_used_part(id: Id) -> bool {
+    id != PLACEHOLDER && id.some().is_some()
+}
+
+/// Returns a part's place in the Setup's resting pose.
+pub(super) fn part_transform(
+    builder: &Builder,
+    setup: &Setup,
+    index: usize,
+) -> Result<Transform, Error> {
+    let frame = setup.resting_pose().map_or(Frame::default(), |pose| pose.frames[index]);
+    builder.transform(&frame, setup.scales.get(index).copied().unwrap_or([1.0; 3]), setup.id)
 }
 
 /// Adds the mesh that the client shows at close range. Returns `None` if nothing is drawn.
@@ -56,34 +64,50 @@ pub(super) fn add_gfx_obj(
         return builder.use_again(mesh);
     }
     let mesh = match closest_level(builder, id, referrer)? {
-        Some(object) => {
-            let GfxObj { surfaces, vertices, polygons, .. } = &*object;
-            let shape =
-                Shape { holder: object.id.into(), surfaces, vertices, polygons, textured_only };
-            add_mesh(builder, format!("{:08X}", object.id.0), &shape)?
-        }
+        Some(object) => add_object_mesh(builder, &object, textured_only)?,
         None => None,
     };
     builder.meshes.insert((id, textured_only), mesh);
     Ok(mesh)
 }
 
-fn closest_level(
+/// Adds a GfxObj's own polygons, whatever its levels of detail are.
+pub(super) fn add_object_mesh(
+    builder: &mut Builder,
+    object: &GfxObj,
+    textured_only: bool,
+) -> Result<Option<usize>, Error> {
+    let GfxObj { id, surfaces, vertices, polygons, .. } = object;
+    let shape = Shape { holder: (*id).into(), surfaces, vertices, polygons, textured_only };
+    add_mesh(builder, format!("{:08X}", id.0), &shape)
+}
+
+/// Reads a GfxObj's levels of detail, if it has one or more.
+pub(super) fn degrade_levels(
+    builder: &mut Builder,
+    object: &GfxObj,
+) -> Result<Option<Arc<GfxObjDegradeInfo>>, Error> {
+    let Some(id) = object.degrade_info.and_then(Id::some) else { return Ok(None) };
+    let info: Arc<GfxObjDegradeInfo> = builder.reader.get_shared(id, object.id)?;
+    Ok(Some(info).filter(|info| !info.levels.is_empty()))
+}
+
+/// Reads the GfxObj that is shown at close range. Returns `None` if it is hidden.
+pub(super) fn closest_level(
     builder: &mut Builder,
     id: Id,
     referrer: Referrer,
 ) -> Result<Option<Arc<GfxObj>>, Error> {
     let object: Arc<GfxObj> = builder.reader.get_shared(id, referrer)?;
-    let Some(info) = object.degrade_info.and_then(Id::some) else { return Ok(Some(object)) };
-    let levels = &builder.reader.get_shared::<GfxObjDegradeInfo>(info, id)?.levels;
-    let Some(closest) = levels.first() else { return Ok(Some(object)) };
+    let Some(info) = degrade_levels(builder, &object)? else { return Ok(Some(object)) };
+    let (levels, closest) = (&info.levels, &info.levels[0]);
     // Markers for the game's own tools are hidden at every distance. We show one only if the
     // user asked for it directly.
     let vanishes =
         closest.max_distance == 0.0 && levels.iter().any(|level| level.gfx_obj.some().is_none());
     match closest.gfx_obj.some() {
         _ if vanishes && referrer != Referrer::User => Ok(None),
-        Some(other) if other != id => builder.reader.get_shared(other, info).map(Some),
+        Some(other) if other != id => builder.reader.get_shared(other, info.id).map(Some),
         _ => Ok(Some(object)),
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use warpkit_effects::{Effect, Parameter, Settings, World};
 use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
-use warpkit_import::{Closure, PortalSounds, Source};
+use warpkit_import::{Closure, LandSurvey, PortalSounds, Source};
 use warpkit_scene::{Image, Scene};
 
 use super::content::Content;
@@ -33,6 +33,11 @@ pub(crate) enum Flow {
 pub(crate) trait AssetKind {
     /// The record or the file that stands for it, which `show` prints.
     fn stored<'a>(&self, source: &'a Source) -> Result<Stored<'a>>;
+
+    /// What `show` prints in place of the stored record, if it is an area of land.
+    fn survey(&self, _source: &Source) -> Result<Option<LandSurvey>> {
+        Ok(None)
+    }
 
     /// Its usual form, ready to be written.
     fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content>;

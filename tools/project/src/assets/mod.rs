@@ -13,6 +13,7 @@ mod subject;
 mod fields;
 mod font;
 mod image;
+mod land;
 mod model;
 mod pad;
 mod palette;
@@ -41,6 +42,7 @@ pub(crate) fn kind_of(asset: &Asset) -> Box<dyn AssetKind + '_> {
         EveryAsset::Portal => Box::new(portal::PortalSpace),
         EveryAsset::Warp => Box::new(warp::TranslocationWarp),
         EveryAsset::Pad => Box::new(pad::PadArrival),
+        EveryAsset::Land(area) => Box::new(land::Outdoors(area)),
         EveryAsset::File(path) => Box::new(pod_file::DivisionFile(path)),
         EveryAsset::Record(key) => match key.kind() {
             Kind::GfxObj | Kind::Setup | Kind::EnvCell | Kind::LandBlockInfo => {

@@ -8,7 +8,9 @@ use serde::Serialize;
 use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
 use warpkit_division::Row;
-use warpkit_import::{Asset, Media, MediaReader, PodFile, PodKind, Referrer, Source, audit};
+use warpkit_import::{
+    Asset, LandSurvey, Media, MediaReader, PodFile, PodKind, Referrer, Source, audit,
+};
 
 use crate::assets::{Stored, kind_of};
 
@@ -198,12 +200,18 @@ pub enum Inspected {
     Record(Box<Shown>),
     /// A Division file.
     File(ShownFile),
+    /// An area of land.
+    Land(LandSurvey),
 }
 
-/// Shows the record or the file that stands for an asset.
+/// Shows an area of land, or the record or the file that stands for any other asset.
 #[doc(hidden)]
 pub fn show_asset(source: &Source, asset: &Asset) -> Result<Inspected> {
-    Ok(match kind_of(asset).stored(source)? {
+    let kind = kind_of(asset);
+    if let Some(survey) = kind.survey(source)? {
+        return Ok(Inspected::Land(survey));
+    }
+    Ok(match kind.stored(source)? {
         Stored::Record(key) => Inspected::Record(show(source, key)?.into()),
         Stored::File(file) => Inspected::File(show_file(source, file)?),
     })

@@ -143,8 +143,10 @@ struct Sampling<'a> {
 impl<'a> Sampling<'a> {
     fn new(image: &'a Image, tiling: u32, side: u32) -> Self {
         let nearest = |length: u32, stride: u32| {
-            let (length, side) = (u128::from(length), u128::from(side));
-            let texel = |place| (2 * place + 1) * u128::from(tiling) * length / (2 * side) % length;
+            let (length, side) = (u64::from(length), u64::from(side));
+            // The middle of a tile's texel, in half texels from the start of its repeat.
+            let middle = |place: u64| (2 * place + 1) * u64::from(tiling) % (2 * side);
+            let texel = |place| middle(place) * length / (2 * side);
             Vec::from_iter((0..side).map(|place| texel(place) as usize * stride as usize))
         };
         Self {

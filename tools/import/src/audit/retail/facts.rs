@@ -6,7 +6,7 @@ use warpkit_dat::{Id, Key, Kind};
 
 use super::{Totals, derived};
 use crate::audit::ListedArchive;
-use crate::{Error, Referrer, Source};
+use crate::{Area, BlockSurvey, Error, Referrer, Source};
 
 pub(super) enum Facts {
     Known(Value),
@@ -29,6 +29,7 @@ pub(super) fn of(
     totals: &Totals,
 ) -> Facts {
     let facts = match subject.parse::<Key>() {
+        _ if subject.starts_with("land:") => land(source, subject),
         Ok(key) if decodes => decoded(source, key),
         Ok(key) => stored(source, key),
         _ if subject == "portal_space" => source.reader().portal_ids().map(|ids| json!(ids)),
@@ -68,6 +69,26 @@ pub(super) fn archive((archive, entries): ListedArchive, totals: &Totals) -> Val
         "types": types,
         "totals": totals.of(archive.kind()),
     })
+}
+
+/// The scenery that our rules give for the block that `name` stands for.
+fn land(source: &Source, name: &str) -> Result<Value, Error> {
+    let area = Area::parse(name).and_then(Result::ok).expect("the known areas are well formed");
+    let survey = source.reader().without_hashes().survey_land(&area)?;
+    Ok(scenery(&survey.blocks[0]))
+}
+
+/// Each object has a `name` like `0x020002D3@3,6`: its id, and the square metre that it stands in.
+pub(super) fn scenery(block: &BlockSurvey) -> Value {
+    let [placed, over_edge] = [&block.scenery, &block.over_edge].map(|items| {
+        Value::from_iter(items.iter().map(|item| {
+            let [x, y, _] = item.origin.map(f32::floor);
+            let mut facts = json!(item);
+            facts["name"] = format!("{}@{x},{y}", item.object).into();
+            facts
+        }))
+    });
+    json!({ "placed": placed, "over_edge": over_edge })
 }
 
 pub(super) fn stored(source: &Source, key: Key) -> Result<Value, Error> {
