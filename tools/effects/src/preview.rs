@@ -45,7 +45,7 @@ parameters! {
             .default("on"),
         room_light: bool = switch(
             "whether a dungeon's rooms are lit by their own lamps, as they are in the game")
-            .default("off"),
+            .default("off").in_model(),
         cull: FaceCulling = shared::CULL,
         background: [f64; 3] = triple(0.0, 1.0, "the colour behind the model")
             .default("0.16,0.17,0.2"),

@@ -4,12 +4,18 @@ use std::collections::BTreeSet;
 
 use glam::{DMat4, DVec3};
 
-use crate::Scene;
+use crate::{Light, Node, Scene};
 
 /// How far a lamp lights walls, as a multiple of its falloff.
 const REACH_ON_WALLS: f64 = 1.3;
 /// How far a lamp lights objects, as a multiple of its falloff.
 const REACH_ON_OBJECTS: f64 = 1.5;
+
+/// A falloff beyond this many metres is cut short on export, so that no number overflows.
+const GREATEST_FALLOFF: f32 = 1e6;
+const DISPLAY_GAMMA: f64 = 2.2;
+/// What glTF's fading towards a light's range leaves of the light at half of that range.
+const LEFT_AT_HALF_RANGE: f64 = 15.0 / 16.0;
 
 /// A part of a scene that is indoors, where the sun does not shine.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -50,6 +56,26 @@ impl Lamp {
             intensity: self.intensity.into(),
             falloff: self.falloff.into(),
         }
+    }
+
+    /// Returns a physical light that is like the lamp, or `None` if the lamp lights nothing.
+    ///
+    /// The game's intensities cannot be copied. Most are so high that they would turn a room white,
+    /// if the game did not limit each lamp to its own colour. So the light gets the lamp's reach on
+    /// walls, and the intensity at which the two agree on a wall that faces them from half as far.
+    fn as_light(&self) -> Option<Light> {
+        let white = ShiningLamp {
+            position: DVec3::ZERO,
+            color: DVec3::ONE,
+            intensity: self.intensity.into(),
+            falloff: self.falloff.min(GREATEST_FALLOFF).into(),
+        };
+        let distance = white.reach_on_walls() / 2.0;
+        let shade = white.on_wall(DVec3::NEG_Y * distance, DVec3::Y).x;
+        // The game's light multiplies gamma-encoded colours, and a physical light linear ones.
+        let intensity = libm::pow(shade, DISPLAY_GAMMA) * distance * distance / LEFT_AT_HALF_RANGE;
+        let (intensity, range) = (intensity as f32, white.reach_on_walls() as f32);
+        (intensity > 0.0).then_some(Light::Point { color: self.color, intensity, range })
     }
 }
 
@@ -111,6 +137,21 @@ impl Scene {
         let lamps = rooms.into_iter().flat_map(|room| &self.rooms[room].lamps);
         lamps.map(|lamp| lamp.shining(pose)).collect()
     }
+
+    /// Adds a node with a point light for each lamp of the rooms, as a child of the object that
+    /// carries the lamp. Returns how many were added.
+    #[doc(hidden)]
+    pub fn add_lamp_nodes(&mut self) -> usize {
+        let before = self.nodes.len();
+        for lamp in self.rooms.iter().flat_map(|room| &room.lamps) {
+            let mut node = Node::new("lamp", Some(lamp.node), None);
+            (node.transform.translation, node.light) = (lamp.position, lamp.as_light());
+            if node.light.is_some() {
+                self.nodes.push(node);
+            }
+        }
+        self.nodes.len() - before
+    }
 }
 
 #[cfg(test)]
@@ -132,6 +173,24 @@ mod tests {
         assert!((red(3.0, DVec3::X) - facing / 3.0).abs() < 1e-12);
         assert_eq!([red(3.0, DVec3::NEG_Y), red(6.5, DVec3::Y)], [0.0; 2]);
         assert_eq!(LAMP.on_wall(DVec3::NEG_Y * 0.5, DVec3::Y), LAMP.color);
+    }
+
+    #[test]
+    fn an_exported_light_agrees_with_its_lamp_at_half_of_its_range() {
+        let light = |intensity, falloff| {
+            let lamp = Lamp { node: 0, position: [0.0; 3], color: [1.0; 3], intensity, falloff };
+            match lamp.as_light()? {
+                Light::Point { intensity, range, .. } => Some([intensity, range]),
+                Light::Directional { .. } => None,
+            }
+        };
+        // At 6.5 m the first is at its limit, and the second gives a shade of 0.5.
+        for (stored, expected) in [(100.0, 45.0667), (42.25, 9.8082)] {
+            let [intensity, range] = light(stored, 10.0).unwrap();
+            assert!((intensity - expected).abs() < 1e-3 && range == 13.0, "{intensity} {range}");
+        }
+        assert_eq!([light(0.0, 5.0), light(-1.0, 5.0), light(9.0, 0.0), light(9.0, -5.0)], [None; 4]);
+        assert!(light(f32::MAX, f32::MAX).unwrap().iter().all(|&number| number < 1e12));
     }
 
     #[test]

@@ -23,4 +23,15 @@ pub enum Light {
         /// At 1, a surface that faces the light shows its own colour at full brightness.
         intensity: f32,
     },
+    /// Light that spreads from its node in all directions, and weakens with the square of the
+    /// distance.
+    #[non_exhaustive]
+    Point {
+        /// Red, green and blue, from 0 to 1.
+        color: [f32; 3],
+        /// At 1, a surface that faces the light from a metre away is lit at full brightness.
+        intensity: f32,
+        /// The distance in metres at which the light has faded away.
+        range: f32,
+    },
 }

@@ -31,16 +31,25 @@ impl Document<'_> {
 
     /// Adds the light, and returns the extension with which a node refers to it.
     pub(super) fn light(&mut self, light: Light) -> Option<Node> {
-        let Light::Directional { intensity } = light else { return None };
+        let (kind, [red, green, blue], intensity, range) = match light {
+            Light::Directional { intensity } => {
+                (punctual::Type::Directional, [1.0; 3], intensity, None)
+            }
+            Light::Point { color, intensity, range, .. } => {
+                (punctual::Type::Point, color, intensity, Some(range))
+            }
+            _ => return None,
+        };
+        let [color @ .., _] = linear([red, green, blue, 1.0]);
         self.uses_extension("KHR_lights_punctual");
         let extensions = self.root.extensions.get_or_insert_default();
         let lights = &mut extensions.khr_lights_punctual.get_or_insert_default().lights;
         lights.push(punctual::Light {
-            type_: Valid(punctual::Type::Directional),
-            color: [1.0; 3],
+            type_: Valid(kind),
+            color,
             // A matt surface reflects 1 / pi of the light that falls on it.
             intensity: intensity * std::f32::consts::PI,
-            range: None,
+            range,
             spot: None,
             name: None,
             extensions: None,

@@ -11,7 +11,7 @@ const FIRST_ROOM: u16 = 0x0100;
 const TERRAIN: u16 = 0xFFFF;
 
 /// Whether the id is that of a room beyond the first `count` of its landblock.
-fn is_past_count(key: Key, count: u32) -> bool {
+pub(super) fn is_past_count(key: Key, count: u32) -> bool {
     key.kind() == Kind::EnvCell && u32::from(key.id().0 as u16 - FIRST_ROOM) >= count
 }
 

@@ -36,7 +36,7 @@ pub struct Conversion {
     pub formats: Vec<Format>,
     /// Animations and MotionTables for a model to play, in place of those that it names.
     pub clips: Option<Vec<String>>,
-    /// Values for an effect's parameters.
+    /// Values for the parameters of an effect, a dungeon or an area of land.
     pub set: Vec<(String, String)>,
 }
 

@@ -7,6 +7,7 @@ use warpkit_import::{Asset, Referrer, Source};
 use super::content::{Content, File};
 use super::conversion::{Conversion, Format};
 use super::kind_of;
+use super::model::check_room_parameters;
 use super::request::{ModelOptions, Request};
 use super::stored::{Piece, Stored};
 
@@ -119,11 +120,19 @@ impl Item {
                 "{effect} uses no game data. `render` draws it, and `timeline` gives its cues"
             );
         }
-        ensure!(
-            how.set.is_empty() || assets.iter().any(Asset::is_effect),
-            "only the effects ({}) take parameters",
-            Asset::effect_names()
-        );
+        if !how.set.is_empty() {
+            let takes = |asset: &&Asset| asset.is_effect() || kind_of(asset).takes(source).parameters;
+            let mut takers = assets.iter().filter(takes).peekable();
+            ensure!(
+                takers.peek().is_some(),
+                "only the effects ({}), rooms, dungeons and land take parameters",
+                Asset::effect_names()
+            );
+            // An effect or an area checks the parameters when it is exported, but a room does not.
+            if takers.all(|asset| matches!(asset, Asset::Record(_))) {
+                check_room_parameters(source, how)?;
+            }
+        }
         let has_clips = how.model_options().clip_ids(source)?.is_some();
         ensure!(
             !has_clips || assets.iter().any(|asset| kind_of(asset).takes(source).clips),

@@ -15,6 +15,8 @@ use super::stored::{Piece, Stored};
 #[derive(Default)]
 pub(crate) struct Takes {
     pub clips: bool,
+    /// Whether its export takes parameters, although it is not an effect.
+    pub parameters: bool,
     /// Apart from the usual form, its stored bytes and its fields.
     pub formats: &'static [Format],
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use warpkit_dat::{Key, Kind};
+use warpkit_effects::{Job, Preview, Settings};
 use warpkit_import::Source;
 use warpkit_scene::Scene;
 
@@ -11,6 +12,8 @@ use super::kind::{AssetKind, MODEL_FORMATS, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
+const ROOM_LIGHT: &str = "room_light";
+
 pub(super) struct Model(pub Key);
 
 fn scene(key: Key, request: &mut Request) -> Result<Scene> {
@@ -18,18 +21,50 @@ fn scene(key: Key, request: &mut Request) -> Result<Scene> {
     Ok(request.reader.model(key, clips.as_deref(), request.referrer)?)
 }
 
+/// Checks parameters that are meant for the export of rooms, and notes those without effect.
+pub(super) fn check_room_parameters(source: &Source, how: &Conversion) -> Result<()> {
+    for note in Settings::new(Preview::PARAMETERS).with(&how.set)?.notes_on_unused(Job::Model) {
+        source.note(note);
+    }
+    Ok(())
+}
+
+/// Adds the rooms' lamps to a scene if `room_light` is on. Any other parameter is left to the
+/// assets that are exported along with it.
+pub(super) fn add_lamps_on_request(
+    scene: &mut Scene,
+    request: &mut Request,
+    how: &Conversion,
+) -> Result<()> {
+    let mut settings = Settings::new(Preview::PARAMETERS);
+    for (name, value) in how.set.iter().filter(|(name, _)| name == ROOM_LIGHT) {
+        settings.set(name, value)?;
+    }
+    if settings.text(ROOM_LIGHT) == Some("on") && scene.add_lamp_nodes() == 0 {
+        request.note(format!(
+            "the parameter `{ROOM_LIGHT}` has no effect where there is no room with a lamp"
+        ));
+    }
+    Ok(())
+}
+
 impl AssetKind for Model {
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(self.0))
     }
 
-    fn export(&self, request: &mut Request, _: &Conversion) -> Result<Content> {
-        Ok(Content::Model(scene(self.0, request)?.into()))
+    fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content> {
+        let mut scene = scene(self.0, request)?;
+        if self.takes(request.source).parameters {
+            add_lamps_on_request(&mut scene, request, how)?;
+        }
+        Ok(Content::Model(scene.into()))
     }
 
     fn takes(&self, _: &Source) -> Takes {
         let clips = matches!(self.0.kind(), Kind::Setup | Kind::GfxObj);
-        Takes { clips, formats: MODEL_FORMATS }
+        let parameters = matches!(self.0.kind(), Kind::EnvCell | Kind::LandBlockInfo);
+        Takes { clips, parameters, formats: MODEL_FORMATS }
     }
 
     fn model(&self, request: &mut Request) -> Result<Option<Scene>> {

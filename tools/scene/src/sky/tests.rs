@@ -22,6 +22,7 @@ fn the_clock_gives_the_date_and_the_date_gives_the_kind_of_day() {
     assert_eq!(sky.date(0.0), Date { year: 10, day: 0, time_of_day: 0.25, day_group: 16 });
     let later = sky.date((106.0 * 360.0 + 83.0) * 200.0 + 100.0);
     assert_eq!(later, Date { year: 116, day: 83, time_of_day: 0.75, day_group: 18 });
+    assert_eq!([sky.day_group(312, 312), sky.day_group(127, 359)], [7, 4]);
     let earlier = sky.date(-100.0);
     assert_eq!((earlier.year, earlier.day, earlier.time_of_day), (9, 359, 0.75));
 }
