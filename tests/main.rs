@@ -36,6 +36,7 @@ mod release;
 mod report_page;
 mod sequences;
 mod setups;
+mod sky;
 mod surfaces;
 mod timeline;
 mod verify;

@@ -189,7 +189,10 @@ mod tests {
             let [intensity, range] = light(stored, 10.0).unwrap();
             assert!((intensity - expected).abs() < 1e-3 && range == 13.0, "{intensity} {range}");
         }
-        assert_eq!([light(0.0, 5.0), light(-1.0, 5.0), light(9.0, 0.0), light(9.0, -5.0)], [None; 4]);
+        assert_eq!(
+            [light(0.0, 5.0), light(-1.0, 5.0), light(9.0, 0.0), light(9.0, -5.0)],
+            [None; 4]
+        );
         assert!(light(f32::MAX, f32::MAX).unwrap().iter().all(|&number| number < 1e12));
     }
 

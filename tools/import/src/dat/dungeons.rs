@@ -159,7 +159,10 @@ impl<'a, 'b, 'c> Dungeon<'a, 'b, 'c> {
         let mut tried = BTreeSet::new();
         while let Some((id, seen_from)) = waiting.pop_first() {
             let key = Key::Cell(id);
-            if key.kind() != Kind::EnvCell || is_past_count(key, info.cell_count) || !tried.insert(id) {
+            if key.kind() != Kind::EnvCell
+                || is_past_count(key, info.cell_count)
+                || !tried.insert(id)
+            {
                 continue;
             }
             let added = self.add_or_leave_out(&format!("the room {key}"), |dungeon| {

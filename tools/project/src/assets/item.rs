@@ -121,7 +121,8 @@ impl Item {
             );
         }
         if !how.set.is_empty() {
-            let takes = |asset: &&Asset| asset.is_effect() || kind_of(asset).takes(source).parameters;
+            let takes =
+                |asset: &&Asset| asset.is_effect() || kind_of(asset).takes(source).parameters;
             let mut takers = assets.iter().filter(takes).peekable();
             ensure!(
                 takers.peek().is_some(),

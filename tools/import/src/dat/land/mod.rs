@@ -11,6 +11,7 @@ mod headings;
 mod models;
 mod place;
 mod scenery;
+mod sky;
 mod survey;
 mod terrain;
 mod tiles;
@@ -29,6 +30,7 @@ pub use scenery::SceneryItem;
 pub use survey::{BlockSurvey, LandSurvey, PlaceSurvey, StoredItem};
 
 use super::builder::Builder;
+use super::dungeons::add_building_rooms;
 use crate::{Error, Reader, Referrer};
 use contents::{Contents, ContentsReader};
 use models::Models;
@@ -60,12 +62,21 @@ impl Reader<'_> {
         }
         let mut models = Models::default();
         if !land.is_whole_world {
-            let mut lister = ContentsReader::new(&region);
+            let (mut lister, mut built) = (ContentsReader::new(&region), Vec::new());
             for (index, terrain) in terrains.iter().enumerate() {
                 let contents = lister.read(builder.reader, terrain)?;
                 land.blocks[index].placements = placements(&mut builder, &mut models, &contents)?;
+                built.push((index, contents.info));
             }
+            add_building_rooms(&mut builder, &built)?;
         }
+        land.sky = sky::sky_of(&region, |id| {
+            if area.is_whole_world() {
+                Ok(None)
+            } else {
+                models.add_model(&mut builder, id, REGION.into())
+            }
+        })?;
         Ok(Land { scene: builder.scene, models: models.list, tiles: recipes.tiles, ..land })
     }
 }
