@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 WARPKIT = str(Path(__file__).resolve().parent.parent / "target/release/warpkit")
+LAND_BENCH = str(Path(WARPKIT).parent / "examples/land_bench")
 ROUNDS = 3
 
 
@@ -156,12 +157,55 @@ def flip(peer: list[str], scratch: Path) -> None:
     print_ratio("FLIP of one pair", lambda: float(run([*peer, "-c", script, *files])), ours)
 
 
+def retail_sample(scratch: Path) -> Path:
+    """Write the sample of retail's size, and return its folder."""
+    run([WARPKIT, "sample", str(scratch / "game"), "--scale", "retail"])
+    # Writing the new files back to disk would otherwise run alongside the measurements.
+    os.sync()
+    return scratch / "game"
+
+
+def peak_megabytes(command: list[str]) -> float:
+    """Return the most memory that a command has resident, with the archives' mapped pages."""
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"{command} failed")
+    return usage.ru_maxrss * 1024 / 1e6
+
+
+def land(peer: list[str], scratch: Path) -> None:
+    """PEER is a command that times a scene file with llvmpipe."""
+    game = retail_sample(scratch)
+    for place in ("land:A9B4+5", "land:A9B2+5"):
+        counts = json.loads(run([LAND_BENCH, str(game), place, str(scratch / "scene")]))
+        timed = [*peer, "bench", str(scratch / "scene/scene.json"), "--frames", "15"]
+        theirs, ours = in_turn(
+            frame_time(timed, LP_NUM_THREADS="2"),
+            frame_time([LAND_BENCH, str(game), place], RAYON_NUM_THREADS="2"),
+        )
+        print(
+            f"| {place}, {counts['triangles']} triangles | {theirs:.1f} ms | {ours:.1f} ms"
+            f" | {theirs / ours:.1f}x |"
+        )
+
+    def render(*arguments: str) -> list[str]:
+        return [WARPKIT, "render", str(game), *arguments, "-o", str(scratch / "land.png")]
+
+    def view(rings: int) -> list[str]:
+        return render(f"land:A9B4+{rings}", "--size", "1920x1080", "--set", "view=ground")
+
+    hashing = wall_time(["md5sum", str(game / "client_portal.dat")])
+    print_ratio("first frame, against md5sum", hashing, wall_time(view(5)))
+    print_ratio("35 x 35 blocks, against 11 x 11", wall_time(view(17)), wall_time(view(5)))
+    whole = render("land:all", "--size", "4080x4080")
+    for what, command in (("11 x 11", view(5)), ("35 x 35", view(17)), ("the map", whole)):
+        print(f"| {what} | {wall_time(command)():.2f} s | {peak_megabytes(command):.0f} MB |")
+
+
 def verify(peer: list[str], scratch: Path) -> None:
     """PEER hashes a file, and is md5sum unless given. Both read the retail-scale sample."""
-    run([WARPKIT, "sample", str(scratch), "--scale", "retail"])
-    # Writing the new file back to disk would otherwise run alongside the measurements.
-    os.sync()
-    archive = str(scratch / "client_portal.dat")
+    archive = str(retail_sample(scratch) / "client_portal.dat")
     theirs, ours = [*(peer or ["md5sum"]), archive], [WARPKIT, "verify", archive, "--strict"]
     print_ratio("verify", wall_time(theirs), wall_time(ours))
     print_ratio("verify, one thread", wall_time(theirs), wall_time([*ours, "--threads", "1"]))
@@ -170,7 +214,8 @@ def verify(peer: list[str], scratch: Path) -> None:
 
 def main() -> None:
     """Run one benchmark."""
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (raster, diff, flip, verify)}
+    jobs = (raster, land, diff, flip, verify)
+    benchmarks = {benchmark.__name__: benchmark for benchmark in jobs}
     described = "\n".join(f"{name}: {job.__doc__}" for name, job in benchmarks.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=described, formatter_class=argparse.RawTextHelpFormatter
@@ -179,7 +224,7 @@ def main() -> None:
     parser.add_argument("peer", nargs="*", metavar="PEER")
     arguments = parser.parse_args()
     if not shutil.which(WARPKIT):
-        sys.exit("run `cargo build --release` first")
+        sys.exit("run `cargo build --release --bins --examples` first")
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks[arguments.benchmark](arguments.peer, Path(scratch))
 

@@ -130,7 +130,7 @@ pub(crate) struct WorldArgs {
     /// A picture of the world around the effect
     #[arg(long, value_name = "IMAGE")]
     pub backdrop: Option<PathBuf>,
-    /// A dungeon or a model as the world around the effect
+    /// Land, a dungeon or a model as the world around the effect
     #[arg(long, value_name = "ASSET", conflicts_with = "backdrop")]
     world: Option<String>,
     #[command(flatten)]

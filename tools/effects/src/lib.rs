@@ -18,12 +18,12 @@ mod cache;
 mod effect;
 mod error;
 mod flat;
+mod landscape;
 mod pad;
 mod parameters;
 mod portal;
 mod preview;
 mod replay;
-#[allow(dead_code)]
 mod sky;
 mod stage;
 mod staging;
@@ -37,6 +37,8 @@ pub use error::Error;
 #[doc(hidden)]
 pub use flat::{Lettering, Picture};
 pub use flat::{contact_sheet, plot};
+#[doc(hidden)]
+pub use landscape::Landscape;
 pub use pad::Pad;
 pub use parameters::{Job, Kind, Parameter, Settings};
 pub use portal::Portal;

@@ -10,7 +10,7 @@ use crate::effect::Effect;
 use crate::error::Error;
 use crate::parameters::{NoEffect, Parameter, Settings, number, parameters, shared, triple};
 use crate::stage::{camera, screen};
-use crate::world::{STAND_IN_NOTE, World, WorldView};
+use crate::world::{STAND_IN_NOTE, World, WorldView, sample_rows, world_choices};
 
 parameters! {
     struct PadParameters {
@@ -25,6 +25,10 @@ parameters! {
         fov: f64 = shared::FOV.default("60"),
         world_eye: Option<[f64; 3]> = shared::WORLD_EYE,
         world_heading: Option<f64> = shared::WORLD_HEADING,
+        world_hour: f64 = shared::WORLD_HOUR,
+        world_day_group: Option<String> = shared::WORLD_DAY_GROUP,
+        room_light: bool = shared::WORLD_ROOM_LIGHT,
+        aniso: shared::Anisotropy = shared::ANISO,
     }
 }
 
@@ -94,14 +98,15 @@ impl Effect for Pad {
         let parameters = PadParameters::read(settings);
         let (aspect, view_distance) =
             (camera::aspect(frame), camera::view_distance(parameters.fov));
-        let mut draws = World::or_stand_in(&self.world).draws(&WorldView {
+        let world = World::or_stand_in(&self.world).frame(&WorldView {
             clip_from_view: camera::projection(view_distance, aspect, 0.1, 4000.0),
             half_size: [aspect / view_distance, 1.0 / view_distance],
             distance: 1000.0,
-            eye: parameters.world_eye,
-            heading: parameters.world_heading,
+            rows: sample_rows(renderer, frame),
             seconds: parameters.time,
-        });
+            choices: world_choices!(parameters),
+        })?;
+        let mut draws = world.draws();
         let flash = self.flash(&parameters)?;
         let age = parameters.time - flash.start;
         if (0.0..flash.length).contains(&age) {
@@ -109,7 +114,7 @@ impl Effect for Pad {
             let color = [red, green, blue, 1.0 - age / flash.length];
             draws.push(screen::overlay(color.map(|part| part as f32)));
         }
-        Ok(renderer.render(&draws, [0; 3], frame)?)
+        Ok(renderer.render(&draws, world.background(), frame)?)
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {
@@ -119,14 +124,12 @@ impl Effect for Pad {
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
-        let mut notes = settings.notes_on_overridden(&[
-            World::placement_rule(&self.world),
-            NoEffect {
-                when: !World::is_model(&self.world),
-                names: &[NAMES.fov],
-                reason: "on a backdrop, which always fills the view",
-            },
-        ]);
+        let mut notes = settings.notes_on_overridden(&[NoEffect {
+            when: !World::is_model(&self.world),
+            names: &[NAMES.fov],
+            reason: "on a backdrop, which always fills the view",
+        }]);
+        notes.extend(World::notes(&self.world, settings));
         if self.world.is_none() {
             notes.push(STAND_IN_NOTE.into());
         }

@@ -40,6 +40,11 @@ impl Renderer {
         self.level
     }
 
+    /// Returns the number of samples along each axis of a pixel.
+    pub fn samples(&self) -> u32 {
+        self.samples
+    }
+
     /// Makes each pixel the mean of `samples` x `samples` points.
     pub fn set_samples(&mut self, samples: u32) -> Result<(), Error> {
         if !(1..=MAX_SAMPLES).contains(&samples) {

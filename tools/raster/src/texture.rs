@@ -46,6 +46,17 @@ impl Texture {
         }
     }
 
+    /// Returns the full-size image, so that a benchmark can give it to another renderer.
+    #[doc(hidden)]
+    pub fn to_image(&self) -> Image {
+        let (width, height) = (self.widths[0] as u32, self.heights[0] as u32);
+        Image::from_fn(width, height, |x, y| {
+            let entry = self.entries[(y * (width + 1) + x) as usize];
+            let [[red, _, blue, _], [green, _, alpha, _]] = entry.map(u32::to_le_bytes);
+            [red, green, blue, alpha]
+        })
+    }
+
     fn append(&mut self, image: &Image) {
         let (width, height) = image.size();
         self.widths[self.last_level] = width as i32;

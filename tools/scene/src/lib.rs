@@ -30,6 +30,7 @@ mod mesh;
 mod room;
 mod sky;
 mod sound;
+mod unused;
 mod viewing;
 
 use glam::{DMat4, DQuat, DVec3};

@@ -19,7 +19,7 @@ use crate::console::{self, Console};
 pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    #[arg(help = effect_or("a model's id or name"))]
+    #[arg(help = effect_or("land, or a model's id or name"))]
     asset: String,
     /// A screenshot. It may be scaled or compressed, and have black bars, another brightness or another gamma
     capture: PathBuf,
@@ -55,7 +55,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let (fit, comment, output) = args.source.with(|source| {
         let asset = source.asset(&args.asset)?;
         let subject = Subject::open(source, &asset, &args.world.surroundings())?;
-        if matches!(asset, Asset::Portal | Asset::Record(_))
+        if matches!(asset, Asset::Portal | Asset::Record(_) | Asset::Land(_))
             && source.options().images == Detail::Highres
         {
             source.note(

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Job, Lettering, Preview, Settings};
+use warpkit_effects::{Effect, Job, Landscape, Lettering, Preview, Settings};
 use warpkit_import::Source;
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::sheet::contact_sheets;
@@ -21,16 +21,17 @@ Examples:
   warpkit render game portal --size 320x240 --fps 10 --world cell:0xA9B4FFFE -o frames
   warpkit render game portal --size 160x120 --fps 10 -o teleport.gif --audio teleport.wav
   warpkit render game 0x0200F000 --set clip=1 --set frame=6 -o golem.png
+  warpkit render game land:42.1N,33.6E+2 --size 320x180 --set hour=18 -o dusk.png
   warpkit render game --type Setup,RenderSurface -o sheet.png
 ";
 
-/// Draw an effect, a model, an image, a font or a scene file: one picture, or a sequence
+/// Draw an effect, land, a model, an image, a font or a scene file: one picture, or a sequence
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = long_help())]
 pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    #[arg(help = effect_or("the id or name of a model, a dungeon, an image, a palette or a font. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
+    #[arg(help = effect_or("land such as land:A9B4+2, or the id or name of a model, a dungeon, an image, a palette or a font. It can be left out if SOURCE is one file that can be drawn. Several assets give a contact sheet"), value_name = "ASSET")]
     assets: Vec<String>,
     /// Draw a contact sheet of every asset of these types
     #[arg(long = "type", value_name = "T", value_delimiter = ',')]
@@ -38,7 +39,7 @@ pub(crate) struct Args {
     /// The .png to write. For a sequence, name a folder for numbered pictures, or one animated .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The picture's size in pixels [default: 800x600, the own size of an image or a line of text, or 160x160 for each cell of a sheet]
+    /// The picture's size in pixels [default: 800x600, the own size of an image, a map or a line of text, or 160x160 for each cell of a sheet]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Smooth edges with N x N samples in each pixel, up to 8
@@ -80,7 +81,7 @@ impl Args {
         let settings = self.set.for_effect(effect)?;
         let Some([width, height]) = effect.own_size(&settings) else { return Ok(None) };
         if self.samples > 1 {
-            source.note("--samples has no effect on an image or a line of text");
+            source.note("--samples has no effect on an image, a map or a line of text");
         }
         if self.size.is_some() && settings.given().contains_key("scale") {
             source.note("the parameter `scale` has no effect beside --size");
@@ -99,6 +100,7 @@ fn long_help() -> String {
     EXAMPLES.to_owned()
         + &effects.collect::<String>()
         + &parameter_help("a model", Preview::PARAMETERS)
+        + &parameter_help("land", Landscape::PARAMETERS)
         + &parameter_help("a font", Lettering::PARAMETERS)
 }
 

@@ -1,6 +1,6 @@
 //! The parameters that several effects have.
 
-use super::declare::{Declaration, choice, number, triple, whole};
+use super::declare::{Declaration, choice, number, switch, text, triple, whole};
 use super::table::Job;
 use super::value::choices;
 use crate::stage::FaceCulling;
@@ -39,7 +39,7 @@ pub(crate) const MIP_LEVELS: Declaration<Option<u32>> = whole(
 pub(crate) const WORLD_EYE: Declaration<Option<[f64; 3]>> = triple(
     -1e6,
     1e6,
-    "where the camera stands in a --world, in glTF's axes; by default it is in a dungeon's first room, or in front of a model",
+    "where the camera stands in a --world, in glTF's axes; by default it is at the named place on land, in a dungeon's first room, or in front of a model",
 )
 .named("world_eye");
 
@@ -49,6 +49,51 @@ pub(crate) const WORLD_HEADING: Declaration<Option<f64>> = number(
     "the direction that the camera faces in a --world, in degrees clockwise from north",
 )
 .named("world_heading");
+
+pub(crate) const WORLD_HOUR: Declaration<f64> =
+    number(0.0, 24.0, "the time of day in a --world that is land; 0 is midnight and 12 is noon")
+        .default("12")
+        .named("world_hour");
+
+pub(crate) const WORLD_DAY_GROUP: Declaration<Option<String>> = text(
+    "the kind of day in a --world that is land, by a name such as Sunny or by its number from 0",
+)
+.named("world_day_group");
+
+pub(crate) const WORLD_ROOM_LIGHT: Declaration<bool> =
+    switch("whether a --world that is a dungeon is lit by its own lamps, as in the game")
+        .default("off")
+        .named("room_light");
+
+/// The most texture probes that are taken along a pixel's footprint.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Anisotropy {
+    Off = 1,
+    Two = 2,
+    Four = 4,
+    Eight = 8,
+    Sixteen = 16,
+}
+
+impl Anisotropy {
+    pub(crate) fn probes(self) -> u32 {
+        self as u32
+    }
+}
+
+choices!(Anisotropy {
+    "off" => Off,
+    "2" => Two,
+    "4" => Four,
+    "8" => Eight,
+    "16" => Sixteen,
+    "on" => Sixteen,
+});
+
+pub(crate) const ANISO: Declaration<Anisotropy> =
+    choice("anisotropic filtering, which keeps a texture sharp at a grazing angle; on means 16")
+        .default("off")
+        .named("aniso");
 
 /// Each effect gives this its own default.
 pub(crate) const FOV: Declaration<Option<f64>> =

@@ -21,7 +21,7 @@ use crate::replay::Replay;
 use crate::stage::camera::{aspect, look, projection};
 use crate::stage::{FaceCulling, Light, Stage, StageView, limit_mip_levels, screen};
 use crate::staging::Staging;
-use crate::world::{STAND_IN_NOTE, World, WorldView};
+use crate::world::{STAND_IN_NOTE, World, WorldFrame, WorldView, sample_rows, world_choices};
 
 const WORLD_DISTANCE: f64 = 1000.0;
 /// This long after the destination has loaded, the flow has ended and its last text has gone.
@@ -135,31 +135,32 @@ impl Portal {
         }
     }
 
-    fn draws(
+    /// Returns the tunnel or the world, whichever the flow shows.
+    fn frame(
         &self,
         parameters: &PortalParameters,
         view: &View,
         aspect: f64,
-    ) -> Result<Vec<Draw<'_>>, Error> {
+        rows: f64,
+    ) -> Result<WorldFrame<'_>, Error> {
         let Projection { normal_distance, view_distance, near } =
             Projection::new(parameters, parameters.profile, view, aspect);
         let clip_from_view = projection(view_distance, aspect, near, FAR);
-        let mut draws = match view.frame {
-            Some(frame) => self.tunnel_draws(parameters, frame, view.roll, clip_from_view)?,
-            None => World::or_stand_in(&self.world).draws(&WorldView {
+        let Some(frame) = view.frame else {
+            return World::or_stand_in(&self.world).frame(&WorldView {
                 clip_from_view,
                 half_size: [aspect / normal_distance, 1.0 / normal_distance],
                 distance: WORLD_DISTANCE,
-                eye: parameters.world_eye,
-                heading: parameters.world_heading,
+                rows,
                 seconds: parameters.time,
-            }),
+                choices: world_choices!(parameters),
+            });
         };
-        if view.darkness > 0.0 {
-            draws.push(screen::overlay([0.0, 0.0, 0.0, view.darkness as f32]));
+        let mut draws = self.tunnel_draws(parameters, frame, view.roll, clip_from_view)?;
+        for draw in &mut draws {
+            draw.anisotropy = parameters.aniso.probes();
         }
-        limit_mip_levels(&mut draws, parameters.mip_levels);
-        Ok(draws)
+        Ok(WorldFrame::Plain(draws))
     }
 
     fn tunnel_draws(
@@ -185,7 +186,9 @@ impl Portal {
     fn leaves_most_undrawn(&self, cull: FaceCulling) -> Result<bool, Error> {
         let parameters = PortalParameters { cull, ..PortalParameters::read(&self.settings()) };
         let mut coverage = Image::filled(160, 120, [0; 4]);
-        let mut draws = self.draws(&parameters, &self.view(&parameters)?, aspect(&coverage))?;
+        let (view, rows) = (self.view(&parameters)?, coverage.height().into());
+        let tunnel = self.frame(&parameters, &view, aspect(&coverage), rows)?;
+        let mut draws = tunnel.draws();
         for draw in &mut draws {
             (draw.texture, draw.tint, draw.blend, draw.alpha_cutoff) =
                 (None, [1.0; 4], Blend::Opaque, 0);
@@ -210,7 +213,13 @@ impl Effect for Portal {
     ) -> Result<(), Error> {
         let parameters = PortalParameters::read(settings);
         let view = self.view(&parameters)?;
-        renderer.render(&self.draws(&parameters, &view, aspect(frame))?, [0; 3], frame)?;
+        let shown = self.frame(&parameters, &view, aspect(frame), sample_rows(renderer, frame))?;
+        let mut draws = shown.draws();
+        if view.darkness > 0.0 {
+            draws.push(screen::overlay([0.0, 0.0, 0.0, view.darkness as f32]));
+        }
+        limit_mip_levels(&mut draws, parameters.mip_levels);
+        renderer.render(&draws, shown.background(), frame)?;
         if view.wait_text && parameters.text {
             wait_text::draw(frame);
         }
@@ -261,8 +270,8 @@ impl Effect for Portal {
                 names: &[NAMES.narrow_window],
                 reason: "outside the retail profile",
             },
-            World::placement_rule(&self.world),
         ]));
+        notes.extend(World::notes(&self.world, settings));
         notes
     }
 }

@@ -56,6 +56,10 @@ parameters! {
         tail: f64 = shared::TAIL,
         world_eye: Option<[f64; 3]> = shared::WORLD_EYE,
         world_heading: Option<f64> = shared::WORLD_HEADING,
+        world_hour: f64 = shared::WORLD_HOUR,
+        world_day_group: Option<String> = shared::WORLD_DAY_GROUP,
+        room_light: bool = shared::WORLD_ROOM_LIGHT,
+        aniso: shared::Anisotropy = shared::ANISO,
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod camera;
 mod culling;
+pub(crate) mod facing;
 pub(crate) mod framing;
 mod light;
 mod room_light;

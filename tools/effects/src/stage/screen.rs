@@ -32,3 +32,8 @@ pub(crate) fn backdrop<'a>(
     (draw.texture, draw.wrap) = (Some(texture), Wrap::Clamp);
     draw
 }
+
+/// Rounds a colour whose channels run from 0 to 1, for clearing a picture.
+pub(crate) fn color_bytes(color: [f64; 3]) -> [u8; 3] {
+    color.map(|channel| (channel * 255.0 + 0.5) as u8)
+}

@@ -18,7 +18,7 @@ use crate::parameters::{NoEffect, Parameter, Settings};
 use crate::replay::Replay;
 use crate::stage::{Stage, StageView, camera};
 use crate::staging::{Camera, Staging, TickValues, Ticks};
-use crate::world::{STAND_IN_NOTE, World, WorldView};
+use crate::world::{STAND_IN_NOTE, World, WorldFrame, WorldView, sample_rows, world_choices};
 
 /// The spinning vortex of a translocation, and the world that it closes over.
 #[derive(Debug)]
@@ -148,17 +148,18 @@ impl Effect for Warp {
             camera::projection(view_distance, aspect, parameters.near, parameters.far);
         let placed = view_from_model(&parameters, view);
         let sorted = parameters.is_outside().then(|| by_depth(&stage, &placed));
-        let mut draws = Vec::new();
-        if shows_world(&parameters, view) {
-            draws = World::or_stand_in(&self.world).draws(&WorldView {
+        let world = shows_world(&parameters, view).then(|| {
+            World::or_stand_in(&self.world).frame(&WorldView {
                 clip_from_view,
                 half_size: [aspect / view_distance, 1.0 / view_distance],
                 distance: parameters.backdrop_distance,
-                eye: parameters.world_eye,
-                heading: parameters.world_heading,
+                rows: sample_rows(renderer, frame),
                 seconds: parameters.time,
-            });
-        }
+                choices: world_choices!(parameters),
+            })
+        });
+        let world = world.transpose()?.unwrap_or(WorldFrame::Plain(Vec::new()));
+        let mut draws = world.draws();
         if view.is_none_or(|view| view.state != State::Off) {
             let seconds = if parameters.scroll { parameters.time } else { 0.0 };
             let stage_view = StageView {
@@ -171,6 +172,7 @@ impl Effect for Warp {
             };
             for mut draw in stage.draws(&stage_view) {
                 draw.filter = if parameters.mip { Filter::Trilinear } else { Filter::Bilinear };
+                draw.anisotropy = parameters.aniso.probes();
                 if let Some(sorted) = &sorted {
                     (draw.triangles, draw.blend, draw.depth_write) = (sorted, Blend::Alpha, false);
                     draw.tint[3] = parameters.opacity as f32;
@@ -178,7 +180,7 @@ impl Effect for Warp {
                 draws.push(draw);
             }
         }
-        Ok(renderer.render(&draws, [0; 3], frame)?)
+        Ok(renderer.render(&draws, world.background(), frame)?)
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {
@@ -209,8 +211,13 @@ impl Effect for Warp {
                 names: &[NAMES.backdrop_distance],
                 reason: "while the world is masked",
             },
-            World::placement_rule(&self.world),
+            NoEffect {
+                when: !parameters.mip && is_always_masked,
+                names: &[NAMES.aniso],
+                reason: "with `mip=off`",
+            },
         ]);
+        notes.extend(World::notes(&self.world, settings));
         if self.world.is_some() && is_always_masked {
             notes.push("the world is masked during the wait; `--set lifecycle=on` shows the vortex closing over it".into());
         }

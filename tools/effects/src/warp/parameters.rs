@@ -19,14 +19,6 @@ pub(super) enum Viewpoint {
 
 choices!(Viewpoint { "inside" => Inside, "outside" => Outside });
 
-/// Anisotropic filtering is not implemented, so it can only be off.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Anisotropy {
-    Off,
-}
-
-choices!(Anisotropy { "off" => Off });
-
 parameters! {
     pub(super) struct WarpParameters {
         time: f64 = shared::TIME,
@@ -73,9 +65,7 @@ parameters! {
             .in_model(),
         mip: bool = switch("whether the texture is filtered with mip levels; off is bilinear")
             .default("on"),
-        #[expect(dead_code, reason = "it has only one value")]
-        aniso: Anisotropy = choice("anisotropic texture filtering, which is not implemented")
-            .default("off"),
+        aniso: shared::Anisotropy = shared::ANISO,
         cull: FaceCulling = shared::CULL,
         texmod: bool = switch("whether the texture is multiplied by the material's diffuse colour")
             .default("off")
@@ -112,6 +102,9 @@ parameters! {
             .default("400"),
         world_eye: Option<[f64; 3]> = shared::WORLD_EYE,
         world_heading: Option<f64> = shared::WORLD_HEADING,
+        world_hour: f64 = shared::WORLD_HOUR,
+        world_day_group: Option<String> = shared::WORLD_DAY_GROUP,
+        room_light: bool = shared::WORLD_ROOM_LIGHT,
         view: Viewpoint = choice(
             "where the warp is seen from; outside shows another pilot's warp, which is translucent")
             .default("inside"),

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use warpkit_dat::Id;
-use warpkit_effects::{Effect, Job, Settings, Staging};
+use warpkit_effects::{Job, Settings, Staging};
 use warpkit_export::Pcm;
 use warpkit_scene::{Font, Image, Scene, Sound};
 
@@ -33,11 +33,11 @@ pub(crate) struct File {
 
 /// An effect's settings for its model. Parameters that only affect pictures are left out, with a note.
 pub(super) fn model_settings(
-    effect: &dyn Effect,
+    defaults: Settings,
     request: &mut Request,
     how: &Conversion,
 ) -> Result<Settings> {
-    let settings = effect.settings().with(&how.set)?;
+    let settings = defaults.with(&how.set)?;
     for note in settings.notes_on_unused(Job::Model) {
         request.note(note);
     }

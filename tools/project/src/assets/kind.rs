@@ -4,6 +4,7 @@ use anyhow::Result;
 use warpkit_effects::{Effect, Parameter, Settings, World};
 use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
 use warpkit_import::{Closure, LandSurvey, PortalSounds, Source};
+use warpkit_scene::land::Land;
 use warpkit_scene::{Image, Scene};
 
 use super::content::Content;
@@ -96,6 +97,11 @@ pub(crate) trait AssetKind {
 
     /// Its model, for a preview or as the world around an effect.
     fn model(&self, _request: &mut Request) -> Result<Option<Scene>> {
+        Ok(None)
+    }
+
+    /// The outdoor area that it is, as the world around an effect.
+    fn land(&self, _request: &mut Request) -> Result<Option<Land>> {
         Ok(None)
     }
 

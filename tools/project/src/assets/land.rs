@@ -1,12 +1,14 @@
 //! An area of Asheron's Call's outdoor world.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use warpkit_dat::Key;
+use warpkit_effects::{Effect, Landscape, Settings, World};
 use warpkit_import::{Area, Closure, LandSurvey, Source};
+use warpkit_scene::land::Land;
 
-use super::content::Content;
+use super::content::{Content, model_settings};
 use super::conversion::Conversion;
-use super::kind::AssetKind;
+use super::kind::{AssetKind, MODEL_FORMATS, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
@@ -28,8 +30,26 @@ impl AssetKind for Outdoors {
         Ok(Some(source.reader().without_hashes().survey_land(&self.0)?))
     }
 
-    fn export(&self, _: &mut Request, _: &Conversion) -> Result<Content> {
-        bail!("{} cannot be exported", self.0)
+    fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content> {
+        ensure!(
+            !self.0.is_whole_world(),
+            "the whole world is too large for one model. Export blocks or areas such as \
+             land:A9B4+2, or draw its map with `render`"
+        );
+        let settings = model_settings(Settings::new(Landscape::PARAMETERS), request, how)?;
+        Ok(Content::Model(Landscape::scene(request.reader.land(&self.0)?, &settings)?.into()))
+    }
+
+    fn takes(&self, _: &Source) -> Takes {
+        Takes { formats: MODEL_FORMATS, parameters: true, ..Takes::default() }
+    }
+
+    fn effect(&self, request: &mut Request, _: Option<World>) -> Result<Option<Box<dyn Effect>>> {
+        Ok(Some(Box::new(Landscape::new(request.reader.land(&self.0)?)?)))
+    }
+
+    fn land(&self, request: &mut Request) -> Result<Option<Land>> {
+        Ok(Some(request.reader.land(&self.0)?))
     }
 
     fn stem(&self, _: &Source) -> Result<String> {

@@ -25,7 +25,7 @@ impl AssetKind for PortalSpace {
 
     fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content> {
         let portal = load(request, None)?;
-        let settings = model_settings(&portal, request, how)?;
+        let settings = model_settings(portal.settings(), request, how)?;
         if let Some(note) = portal.culling_note(&settings) {
             request.note(note);
         }

@@ -16,13 +16,13 @@ use super::request::{ModelOptions, Request};
 pub struct Surroundings {
     /// A picture of the world.
     pub backdrop: Option<PathBuf>,
-    /// A dungeon or a model of the source as the world, by id or name.
+    /// Land, a dungeon or a model of the source as the world, by id or name.
     pub world: Option<String>,
     /// Animations and MotionTables for a model to play, in place of those that it names.
     pub clips: Option<Vec<String>>,
 }
 
-/// An effect, a model, an image or a font that is ready to be drawn.
+/// An effect, land, a model, an image or a font that is ready to be drawn.
 pub struct Subject {
     effect: Box<dyn Effect>,
     provenance: Provenance,
@@ -31,6 +31,13 @@ pub struct Subject {
 fn model(asset: &Asset, request: &mut Request) -> Result<Scene> {
     kind_of(asset).model(request)?.with_context(|| {
         format!("{asset} is not a model, so it cannot be drawn as one. `extract` converts it, and --clips plays an animation on a model")
+    })
+}
+
+fn world(asset: &Asset, request: &mut Request) -> Result<World> {
+    Ok(match kind_of(asset).land(request)? {
+        Some(land) => World::land(land)?,
+        None => World::model(model(asset, request)?)?,
     })
 }
 
@@ -68,7 +75,7 @@ impl Subject {
         let world = match (&backdrop, &surroundings.world) {
             (Some(_), Some(_)) => bail!("give a backdrop or a world, but not both"),
             (Some(image), None) => Some(World::backdrop(image)?),
-            (None, Some(name)) => Some(World::model(model(&source.asset(name)?, &mut request)?)?),
+            (None, Some(name)) => Some(world(&source.asset(name)?, &mut request)?),
             (None, None) => None,
         };
         request.model = options;

@@ -20,7 +20,7 @@ impl AssetKind for TranslocationWarp {
 
     fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content> {
         let warp = Warp::new(request.reader.vortex()?, None);
-        let settings = model_settings(&warp, request, how)?;
+        let settings = model_settings(warp.settings(), request, how)?;
         let staging = Warp::staging(&Warp::scenario(&settings), &settings, STAGED_SIZE)?;
         Ok(Content::staged(warp.scene(&settings)?, &staging, request, how))
     }

@@ -4,6 +4,7 @@
 //! many of both. So a [`Land`] keeps each model once with a list of its places, and keeps each
 //! ground texture as a recipe that is merged at the size that is needed.
 
+mod assemble;
 mod ground;
 mod tiles;
 
