@@ -14,7 +14,7 @@ mod noise;
 mod pod;
 mod retail;
 
-pub use retail::write_retail_portal;
+pub use retail::{write_retail_cells, write_retail_portal};
 
 /// One file of the sample.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -44,6 +44,30 @@ impl Noise {
     }
 }
 
+/// Layers of [`Noise`], each twice as fine as the last.
+pub(crate) struct Fractal {
+    layers: Vec<Noise>,
+    /// The strength of each layer, as a share of that of the one before.
+    falloff: f32,
+}
+
+impl Fractal {
+    /// The first layer has `cells` cells along each side.
+    pub(crate) fn new(seed: u32, cells: usize, layers: u32, falloff: f32) -> Self {
+        let layer = |index| Noise::new(seed + index, cells << index, cells << index);
+        Self { layers: (0..layers).map(layer).collect(), falloff }
+    }
+
+    pub(crate) fn at(&self, u: f32, v: f32) -> f32 {
+        let (mut sum, mut strength) = (0.0, 1.0);
+        for layer in &self.layers {
+            sum += strength * layer.at(u, v);
+            strength *= self.falloff;
+        }
+        sum
+    }
+}
+
 /// The lattice lines on either side of `place`, and how far it is past the first.
 fn cell(place: f32, count: usize) -> (usize, usize, f32) {
     let scaled = (place - place.floor()) * count as f32;

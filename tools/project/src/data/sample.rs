@@ -18,19 +18,27 @@ pub fn write_sample(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files.iter().map(|file| folder.path(file.path)).collect())
 }
 
-/// As [`write_sample`], with a portal archive of retail's size: 80,000 records and 900 MB.
+/// As [`write_sample`], with a portal archive of retail's size, which is 80,000 records and 900 MB,
+/// and with a cell archive that holds all 65,025 landblocks.
 pub fn write_retail_sample(folder: &Path, progress: Progress) -> Result<Vec<PathBuf>> {
-    let (folder, name) = (Folder::new(folder, Output::default()), ArchiveKind::Portal.file_name());
+    let folder = Folder::new(folder, Output::default());
+    let large @ [portal, cells] =
+        [ArchiveKind::Portal, ArchiveKind::Cell].map(ArchiveKind::file_name);
     let mut others = warpkit_sample::files();
-    others.retain(|file| file.path != name);
-    folder.claim(name, Proof::Sample)?;
+    let paths = others.iter().map(|file| folder.path(file.path)).collect();
+    others.retain(|file| !large.contains(&file.path));
+    for name in large {
+        folder.claim(name, Proof::Sample)?;
+    }
     let mut staged = stage(&folder, &others)?;
-    staged.push(folder.stage_stream(name, Proof::Sample, |file| {
+    staged.push(folder.stage_stream(portal, Proof::Sample, |file| {
         Ok(warpkit_sample::write_retail_portal(file, NonZeroUsize::MIN, progress)?)
     })?);
+    staged.push(folder.stage_stream(cells, Proof::Sample, |file| {
+        Ok(warpkit_sample::write_retail_cells(file)?)
+    })?);
     staged.into_iter().try_for_each(Staged::commit)?;
-    let names = [name].into_iter().chain(others.iter().map(|file| file.path));
-    Ok(names.map(|name| folder.path(name)).collect())
+    Ok(paths)
 }
 
 fn stage(folder: &Folder, files: &[warpkit_sample::File]) -> Result<Vec<Staged>> {
@@ -43,6 +51,13 @@ fn stage(folder: &Folder, files: &[warpkit_sample::File]) -> Result<Vec<Staged>>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_cell_archive_of_retail_scale_can_be_proven_to_be_ours() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        warpkit_sample::write_retail_cells(std::io::BufWriter::new(file.as_file())).unwrap();
+        assert!(Proof::Sample.holds_for(file.path()), "add its hash to released.txt");
+    }
 
     #[test]
     fn each_file_of_the_sample_can_be_proven_to_be_ours() {

@@ -9,7 +9,7 @@ use super::blocks::{EMBER, SANDSTONE, SLATE, Solid, gfx_obj, one_node};
 use super::golem::GOLEM;
 use super::{Records, encoded};
 
-const INFO: Id = Id(0xA9B4_FFFE);
+pub(super) const INFO: Id = Id(0xA9B4_FFFE);
 const SHAPES: Id = Id(0x0D00_F000);
 const PILLAR: Id = Id(0x0100_F003);
 const ROOMS: u16 = 3;

@@ -6,6 +6,7 @@ mod enums;
 mod golem;
 mod ids;
 mod indexed;
+pub(crate) mod land;
 mod mesh;
 mod model;
 mod sounds;
@@ -27,7 +28,14 @@ pub(crate) struct Records {
     pub cell: Vec<(Id, Vec<u8>)>,
 }
 
-pub(crate) fn records() -> Records {
+pub(crate) fn records(scale: &land::Scale) -> Records {
+    let mut records = released_records();
+    land::add(&mut records, scale);
+    records
+}
+
+/// The records of the first release. Users' goldens rest on them, so they never change.
+fn released_records() -> Records {
     let mut records = Records::default();
     enums::add(&mut records);
     mesh::add(&mut records);
@@ -45,7 +53,7 @@ pub(crate) fn records() -> Records {
 }
 
 pub(crate) fn files() -> Vec<File> {
-    let Records { portal, highres, cell } = records();
+    let Records { portal, highres, cell } = records(&land::Scale::SMALL);
     let file = |kind: ArchiveKind, records| File {
         path: kind.file_name(),
         bytes: archive(kind, records).expect("ids are distinct, and memory takes every write"),
@@ -76,8 +84,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_records_of_the_first_release_are_unchanged() {
+        let Records { portal, highres, cell } = released_records();
+        let mut digest = 0xCBF2_9CE4_8422_2325_u64;
+        for (id, bytes) in [portal, highres, cell].concat() {
+            for byte in id.0.to_le_bytes().into_iter().chain(bytes) {
+                digest = (digest ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+            }
+        }
+        assert_eq!(digest, 0x125E_22FE_E547_9C39);
+    }
+
+    #[test]
+    fn the_cell_records_suit_the_portal_archive_of_either_scale() {
+        assert!(records(&land::Scale::SMALL).cell == records(&land::Scale::RETAIL).cell);
+    }
+
+    #[test]
     fn every_record_decodes_and_encodes_to_the_same_bytes() {
-        let Records { portal, highres, .. } = records();
+        let Records { portal, highres, .. } = records(&land::Scale::SMALL);
         for (id, bytes) in portal.into_iter().chain(highres) {
             let record = Record::decode(id.into(), &bytes).unwrap();
             assert!(record.encode().unwrap() == bytes, "{id}");

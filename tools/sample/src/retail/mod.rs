@@ -1,6 +1,8 @@
-//! A portal archive with as many records of each type as retail's, and about as large. It is for
-//! measuring: every record is valid and every reference resolves, but nothing is worth looking at.
+//! A portal archive with as many records of each type as retail's and about as large, and a cell
+//! archive with as much land. They are for measuring: every record is valid and every reference
+//! resolves, but only the landscape is worth looking at.
 
+mod continents;
 mod fonts;
 mod game_tables;
 mod images;
@@ -18,17 +20,20 @@ use std::num::NonZeroUsize;
 use warpkit_dat::records::RecordType;
 use warpkit_dat::{ArchiveKind, ArchiveWriter, Kind};
 
+use crate::dat::land::{Scale, land_block};
+use continents::{BLOCKS, Continents};
 use plan::{Plan, Slot};
 
 /// Streams a portal archive of retail's size, which includes the small sample's records. `thinning`
-/// divides each type's count, so 1 gives retail's scale. `progress` receives the number of records
-/// written so far, and the total.
+/// divides each type's count, so 1 gives retail's scale; with any other value the landscape is the
+/// small sample's. `progress` receives the number of records written so far, and the total.
 pub fn write_retail_portal(
     out: impl Write + Seek,
     thinning: NonZeroUsize,
     progress: impl Fn(u64, u64),
 ) -> io::Result<()> {
-    let small = crate::dat::records();
+    let scale = if thinning == NonZeroUsize::MIN { Scale::RETAIL } else { Scale::SMALL };
+    let small = crate::dat::records(&scale);
     let plan = Plan::around(&small, thinning.get());
     let mut writer = ArchiveWriter::new(out, ArchiveKind::Portal)?;
     small.portal.iter().try_for_each(|(id, bytes)| writer.add(*id, bytes))?;
@@ -36,6 +41,25 @@ pub fn write_retail_portal(
     for (done, slot) in (1..).zip(plan.slots()) {
         writer.add(slot.id, &record(slot)?)?;
         progress(done, total);
+    }
+    writer.finish().map(drop)
+}
+
+/// Streams a cell archive with all 65,025 landblocks, and with the small sample's village and
+/// dungeons. It belongs with the portal archive that [`write_retail_portal`] writes unthinned.
+pub fn write_retail_cells(out: impl Write + Seek) -> io::Result<()> {
+    let mut writer = ArchiveWriter::new(out, ArchiveKind::Cell)?;
+    for (id, bytes) in crate::dat::records(&Scale::SMALL).cell {
+        if ArchiveKind::Cell.key(id).kind() != Kind::LandBlock {
+            writer.add(id, &bytes)?;
+        }
+    }
+    let continents = Continents::new();
+    for east in 0..BLOCKS {
+        for north in 0..BLOCKS {
+            let block = land_block([east, north], |vertex| continents.site(vertex));
+            writer.add(block.id, &block.encode().map_err(io::Error::other)?)?;
+        }
     }
     writer.finish().map(drop)
 }
@@ -84,7 +108,6 @@ fn record(slot: Slot) -> io::Result<Vec<u8>> {
         Kind::ParticleEmitter => tables::emitter(slot).encode(),
         Kind::PhysicsScript => tables::script(slot).encode(),
         Kind::PhysicsScriptTable => tables::script_table(slot).encode(),
-        Kind::Region => world::region(slot).encode(),
         Kind::Scene => world::scenery(slot).encode(),
         other => return Err(io::Error::other(format!("the sample cannot make a {other}"))),
     };
