@@ -15,7 +15,7 @@ const GOLEM: u32 = 0x0200_F000;
 const EXTRACT: &str = "extract game cell:0xA9B4FFFE -o out";
 const DUNGEON: &str = "out/LandBlockInfo/A9B4FFFE.glb";
 
-fn edit_cells(sandbox: &Sandbox, change: impl FnOnce(&mut BTreeMap<Id, Vec<u8>>)) {
+pub(crate) fn edit_cells(sandbox: &Sandbox, change: impl FnOnce(&mut BTreeMap<Id, Vec<u8>>)) {
     let archive = Archive::open(sandbox.path("game/client_cell_1.dat")).unwrap();
     let entries = archive.list().entries;
     let mut records = entries.iter().map(|it| (it.id, archive.read(it).unwrap())).collect();

@@ -7,6 +7,7 @@ use warpkit_import::{Asset, Options, Referrer, Source};
 use warpkit_scene::Scene;
 use warpkit_scene::land::Land;
 
+use crate::dungeons::edit_cells;
 use crate::harness::{Sandbox, folder_from};
 
 const DUNGEON: &str = "cell:0xA9B4FFFE";
@@ -185,6 +186,19 @@ fn rooms_belong_to_the_node_of_their_block() {
             assert_eq!(land.blocks[land.scene.nodes[node].parent.unwrap()].place, [0x7C, 0x94]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn a_building_goes_without_a_room_that_is_missing() {
+    let sandbox = Sandbox::empty();
+    sandbox.copy_in(&folder_from("WARPKIT_CONFORMANCE").join("world"), "game");
+    edit_cells(&sandbox, |records| drop(records.remove(&Id(0x7C94_0101))));
+    let source = Source::open(sandbox.path("game"), Options::default()).unwrap();
+    let rooms = land(&source, "land:7C94").scene.rooms;
+    assert_eq!(Vec::from_iter(rooms.iter().map(|room| room.visible.len())), [0, 1, 1]);
+    let notes = source.take_notes().join("\n");
+    assert!(notes.contains("the room cell:0x7C940101 is left out of land:7C94"), "{notes}");
 }
 
 #[test]
