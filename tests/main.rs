@@ -17,6 +17,7 @@ mod handover;
 mod harness;
 mod inputs;
 mod interruptions;
+mod land_rules;
 mod landscapes;
 mod layouts;
 mod limits;

@@ -28,7 +28,7 @@ const STRAY: &str = r#"DIV-VIZ2
     OBJECT { GEOGROUP (F_MATERIAL = "paint:red") { POLYGON { {0,0,0} {1,0,0} {1,1,0} } } }"#;
 
 /// A model with one triangle for each surface. Its normals are zero, which causes a note.
-fn model(id: Id, surfaces: &[Id], corners: [u16; 3]) -> (Id, Record) {
+pub(crate) fn model(id: Id, surfaces: &[Id], corners: [u16; 3]) -> (Id, Record) {
     let vertex = |id: u16| Vertex {
         id,
         position: [f32::from(id % 2), f32::from(id / 2), 0.0],

@@ -15,6 +15,7 @@ mod container;
 mod corpus;
 mod division;
 mod interface;
+mod land;
 mod mutate;
 mod records;
 mod runner;

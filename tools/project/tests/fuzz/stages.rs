@@ -18,14 +18,15 @@ use warpkit_project::{
 
 use crate::corpus::{self, Records};
 use crate::runner::{Input, Target, overwrite};
-use crate::{division, records};
+use crate::{division, land, records};
 
 /// Takes a source and a folder for outputs, and tells whether all went well.
 type Job = fn(&Source, &Input, &Path) -> bool;
 
 pub(crate) fn targets() -> Vec<Target> {
     use Kind::*;
-    let game = corpus::small_game();
+    let mut game = corpus::small_game();
+    land::add_to(&mut game);
     let target = |name, roots: &[Key], kinds: &[Kind], job: Job| {
         let needed = needed_by(roots, &game);
         let seeds = needed.iter().filter(|(key, _)| kinds.contains(&key.kind()));
@@ -66,6 +67,9 @@ pub(crate) fn targets() -> Vec<Target> {
             &[RenderSurface, Palette, Wave, SoundTable],
             |source, input, folder| export(source, &input.name, folder),
         ),
+        target("land", &land::ROOTS, &[Region, Scene, LandBlock, LandBlockInfo], |source, _, _| {
+            land::import(source)
+        }),
         pod_tree(),
     ]
 }

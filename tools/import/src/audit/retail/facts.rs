@@ -29,7 +29,10 @@ pub(super) fn of(
     totals: &Totals,
 ) -> Facts {
     let facts = match subject.parse::<Key>() {
-        _ if subject.starts_with("land:") => land(source, subject),
+        _ if subject.starts_with("land:") => match land(source, subject).transpose() {
+            Some(facts) => facts,
+            None => return Facts::NoRecord,
+        },
         Ok(key) if decodes => decoded(source, key),
         Ok(key) => stored(source, key),
         _ if subject == "portal_space" => source.reader().portal_ids().map(|ids| json!(ids)),
@@ -71,15 +74,17 @@ pub(super) fn archive((archive, entries): ListedArchive, totals: &Totals) -> Val
     })
 }
 
-/// The scenery that our rules give for the block that `name` stands for.
-fn land(source: &Source, name: &str) -> Result<Value, Error> {
+/// The scenery that our rules give for the block that `name` stands for. Returns `None` if something
+/// had to be left out, because the result then says nothing about the rules.
+fn land(source: &Source, name: &str) -> Result<Option<Value>, Error> {
     let area = Area::parse(name).and_then(Result::ok).expect("the known areas are well formed");
-    let survey = source.reader().without_hashes().survey_land(&area)?;
-    Ok(scenery(&survey.blocks[0]))
+    let mut reader = source.reader().with_own_notes().without_hashes();
+    let survey = reader.survey_land(&area)?;
+    Ok(reader.take_notes().is_empty().then(|| scenery(&survey.blocks[0])))
 }
 
 /// Each object has a `name` like `0x020002D3@3,6`: its id, and the square metre that it stands in.
-pub(super) fn scenery(block: &BlockSurvey) -> Value {
+fn scenery(block: &BlockSurvey) -> Value {
     let [placed, over_edge] = [&block.scenery, &block.over_edge].map(|items| {
         Value::from_iter(items.iter().map(|item| {
             let [x, y, _] = item.origin.map(f32::floor);

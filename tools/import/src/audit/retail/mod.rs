@@ -34,7 +34,7 @@ const KNOWN: &[&str] = &[
 /// One value that is known of the retail files.
 #[derive(Debug)]
 pub struct KnownValue {
-    /// An archive, a record's id, or `portal_space`.
+    /// An archive, a record's id, a block of land, or `portal_space`.
     pub subject: &'static str,
     /// A path into the subject's JSON.
     pub field: &'static str,

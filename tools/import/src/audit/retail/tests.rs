@@ -131,7 +131,9 @@ fn could_match(facts: &Value, field: &str, expected: &str) -> bool {
 #[test]
 fn every_known_value_has_a_path_that_can_reach_it() {
     let all = stand_ins();
-    let unreachable = known_values().filter(|row| {
+    // The tests of the land build a world in which the known scenery is found.
+    let rows = known_values().filter(|row| !row.subject.starts_with("land:"));
+    let unreachable = rows.filter(|row| {
         let kind = match row.subject.parse::<Key>() {
             // This type has no stand-in, and only what every record has is asked of it.
             Ok(key) if key.kind() == Kind::Unknown => Some(Kind::Font),

@@ -14,6 +14,8 @@ mod scenery;
 mod sky;
 mod survey;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 use std::fmt::Display;

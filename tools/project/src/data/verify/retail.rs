@@ -24,7 +24,7 @@ pub enum Status {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// An archive, a record's id, or `portal_space`.
+    /// An archive, a record's id, a block of land, or `portal_space`.
     pub subject: &'static str,
     /// The path to the value within the subject.
     pub field: &'static str,
