@@ -6,20 +6,30 @@ use warpkit_scene::land::{BLOCK_SIZE, Land};
 use super::outdoors::Outdoors;
 use super::parameters::{LandParameters, Vantage};
 use crate::stage::camera;
-use crate::stage::framing::BoundingSphere;
 
 const NEAR: f64 = 0.1;
 const OVERVIEW_PITCH: f64 = 30.0;
 
-/// Returns a sphere around the ground.
-fn bounds(land: &Land) -> BoundingSphere {
+/// Returns the centre of the box around the ground, and the step from there to a corner.
+fn bounds(land: &Land) -> (DVec3, DVec3) {
     let heights = land.blocks.iter().flat_map(|block| block.ground.heights).map(f64::from);
     let (low, high) =
         heights.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
     let [wide, tall] = land.extent.map(|blocks| f64::from(blocks as f32 * BLOCK_SIZE));
     let half = DVec3::new(-wide, high - low, tall) / 2.0;
     let corner = DVec3::from(land.corner(land.first_block).map(f64::from));
-    BoundingSphere { centre: corner + DVec3::Y * low + half, radius: half.length() }
+    (corner + DVec3::Y * low + half, half)
+}
+
+/// Returns how far from its centre a camera must be to see the whole of a box.
+fn fitting_distance(half: DVec3, forward: DVec3, view_distance: f64, aspect: f64) -> f64 {
+    let view_from_world = camera::look(DVec3::ZERO, forward, DVec3::Y);
+    let needed = (0..8).map(|corner: u32| {
+        let signs = [1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
+        let seen = view_from_world.transform_vector3(half * DVec3::from(signs));
+        seen.z + view_distance * (seen.x.abs() / aspect).max(seen.y.abs())
+    });
+    needed.fold(0.0, f64::max)
 }
 
 impl Outdoors {
@@ -35,7 +45,8 @@ impl Outdoors {
 
     /// Returns a distance from the eye within which the whole landscape lies.
     pub(crate) fn reach_from(&self, eye: DVec3) -> f64 {
-        let BoundingSphere { centre, radius } = bounds(&self.land);
+        let (centre, half) = bounds(&self.land);
+        let radius = half.length();
         1.5 * (eye.distance(centre) + radius) + self.radii.largest().min(radius)
     }
 }
@@ -56,11 +67,12 @@ pub(super) fn place(
     let turns = if period > 0.0 { (parameters.time / period).fract() } else { 0.0 };
     let turn = DMat4::from_rotation_y(-turns * std::f64::consts::TAU);
 
-    let BoundingSphere { centre, radius } = bounds(&outdoors.land);
+    let (centre, half) = bounds(&outdoors.land);
     let target = parameters.target.map(DVec3::from);
     let (eye, forward) = if is_overview {
-        let tightest = view_distance / aspect.min(1.0);
-        let distance = radius * (1.0 + tightest * tightest).sqrt() / parameters.zoom;
+        // A turning camera keeps the distance that it needs when it faces a corner.
+        let fitted = if period > 0.0 { camera::bearing(45.0, -pitch) } else { facing };
+        let distance = fitting_distance(half, fitted, view_distance, aspect) / parameters.zoom;
         let forward = turn.transform_vector3(facing);
         (target.unwrap_or(centre) - forward * distance, forward)
     } else {
