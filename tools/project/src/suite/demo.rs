@@ -30,9 +30,11 @@ name = "tunnel"
 description = "A deliberate difference, to show what a failure looks like: the field of view is 2 degrees wider."
 set = { fov = 92 }
 "#;
-const EXHIBITS: [(&str, &str); 9] = [
+const VILLAGE: &str = "land:42.1N,33.6E+3";
+const EXHIBITS: [(&str, &str); 10] = [
     ("sample", "stand-in game data"),
     ("portal.png", "the portal tunnel"),
+    ("village.png", "the village that the teleport arrives in"),
     ("teleport.gif", "a whole teleport"),
     ("teleport.wav", "its sound"),
     ("timeline.png", "its states and cues"),
@@ -94,8 +96,13 @@ fn make_exhibits(folder: &Path, progress: Progress) -> Result<()> {
     let (large, small) =
         (Canvas::new(Size::new(1280, 720)?, 2)?, Canvas::new(Size::new(400, 300)?, 1)?);
 
-    let crypt = Surroundings { world: Some("cell:0xA9B4FFFE".into()), ..Surroundings::default() };
-    let portal = Subject::open(&source, &Asset::Portal, &crypt)?;
+    let village = Subject::open(&source, &source.asset(VILLAGE)?, &Surroundings::default())?;
+    let village = village.effect();
+    let morning = village.settings().with(&[("hour".into(), "8".into())])?;
+    output.write_png(&folder.join("village.png"), &render::still(village, &morning, large)?)?;
+
+    let destination = Surroundings { world: Some(VILLAGE.into()), ..Surroundings::default() };
+    let portal = Subject::open(&source, &Asset::Portal, &destination)?;
     let portal = portal.effect();
     output.write_png(
         &folder.join("portal.png"),
