@@ -130,10 +130,8 @@ fn the_map_of_a_block_is_a_part_of_the_map_around_it() {
     let map = |rest: &str| sandbox.render(&format!("game {rest} --set view=map --set objects=off"));
     let (around, north_east) = (map("land:A9B4+1 --size 192x192"), map("land:AAB5 --size 64x64"));
     assert_eq!(Image::from_fn(64, 64, |x, y| around.pixel(128 + x, y)), north_east);
-    let whole = map("land:all");
-    assert_eq!(whole.size(), (2040, 2040));
-    let part = Image::from_fn(8, 8, |x, y| whole.pixel(0xAA * 8 + x, (254 - 0xB5) * 8 + y));
-    assert_eq!(part, map("land:AAB5 --size 8x8"));
+    // The sample's world has three rings of blocks around the village.
+    assert_eq!(map("land:all"), map("land:A9B4+3"));
 }
 
 #[test]
