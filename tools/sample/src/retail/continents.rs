@@ -30,7 +30,7 @@ impl Continents {
             ranges: Fractal::new(70, 9, 2, 0.5),
             hills: Fractal::new(80, 70, 3, 0.45),
             woods: Fractal::new(90, 110, 2, 0.6),
-            patches: Fractal::new(95, 260, 1, 1.0),
+            patches: Fractal::new(95, 190, 1, 1.0),
             families: (0..32).map(family).collect(),
         }
     }
@@ -47,6 +47,8 @@ impl Continents {
         }
         let (hills, woods, patch) =
             (self.hills.at(u, v), self.woods.at(u, v), self.patches.at(u, v));
+        // Whole lands lean towards forest or desert, except around the village.
+        let woods = woods + self.ranges.at(v + 0.3, u) * smoothstep(60.0, 200.0, from_home);
         let range = smoothstep(0.2, 0.8, self.ranges.at(u, v)) * smoothstep(25.0, 90.0, from_home);
         let relief = VILLAGE_HEIGHT + 30.0 * hills + range * (330.0 - 170.0 * hills.abs());
         let height = relief * smoothstep(0.0, 0.3, land);
@@ -58,12 +60,13 @@ impl Continents {
             _ if woods > 0.2 => {
                 (Ground::Forest, if hills > 0.0 { Growth::Pines } else { Growth::Broadleaves })
             }
+            _ if woods < -0.95 => (Ground::Sand, Growth::Rocks),
             _ if woods < -0.6 => (Ground::Dirt, Growth::Heath),
             _ if woods < -0.2 => (Ground::Meadow, Growth::Meadow),
             _ => (Ground::Grass, Growth::Meadow),
         };
         let family = &self.families[ground as usize];
-        let choice = 0.5 + 0.6 * patch + 0.1 * (random(96, x as u32, y as u32) - 0.5);
+        let choice = 0.5 + 0.6 * patch + 0.04 * (random(96, x as u32, y as u32) - 0.5);
         let terrain_type = family[((choice * family.len() as f32) as usize).min(family.len() - 1)];
         let is_road = land > 0.05
             && height < 130.0

@@ -25,7 +25,7 @@ pub(super) fn of(kit: &mut Kit, model: &Shape) -> Shape {
                 let depth = blend(|it| it.position.y);
                 if texel.w > 0.5 && depth < depths[index] {
                     // The card is lit as level ground is, so the model's own shading is painted in.
-                    let shade = 0.8 + 0.2 * blend(|it| it.normal.z);
+                    let shade = 0.72 + 0.22 * blend(|it| it.normal.z);
                     canvas.texels[index] = (texel.truncate() * shade).extend(1.0);
                     depths[index] = depth;
                 }

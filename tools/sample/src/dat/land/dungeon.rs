@@ -16,7 +16,7 @@ pub(super) fn add(kit: &mut Kit, materials: &Materials, props: &Props) {
     let mut hall = vec![(brazier, [0.0, 21.0], 0.0)];
     for (side, heading) in [(-1.0, 90.0), (1.0, 270.0)] {
         hall.extend([11.0, 15.0, 19.0].map(|y| (pillar, [3.0 * side, y], 0.0)));
-        hall.push((torch, [6.0 * side, 13.0], heading));
+        hall.push((torch, [6.0 * side, 12.0], heading));
     }
     let passage = vec![(torch, [-2.0, 3.0], 90.0), (barrel, [1.3, 6.8], 0.0)];
     let store = vec![
@@ -25,7 +25,7 @@ pub(super) fn add(kit: &mut Kit, materials: &Materials, props: &Props) {
         (barrel, [11.2, 14.8], 0.0),
         (barrel, [10.2, 14.7], 40.0),
     ];
-    let shrine = vec![(torch, [-1.5, 30.0], 180.0), (torch, [1.5, 30.0], 180.0)];
+    let shrine = vec![(torch, [0.0, 30.0], 180.0)];
     let interior = Interior {
         origin: vec3(96.0, 80.0, 0.0),
         rooms: vec![
@@ -36,7 +36,7 @@ pub(super) fn add(kit: &mut Kit, materials: &Materials, props: &Props) {
         ],
         doorways: vec![[0.0, 8.0], [6.0, 17.0], [0.0, 24.0]],
         doorway_size: vec2(2.0, 2.5),
-        wall: materials.stone,
+        wall: materials.sandstone,
         floor: materials.flagstones,
         ceiling: materials.flagstones,
         door_frame: materials.flagstones,

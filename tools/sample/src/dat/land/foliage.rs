@@ -51,13 +51,13 @@ pub(super) fn boughs(dice: &mut Dice, side: usize, [dark, light]: [u32; 2]) -> C
 pub(super) fn flowers(dice: &mut Dice, side: usize, petal: Vec3) -> Canvas {
     let mut canvas = Canvas::clear(side, rgb(0x62_9038));
     for stem in 0..64 {
-        let root = vec2(dice.between(0.2, 0.8), 0.96);
+        let root = vec2(dice.between(0.24, 0.76), 0.95);
         let has_blossom = stem >= 50;
         let top = if has_blossom { dice.between(0.1, 0.55) } else { dice.between(0.4, 0.8) };
         let tip = vec2(root.x + (root.x - 0.5) * 0.25 + dice.between(-0.06, 0.06), top);
-        canvas.stroke(root, tip, 0.012, mix(0x42_7028, 0x8C_B44C, dice.unit()));
+        canvas.stroke(root, tip, 0.018, mix(0x42_7028, 0x8C_B44C, dice.unit()));
         if has_blossom {
-            canvas.pebble(tip, tip, 0.042, petal * dice.between(0.95, 1.1));
+            canvas.pebble(tip, tip, 0.06, petal * dice.between(0.95, 1.1));
             canvas.stroke(tip, tip, 0.011, rgb(0xE8_B830));
         }
     }

@@ -40,7 +40,7 @@ impl Ground {
             Self::Rock => ("Rock", 0x80_7C78),
             Self::Grass => ("Grass", 0x62_8C38),
             Self::Meadow => ("Meadow", 0x80_9C42),
-            Self::Dirt => ("Dirt", 0x8A_6E48),
+            Self::Dirt => ("Dirt", 0x8E_7C50),
             Self::Sand => ("Sand", 0xD2_BE8C),
             Self::Snow => ("Snow", 0xEE_F2FA),
             Self::Water => ("Water", 0x34_749C),
@@ -53,7 +53,7 @@ impl Ground {
         let mut dice = Dice::new(100 + seed);
         let mottled = |dark, light| {
             Canvas::opaque(side, |place| {
-                let level = 0.3 * grain.at(seed, place) + 0.4 * grain.at(seed + 1, place * 3.0);
+                let level = 0.12 * grain.at(seed, place) + 0.4 * grain.at(seed + 1, place * 3.0);
                 mix(dark, light, 0.5 + level)
             })
         };
@@ -61,7 +61,7 @@ impl Ground {
             Self::Grass => mottled(0x4C_7629, 0x74_9C3C),
             Self::Meadow => mottled(0x66_8C32, 0x96_AC4A),
             Self::Forest => mottled(0x36_4E24, 0x58_7232),
-            Self::Dirt => mottled(0x76_5C3A, 0xA0_8456),
+            Self::Dirt => mottled(0x7C_6C44, 0xA0_8E5C),
             Self::Sand => mottled(0xC2_AC7A, 0xE0_CE9E),
             Self::Snow => mottled(0xE0_E8F6, 0xFF_FFFF),
             Self::Rock => Canvas::opaque(side, |place| rock(grain, seed, place)),
@@ -90,7 +90,7 @@ impl Ground {
 pub(super) fn rock(grain: &Grain, seed: u32, place: Vec2) -> Vec3 {
     let (height, beside) = (grain.at(seed, place), grain.at(seed, place + 0.012));
     let crack = smoothstep(0.0, 0.06, grain.at(seed + 2, place).abs());
-    let level = 0.5 + 0.25 * height + 0.9 * (height - beside) + 0.2 * grain.at(seed, place * 4.0);
+    let level = 0.45 + 0.12 * height + 0.9 * (height - beside) + 0.2 * grain.at(seed, place * 4.0);
     mix(0x5C_5A5C, 0xA8_A298, level) * (0.86 + 0.14 * crack)
 }
 

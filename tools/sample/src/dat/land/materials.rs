@@ -14,6 +14,7 @@ const SIDE: usize = 128;
 #[derive(Clone, Copy)]
 pub(super) struct Materials {
     pub stone: Id,
+    pub sandstone: Id,
     pub flagstones: Id,
     pub timber: Id,
     pub planks: Id,
@@ -48,7 +49,8 @@ impl Materials {
         };
         Self {
             stone: paint(SIDE, &|place| masonry(place, vec2(3.0, 6.0), 0x84_7E74, 0xCC_C2AE)),
-            flagstones: paint(SIDE, &|place| masonry(place, vec2(2.0, 2.0), 0x5E_6064, 0x9C_9A92)),
+            sandstone: paint(SIDE, &|place| masonry(place, vec2(2.0, 4.0), 0x98_7044, 0xE4_BC84)),
+            flagstones: paint(SIDE, &|place| masonry(place, vec2(2.0, 2.0), 0x6E_645A, 0xB0_A28C)),
             timber: paint(64, &|place| {
                 mix(0x3A_2818, 0x68_482C, 0.5 + 0.6 * streaks(place, vec2(1.0, 4.0)))
             }),

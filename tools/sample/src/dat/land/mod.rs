@@ -61,7 +61,7 @@ impl Scale {
         has_every_terrain_type: true,
         plant_sets: 24,
         scenes_of_each_growth: 28,
-        density: 0.36,
+        density: 0.335,
     };
 }
 

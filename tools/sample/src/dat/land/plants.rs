@@ -55,6 +55,9 @@ impl Plants {
                 );
             }
         }
+        // The green trees are listed twice, so that the autumn one stays an accent.
+        let first = self.broadleaves.len() - LEAVES.len();
+        self.broadleaves.extend_from_within(first..first + 2);
         for petal in PETALS {
             let blossoms = kit.clip_map(foliage::flowers(&mut dice, 64, rgb(petal)));
             self.flowers

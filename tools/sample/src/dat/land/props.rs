@@ -10,7 +10,7 @@ use super::shape::Shape;
 
 /// The length of one piece of fence, which runs along X.
 pub(super) const FENCE_LENGTH: f32 = 3.0;
-const FIRELIGHT: Color = Color(0xFFFF_B870);
+const FIRELIGHT: Color = Color(0xFFE0_7428);
 
 /// The models.
 pub(super) struct Props {
@@ -156,10 +156,10 @@ fn bed(shape: &mut Shape, materials: &Materials) {
 }
 
 fn pillar(shape: &mut Shape, materials: &Materials) {
-    shape.block(materials.flagstones, [0.0; 3], [1.2, 1.2, 0.4]);
+    shape.block(materials.sandstone, [0.0; 3], [1.2, 1.2, 0.4]);
     let shaft = [[0.55, 0.4], [0.4, 0.7], [0.4, 1.8], [0.39, 3.0], [0.38, 4.1], [0.6, 4.6]];
-    shape.lathe(materials.stone, Vec3::ZERO, &shaft, 12);
-    shape.block(materials.flagstones, [0.0, 0.0, 4.6], [1.3, 1.3, 0.4]);
+    shape.lathe(materials.sandstone, Vec3::ZERO, &shaft, 12);
+    shape.block(materials.sandstone, [0.0, 0.0, 4.6], [1.3, 1.3, 0.4]);
 }
 
 fn torch(shape: &mut Shape, materials: &Materials) {

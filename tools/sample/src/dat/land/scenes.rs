@@ -31,7 +31,7 @@ pub(super) fn add(
     let Plants { pines, broadleaves, bushes, flowers, rocks } = plants;
     // Each sort of model comes with its number of entries, and the frequency of each entry.
     let mixtures: [&[(&Vec<Id>, u32, f32)]; 5] = [
-        &[(broadleaves, 1, 0.22), (bushes, 2, 0.35), (flowers, 4, 0.7), (rocks, 1, 0.12)],
+        &[(broadleaves, 1, 0.42), (bushes, 2, 0.5), (flowers, 4, 0.8), (rocks, 1, 0.12)],
         &[(broadleaves, 4, 0.8), (pines, 1, 0.4), (bushes, 2, 0.5)],
         &[(pines, 7, 0.85), (broadleaves, 1, 0.15), (rocks, 1, 0.15)],
         &[(pines, 3, 0.5), (rocks, 2, 0.4)],
@@ -45,7 +45,7 @@ pub(super) fn add(
             for &(models, count, frequency) in mixture {
                 for _ in 0..count {
                     let model = models[(dice.unit() * models.len() as f32) as usize];
-                    let least_normal_z = if models == flowers { 0.97 } else { 0.7 };
+                    let least_normal_z = if models == flowers { 0.97 } else { 0.55 };
                     entries.push(scattered(model, frequency * scale.density, least_normal_z));
                 }
             }

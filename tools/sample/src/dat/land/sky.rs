@@ -36,8 +36,8 @@ const MIDNIGHT: Moment = Moment {
 };
 const DAWN: Moment = Moment {
     hour: 6.25,
-    sun: (0.85, 0xFF_B070),
-    ambient: (0.5, 0xE0_C4E0),
+    sun: (0.85, 0xFF_C484),
+    ambient: (0.56, 0xD0_CCF0),
     twilight: 1.0,
     day: 0.0,
 };
@@ -55,7 +55,7 @@ const MOMENTS: [Moment; 9] = [
     MORNING,
     Moment { hour: 12.0, sun: (0.66, 0xFF_F6E0), ..MORNING },
     Moment { hour: 16.0, sun: (0.72, 0xFF_E4B4), ..MORNING },
-    Moment { hour: 18.0, sun: (0.9, 0xFF_9C58), ambient: (0.48, 0xE4_BCD8), ..DAWN },
+    Moment { hour: 18.0, sun: (0.9, 0xFF_B468), ambient: (0.54, 0xD4_C8E8), ..DAWN },
     Moment {
         hour: 19.5,
         sun: (0.2, 0xC0_98C8),
@@ -76,7 +76,7 @@ struct Weather {
 }
 
 const WEATHERS: [Weather; 3] = [
-    Weather { name: "Sunny", gloom: 0.0, fog: [90.0, 2000.0], has_rain: false },
+    Weather { name: "Sunny", gloom: 0.0, fog: [90.0, 2400.0], has_rain: false },
     Weather { name: "Cloudy", gloom: 0.55, fog: [60.0, 1400.0], has_rain: false },
     Weather { name: "Rainy", gloom: 1.0, fog: [10.0, 700.0], has_rain: true },
 ];
@@ -185,7 +185,7 @@ fn sunlight(hour: f32) -> (f32, f32) {
     let angle = SUN_ANGLES[0] + share * (SUN_ANGLES[1] - SUN_ANGLES[0]);
     let towards = Quat::from_rotation_y(-angle.to_radians()) * SUNRISE;
     let heading = 180.0 + libm::atan2f(-towards.x, -towards.y).to_degrees();
-    (heading, libm::asinf(towards.z).to_degrees().max(12.0))
+    (heading, libm::asinf(towards.z).to_degrees().max(20.0))
 }
 
 pub(super) fn color(rgb: Vec3) -> Color {

@@ -27,7 +27,7 @@ impl Valley {
     pub(super) fn new() -> Self {
         Self {
             hills: Fractal::new(40, 6, 2, 0.4),
-            crags: Fractal::new(44, 6, 3, 0.45),
+            crags: Fractal::new(44, 7, 3, 0.35),
             woods: Fractal::new(48, 7, 2, 0.5),
             patches: Fractal::new(52, 14, 2, 0.6),
         }
@@ -59,7 +59,7 @@ impl Valley {
         let ridge = 1.0 - noise(&self.crags).abs();
         let foothills = smoothstep(4.0, 19.0, outward) * (30.0 + 30.0 * hills);
         let mountains =
-            smoothstep(14.0, 27.0, outward + 2.0 * hills) * (55.0 + 135.0 * ridge * ridge);
+            smoothstep(15.0, 29.0, outward + 2.0 * hills) * (105.0 + 150.0 * ridge * ridge);
         let shore = ((place - LAKE) / vec2(4.2, 5.0)).length() + 0.2 * patch;
         let land = VILLAGE_HEIGHT + foothills + mountains;
         let height = LAKE_HEIGHT + (land - LAKE_HEIGHT) * smoothstep(1.15, 2.3, shore);
@@ -67,14 +67,14 @@ impl Valley {
         let (ground, growth) = match altitude {
             _ if shore < 1.0 => (Ground::Water, Growth::Bare),
             _ if shore < 1.2 => (Ground::Sand, Growth::Bare),
-            178.0.. => (Ground::Snow, Growth::Bare),
-            138.0.. => (Ground::Rock, Growth::Rocks),
-            116.0.. => (if patch > 0.0 { Ground::Rock } else { Ground::Grass }, Growth::Heath),
+            205.0.. => (Ground::Snow, Growth::Bare),
+            150.0.. => (Ground::Rock, Growth::Rocks),
+            128.0.. => (if patch > 0.0 { Ground::Rock } else { Ground::Grass }, Growth::Heath),
             78.0.. if woods > -0.45 => (Ground::Forest, Growth::Pines),
             _ if woods + 0.05 * from_homes > 0.5 && from_homes > 4.5 && shore > 1.5 => {
                 (Ground::Forest, if altitude > 60.0 { Growth::Pines } else { Growth::Broadleaves })
             }
-            _ if patch < -0.62 && from_homes > 3.0 => (Ground::Dirt, Growth::Rocks),
+            _ if patch < -0.75 && from_homes > 3.0 => (Ground::Dirt, Growth::Rocks),
             _ if patch > 0.05 => (Ground::Meadow, Growth::Meadow),
             _ => (Ground::Grass, Growth::Meadow),
         };

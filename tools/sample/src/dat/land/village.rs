@@ -76,7 +76,7 @@ fn houses(kit: &mut Kit, materials: &Materials) -> Vec<Furniture> {
 /// Nothing of A9B4 may stand on the paving, where the client would leave it out.
 fn things(props: &Props, plants: &Plants) -> Vec<Furniture> {
     let mut things = vec![
-        (props.well, [104.0, 29.5], 235.0),
+        (props.well, [77.6, 31.0], 170.0),
         (props.stall, [64.8, 27.0], 110.0),
         (props.stall, [103.0, 10.0], 270.0),
     ];
@@ -89,7 +89,7 @@ fn things(props: &Props, plants: &Plants) -> Vec<Furniture> {
         &[props.lamp_post],
         &[
             [90.0, 30.0],
-            [77.5, 29.8],
+            [102.0, 28.0],
             [102.0, 44.0],
             [90.0, 64.0],
             [66.0, 7.0],
@@ -100,7 +100,7 @@ fn things(props: &Props, plants: &Plants) -> Vec<Furniture> {
     );
     scatter(
         &[props.barrel],
-        &[[79.8, 32.2], [79.0, 32.9], [64.2, 24.2], [103.5, 7.2], [88.0, -6.2], [88.9, -6.3]],
+        &[[88.0, 33.6], [88.7, 34.3], [64.2, 24.2], [103.5, 7.2], [88.0, -6.2], [88.9, -6.3]],
     );
     scatter(
         &plants.broadleaves[..3],
@@ -191,9 +191,9 @@ fn add_inn(kit: &mut Kit, materials: &Materials, props: &Props, info: &mut LandB
         ],
         doorways: vec![[0.0, 4.0], [2.5, 0.5]],
         doorway_size: DOOR,
-        wall: plaster,
+        wall: materials.plasters[1],
         floor: materials.planks,
-        ceiling: materials.timber,
+        ceiling: materials.planks,
         door_frame: materials.timber,
     };
     let rooms = interior.add(kit, SOUTH_INFO);
