@@ -162,7 +162,10 @@ fn show_tells_what_uses_a_record() {
 #[test]
 fn a_sheet_shows_every_asset_and_lists_the_bad_ones() {
     let sandbox = Sandbox::with_sample();
-    sandbox.edit_archive(|records| drop(records.remove(&WALL_IMAGE)));
+    let landscape_setups = Id(0x0200_E000)..Id(0x0200_F000);
+    sandbox.edit_archive(|records| {
+        records.retain(|id, _| *id != WALL_IMAGE && !landscape_setups.contains(id));
+    });
     sandbox
         .run("render game tsphere --type Setup --size 100x80 -o sheet.png")
         .exits(1)

@@ -57,6 +57,7 @@ pub(crate) fn small_game() -> Records {
     let folder = tempfile::tempdir().unwrap();
     warpkit_project::write_sample(folder.path()).unwrap();
     let mut records = read(folder.path());
+    records.retain(|&key, _| !is_of_landscape(key));
     let mesh = GfxObj::decode(SMALL_MESH, &records[&SMALL_MESH.into()]).unwrap();
     for (&key, bytes) in &mut records {
         let mut record = Record::decode(key, bytes).unwrap();
@@ -71,6 +72,16 @@ pub(crate) fn small_game() -> Records {
     records
         .insert(Key::Cell(id), LandBlock { id, has_info: 1, terrain, heights }.encode().unwrap());
     records
+}
+
+/// The sample's landscape takes megabytes, which is too much to rewrite for every input.
+fn is_of_landscape(key: Key) -> bool {
+    let Id(id) = key.id();
+    match key {
+        _ if key.id() == Id::ITERATION => false,
+        Key::Cell(_) => id >> 16 != LANDBLOCK_INFO.id().0 >> 16,
+        _ => id == 0x1300_0000 || id & 0xF000 == 0xE000,
+    }
 }
 
 /// Shrinks what is large, and fills in the optional sections.
