@@ -156,6 +156,7 @@ fn a_model_without_its_tree_has_absent_materials() {
 #[test]
 fn retail_values_match_differ_or_are_absent() {
     let sandbox = Sandbox::with_sample();
+    sandbox.edit_archive(|records| drop(records.remove(&Id(0x1300_0000))));
     let report = sandbox.run("verify game --retail --json").exits(1).json();
     assert_eq!(retail_row(&report, "portal_space", "setup")["status"], "matching");
     assert_eq!(retail_row(&report, "0x04001737", "present")["status"], "matching");
