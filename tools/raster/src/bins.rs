@@ -1,26 +1,70 @@
-//! Clips and culls a run of triangles, and sorts what is left into tiles.
+//! Projects, culls and clips a run of triangles, and sorts what is left into tiles.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use crate::Draw;
 use crate::clip::clip;
+use crate::shade::Look;
+use crate::sieve::{Candidate, Place, Shape, Sieve};
+use crate::simd::{Kernel, Simd};
 use crate::tile::Grid;
-use crate::triangle::{Corners, Edge, Rect, doubled_area};
-use crate::vertex::{ClipVertex, UNUSABLE, Vertex};
-use crate::{Cull, Draw};
+use crate::triangle::{Corners, Edge, Outline, outline_of};
+use crate::vertex::{ClipVertex, Point, UNUSABLE, Vertex, outside, run_clockwise, transform};
 
-/// Marks a triangle whose corners were made for it alone, by clipping or recolouring.
-const CLIPPED: u32 = 1 << 31;
+/// This many triangles are sifted at once, so that their places stay in the cache.
+const CHUNK: usize = 4096;
 
 /// A triangle in a tile's list, turned to run clockwise.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    draw_and_mark: u32,
+    /// An index into the run's looks.
+    pub look: u32,
     corners: [u32; 3],
 }
 
-impl Entry {
-    pub(crate) fn draw(&self) -> usize {
-        (self.draw_and_mark & !CLIPPED) as usize
+/// Consecutive triangles of a frame, and the work of sorting them.
+pub(crate) struct Run<'r, 'a> {
+    pub grid: &'r Grid,
+    pub draws: &'r [Draw<'a>],
+    /// For each draw, how many triangles come before it.
+    pub starts: &'r [usize],
+    /// This counts triangles through all the draws.
+    pub triangles: Range<usize>,
+    pub sieve: &'r mut Sieve,
+    pub bins: &'r mut Bins,
+    /// Receives the looks that the entries refer to, unless a triangle refers to a missing vertex.
+    pub looks: &'r mut Option<Vec<Look<'a>>>,
+}
+
+impl Kernel for Run<'_, '_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) {
+        let Run { grid, draws, starts, triangles, sieve, bins, .. } = self;
+        bins.clear(grid);
+        let mut looks = Vec::new();
+        let first = starts.partition_point(|&start| start <= triangles.start).saturating_sub(1);
+        let end = starts.partition_point(|&start| start < triangles.end);
+        for (draw, &start) in draws.iter().zip(starts).take(end).skip(first) {
+            let local = |index: usize| index.saturating_sub(start).min(draw.triangles.len());
+            let (look, vertex_count) = (looks.len() as u32, bins.vertices.len());
+            for chunk in draw.triangles[local(triangles.start)..local(triangles.end)].chunks(CHUNK)
+            {
+                let Some((candidates, places)) = sieve.sift(draw, chunk, grid.size) else { return };
+                for candidate in candidates {
+                    let triangle = chunk[candidate.triangle as usize];
+                    if candidate.must_be_clipped {
+                        bins.add_clipped(grid, draw, look, triangle);
+                    } else {
+                        bins.add_whole(grid, draw, look, triangle, candidate, places);
+                    }
+                }
+            }
+            if bins.vertices.len() > vertex_count {
+                looks.push(Look::of(draw));
+            }
+        }
+        *self.looks = Some(looks);
     }
 }
 
@@ -28,116 +72,152 @@ impl Entry {
 #[derive(Default)]
 pub(crate) struct Bins {
     pub tiles: Vec<Vec<Entry>>,
-    clipped: Vec<Vertex>,
+    vertices: Vec<Vertex>,
+    /// Working space for clipping.
+    polygons: [Vec<ClipVertex>; 2],
 }
 
 impl Bins {
-    /// `run` counts triangles through all the draws. `projected` has each draw's vertices.
-    pub(crate) fn fill(
-        &mut self,
-        grid: &Grid,
-        draws: &[Draw],
-        projected: &[Vec<Vertex>],
-        run: Range<usize>,
-    ) {
+    #[inline(always)]
+    pub(crate) fn corners(&self, entry: &Entry) -> Corners<'_> {
+        let [a, b, c] = entry.corners;
+        [&self.vertices[a as usize], &self.vertices[b as usize], &self.vertices[c as usize]]
+    }
+
+    fn clear(&mut self, grid: &Grid) {
         self.tiles.resize_with(grid.columns * grid.rows, Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
-        self.clipped.clear();
-        let mut before = 0;
-        for (number, (draw, vertices)) in draws.iter().zip(projected).enumerate() {
-            let local = |index: usize| index.saturating_sub(before).min(draw.triangles.len());
-            self.add(grid, number as u32, draw, vertices, local(run.start)..local(run.end));
-            before += draw.triangles.len();
+        self.vertices.clear();
+    }
+
+    /// Adds a triangle that lies inside all the planes, and completes its vertices.
+    #[inline(always)]
+    fn add_whole(
+        &mut self,
+        grid: &Grid,
+        draw: &Draw,
+        look: u32,
+        triangle: [u32; 3],
+        candidate: &Candidate,
+        places: &mut [Place],
+    ) {
+        let [a, b, c] = candidate.places;
+        let (a, b, c) = (places[a as usize], places[b as usize], places[c as usize]);
+        if falls_between_samples([a.point, b.point, c.point], candidate.shape) {
+            return;
+        }
+        let is_recolored = is_recolored(draw, triangle);
+        // A recoloured triangle cannot share corners with neighbours that show their other side.
+        let mut corners =
+            if is_recolored { [Place::UNFINISHED; 3] } else { [a.vertex, b.vertex, c.vertex] };
+        let bit = |corner: usize| u32::from(corners[corner] == Place::UNFINISHED) << corner;
+        let mut unfinished = bit(0) | bit(1) | bit(2);
+        while unfinished != 0 {
+            let corner = unfinished.trailing_zeros() as usize;
+            unfinished &= unfinished - 1;
+            let (place, index) = (&mut places[candidate.places[corner] as usize], triangle[corner]);
+            let mut vertex = ClipVertex::of(draw, index);
+            if is_recolored && vertex.has_finite_attributes() {
+                vertex = vertex.with_color(draw.clockwise_colors[index as usize]);
+            }
+            if !vertex.has_finite_attributes() {
+                return;
+            }
+            corners[corner] = self.vertices.len() as u32;
+            self.vertices.push(vertex.at(place.point));
+            if !is_recolored {
+                place.vertex = corners[corner];
+            }
+        }
+        self.insert(grid, Entry { look, corners }, candidate.shape);
+    }
+
+    fn add_clipped(&mut self, grid: &Grid, draw: &Draw, look: u32, triangle: [u32; 3]) {
+        let [polygon, spare] = &mut self.polygons;
+        polygon.clear();
+        polygon.extend(triangle.map(|index| ClipVertex::of(draw, index)));
+        if !polygon.iter().all(ClipVertex::has_finite_attributes) {
+            return;
+        }
+        if is_recolored(draw, triangle) {
+            for (vertex, index) in polygon.iter_mut().zip(triangle) {
+                *vertex = vertex.with_color(draw.clockwise_colors[index as usize]);
+            }
+        }
+        clip(polygon, spare);
+        let is_usable = |vertex: &ClipVertex| {
+            outside(vertex.position()) != UNUSABLE && vertex.has_finite_attributes()
+        };
+        if !polygon.iter().all(is_usable) {
+            return;
+        }
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(
+            polygon.iter().map(|vertex| vertex.at(Point::of(vertex.position(), grid.size))),
+        );
+        for last in first + 2..self.vertices.len() as u32 {
+            let entry = Entry { look, corners: [first, last - 1, last] };
+            if let (shape, true) = Shape::of(outline_of(self.corners(&entry)), grid.size, draw.cull)
+            {
+                self.insert(grid, entry, shape);
+            }
         }
     }
 
     #[inline(always)]
-    pub(crate) fn corners<'a>(&'a self, entry: &Entry, of_draw: &'a [Vertex]) -> Corners<'a> {
-        corners(
-            if entry.draw_and_mark & CLIPPED == 0 { of_draw } else { &self.clipped },
-            entry.corners,
-        )
+    fn insert(&mut self, grid: &Grid, mut entry: Entry, shape: Shape) {
+        entry.corners = clockwise(entry.corners, shape);
+        let (left, right) = (grid.tile_of(shape.bounds.left), grid.tile_of(shape.bounds.right));
+        let (top, bottom) = (grid.tile_of(shape.bounds.top), grid.tile_of(shape.bounds.bottom));
+        if left == right && top == bottom {
+            return self.tiles[top * grid.columns + left].push(entry);
+        }
+        self.insert_in_several(grid, entry, left..right + 1, top..bottom + 1);
     }
 
-    fn add(
+    fn insert_in_several(
         &mut self,
         grid: &Grid,
-        number: u32,
-        draw: &Draw,
-        vertices: &[Vertex],
-        run: Range<usize>,
+        entry: Entry,
+        columns: Range<usize>,
+        rows: Range<usize>,
     ) {
-        let (mut polygon, mut spare) = (Vec::new(), Vec::new());
-        for &triangle in &draw.triangles[run] {
-            let [a, b, c] = corners(vertices, triangle);
-            let outside = a.outside | b.outside | c.outside;
-            let unclipped = || triangle.map(|index| ClipVertex::of(draw, index as usize));
-            // Such a triangle cannot share its corners with neighbours that show their other side.
-            let is_recolored =
-                !draw.clockwise_colors.is_empty() && ClipVertex::run_clockwise(unclipped());
-            if outside == 0 && !is_recolored {
-                let entry = Entry { draw_and_mark: number, corners: triangle };
-                place(&mut self.tiles, grid, draw.cull, [a, b, c], entry);
-            } else if outside & UNUSABLE == 0 && a.outside & b.outside & c.outside == 0 {
-                polygon.clear();
-                polygon.extend(unclipped());
-                if is_recolored {
-                    for (vertex, index) in polygon.iter_mut().zip(triangle) {
-                        *vertex = vertex.with_color(draw.clockwise_colors[index as usize]);
-                    }
+        // A long thin triangle misses most of the tiles in its box.
+        let outline = outline_of(self.corners(&entry));
+        for row in rows {
+            for column in columns.clone() {
+                let edges = Edge::all(outline, column as i32 * grid.side, row as i32 * grid.side);
+                if edges.iter().all(|edge| edge.best(grid.side) >= 0) {
+                    self.tiles[row * grid.columns + column].push(entry);
                 }
-                clip(&mut polygon, &mut spare);
-                self.add_polygon(grid, number, draw.cull, &polygon);
             }
-        }
-    }
-
-    fn add_polygon(&mut self, grid: &Grid, number: u32, cull: Cull, polygon: &[ClipVertex]) {
-        let first = self.clipped.len();
-        self.clipped.extend(polygon.iter().map(|vertex| vertex.project(grid.size)));
-        if self.clipped[first..].iter().any(|vertex| vertex.outside & UNUSABLE != 0) {
-            return self.clipped.truncate(first);
-        }
-        for last in first + 2..self.clipped.len() {
-            let fan = [first, last - 1, last].map(|index| index as u32);
-            let entry = Entry { draw_and_mark: number | CLIPPED, corners: fan };
-            place(&mut self.tiles, grid, cull, corners(&self.clipped, fan), entry);
         }
     }
 }
 
 #[inline(always)]
-fn corners(vertices: &[Vertex], [a, b, c]: [u32; 3]) -> Corners<'_> {
-    [&vertices[a as usize], &vertices[b as usize], &vertices[c as usize]]
+fn clockwise<T: Copy>([a, b, c]: [T; 3], shape: Shape) -> [T; 3] {
+    [
+        a,
+        select_unpredictable(shape.is_clockwise, b, c),
+        select_unpredictable(shape.is_clockwise, c, b),
+    ]
 }
 
 #[inline(always)]
-fn place(
-    tiles: &mut [Vec<Entry>],
-    grid: &Grid,
-    cull: Cull,
-    mut corners: Corners,
-    mut entry: Entry,
-) {
-    let area = doubled_area(corners);
-    if area == 0 || cull == if area > 0 { Cull::Clockwise } else { Cull::Anticlockwise } {
-        return;
+fn is_recolored(draw: &Draw, [a, b, c]: [u32; 3]) -> bool {
+    let position = |index: u32| transform(&draw.matrix, draw.positions[index as usize]);
+    !draw.clockwise_colors.is_empty() && run_clockwise([position(a), position(b), position(c)])
+}
+
+/// Whether a triangle has no more than 2 x 2 samples in its bounds, and misses them all.
+#[inline(always)]
+fn falls_between_samples(outline: Outline, shape: Shape) -> bool {
+    let bounds = shape.bounds;
+    if (bounds.right - bounds.left) | (bounds.bottom - bounds.top) > 1 {
+        return false;
     }
-    let Some(bounds) = Rect::at(0, 0, grid.size).under(corners) else { return };
-    if area < 0 {
-        corners.swap(1, 2);
-        entry.corners.swap(1, 2);
-    }
-    let (left, right) = (grid.tile_of(bounds.left), grid.tile_of(bounds.right));
-    let (top, bottom) = (grid.tile_of(bounds.top), grid.tile_of(bounds.bottom));
-    // A long thin triangle misses most of the tiles in its box.
-    let is_small = left == right || top == bottom;
-    for row in top..bottom + 1 {
-        for column in left..right + 1 {
-            let edges = || Edge::all(corners, column as i32 * grid.side, row as i32 * grid.side);
-            if is_small || edges().iter().all(|edge| edge.best(grid.side) >= 0) {
-                tiles[row * grid.columns + column].push(entry);
-            }
-        }
-    }
+    let [a, b, c] = Edge::all(clockwise(outline, shape), bounds.left, bounds.top);
+    let signs = |x: i32, y: i32| a.at(x, y) | b.at(x, y) | c.at(x, y);
+    signs(0, 0) & signs(1, 0) & signs(0, 1) & signs(1, 1) < 0
 }

@@ -103,7 +103,7 @@ impl<'a> Draw<'a> {
         }
     }
 
-    pub(crate) fn check(&self, draw: usize) -> Result<(), Error> {
+    pub(crate) fn check_attributes(&self, draw: usize) -> Result<(), Error> {
         let expected = self.positions.len();
         if self.uvs.len() != expected {
             return Err(Error::Attributes { draw, what: "UVs", found: self.uvs.len(), expected });
@@ -113,6 +113,12 @@ impl<'a> Draw<'a> {
                 return Err(Error::Attributes { draw, what: "colours", found, expected });
             }
         }
+        Ok(())
+    }
+
+    pub(crate) fn check(&self, draw: usize) -> Result<(), Error> {
+        self.check_attributes(draw)?;
+        let expected = self.positions.len();
         match self.triangles.as_flattened().iter().copied().reduce(u32::max) {
             Some(index) if index as usize >= expected => {
                 Err(Error::Index { draw, index, count: expected })

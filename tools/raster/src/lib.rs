@@ -1,9 +1,9 @@
 //! A software rasterizer whose frames are the same bytes on every machine.
 //!
-//! A frame goes through three parallel stages: vertices are projected, triangles are clipped and
-//! sorted into tiles, and each tile is shaded in the cache and copied out. A pixel depends only on
-//! the draws and on its own place, through exactly rounded operations in a fixed order. So neither
-//! the vector width nor the number of threads can change it.
+//! A frame goes through two parallel stages: triangles are projected, clipped and sorted into
+//! tiles, and then each tile is shaded in the cache and copied out. A pixel depends only on the
+//! draws and on its own place, through exactly rounded operations in a fixed order. So neither the
+//! vector width nor the number of threads can change it.
 //!
 //! The rules are OpenGL's: -w ≤ x, y, z ≤ w is visible, y is up, nearer pixels win, edges snap to
 //! 1/256 pixel and ties follow the top-left rule. The target is rounded to 8 bits after each
@@ -30,11 +30,15 @@ mod cover;
 mod draw;
 mod fog;
 mod footprint;
+mod interpolate;
+mod painter;
 mod piece;
 mod renderer;
 mod sampler;
 mod shade;
+mod sieve;
 mod simd;
+mod strip;
 mod texture;
 mod tile;
 mod triangle;

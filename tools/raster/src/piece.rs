@@ -1,10 +1,14 @@
 //! The part of a triangle within one tile, and the quantities that vary across it.
 
-use crate::color::ONE;
 use crate::sampler::Sampler;
+use crate::shade::Look;
 use crate::simd::Simd;
-use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS};
-use crate::triangle::{Edge, Gradients};
+use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS, SIDE};
+use crate::triangle::{Corners, Edge, Gradients, Rect, Weights, outline_of};
+use crate::vertex::Vertex;
+
+/// The number of pieces that are worked on together.
+pub(crate) const PIECES: usize = 16;
 
 pub(crate) const COLUMN_IN_BLOCK: [i32; BLOCK_AREA] =
     [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
@@ -25,21 +29,35 @@ pub(crate) struct Fragment<S: Simd> {
     pub base: [f32; 4],
     /// An index into the tile.
     pub start: u16,
+    /// An index into the pieces that are worked on together.
+    pub piece: u8,
     pub visible: S::Mask,
+}
+
+impl<S: Simd> Fragment<S> {
+    #[inline(always)]
+    pub(crate) fn piece<'p>(&self, pieces: &'p [Piece; PIECES]) -> &'p Piece {
+        &pieces[usize::from(self.piece) % PIECES]
+    }
 }
 
 /// Several quantities. A sample's value is its block's base plus its own step within any block, so a
 /// vector of them costs one addition.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
 pub(crate) struct Varying<const N: usize = 4> {
-    pub gradients: Gradients<N>,
     /// The bits of floats.
     steps: [[i32; BLOCK_AREA]; N],
+    pub gradients: Gradients<N>,
 }
 
 impl<const N: usize> Varying<N> {
+    const ZERO: Self = Self { steps: [[0; BLOCK_AREA]; N], gradients: Gradients::ZERO };
+
+    /// Brings the steps up to date with the gradients.
     #[inline(always)]
-    pub(crate) fn new<S: Simd>(s: S, gradients: Gradients<N>) -> Self {
-        let mut steps = [[0; BLOCK_AREA]; N];
+    fn fill_steps<S: Simd>(&mut self, s: S) {
+        let Self { steps, gradients } = self;
         for part in 0..BLOCK_AREA / S::LANES {
             let lane = part * S::LANES;
             let (x, y) = (
@@ -54,7 +72,6 @@ impl<const N: usize> Varying<N> {
                 s.store(&mut steps[lane..], s.bits(step));
             }
         }
-        Self { gradients, steps }
     }
 
     #[inline(always)]
@@ -75,15 +92,80 @@ impl<const N: usize> Varying<N> {
 }
 
 /// The part of a triangle within one tile.
+#[derive(Clone, Copy)]
 pub(crate) struct Piece {
     pub edges: [Edge; 3],
     /// Its first and last column and row in the tile. Gradients count from the first.
     pub first: [i32; 2],
     pub last: [i32; 2],
+    weights: Weights,
     pub varying: Varying,
+    /// This and the fields below are set only if some of the piece is visible.
+    pub is_minified: bool,
+    pub colors: Varying,
+    pub fog: Varying<1>,
 }
 
 impl Piece {
+    pub(crate) fn blank() -> Self {
+        Self {
+            edges: Default::default(),
+            first: [0; 2],
+            last: [0; 2],
+            weights: Weights::default(),
+            varying: Varying::ZERO,
+            is_minified: false,
+            colors: Varying::ZERO,
+            fog: Varying::ZERO,
+        }
+    }
+
+    /// Becomes the part of a clockwise triangle that lies in `area`, the tile's place in the frame.
+    #[inline(always)]
+    pub(crate) fn set_edges(&mut self, corners: Corners, area: Rect) {
+        let outline = outline_of(corners);
+        let bounds = area.under(outline);
+        self.edges = Edge::all(outline, area.left, area.top);
+        self.first = [bounds.left - area.left, bounds.top - area.top];
+        self.last = [bounds.right - area.left, bounds.bottom - area.top];
+        // An origin close to the triangle keeps a small one's steep gradients precise.
+        self.weights = Weights::new(outline, bounds.left, bounds.top);
+    }
+
+    /// Prepares the depth and the UVs.
+    #[inline(always)]
+    pub(crate) fn set_gradients<S: Simd>(&mut self, s: S, corners: Corners) {
+        self.varying.gradients = self.weights.gradients(corners, Vertex::quantities);
+        self.varying.fill_steps(s);
+    }
+
+    /// Prepares what only shading needs.
+    #[inline(always)]
+    pub(crate) fn set_look<S: Simd>(&mut self, s: S, corners: Corners, look: &Look) {
+        self.is_minified = match &look.sampler {
+            Some(sampler) => sampler.mips && !self.is_magnified(sampler),
+            None => false,
+        };
+        if look.has_colors {
+            self.colors.gradients = self.weights.gradients(corners, Vertex::colors);
+            self.colors.fill_steps(s);
+        }
+        if look.fog.is_some() {
+            self.fog.gradients = self.weights.gradients(corners, Vertex::fog);
+            self.fog.fill_steps(s);
+        }
+    }
+
+    /// A nearness that no sample of the piece exceeds, with ample room for rounding errors.
+    #[inline(always)]
+    pub(crate) fn nearest(&self) -> f32 {
+        let Gradients { start, dx, dy } = &self.varying.gradients;
+        let (start, dx, dy) = (start[NEARNESS], dx[NEARNESS], dy[NEARNESS]);
+        let [wide, tall] = [self.last[0] - self.first[0], self.last[1] - self.first[1]];
+        let error = (start.abs() + (dx.abs() + dy.abs()) * SIDE as f32) * 1e-5 + f32::MIN_POSITIVE;
+        start + dx.max(0.0) * wide as f32 + dy.max(0.0) * tall as f32 + error
+    }
+
     /// The steps from the first sample to a block's.
     #[inline(always)]
     pub(crate) fn steps_to(&self, block: usize) -> [i32; 2] {
@@ -95,7 +177,7 @@ impl Piece {
 
     /// Whether no step between samples can span a whole texel, so that no mip is wanted.
     #[inline(always)]
-    pub(crate) fn is_magnified(&self, sampler: &Sampler) -> bool {
+    fn is_magnified(&self, sampler: &Sampler) -> bool {
         let [wide, tall] = [self.last[0] - self.first[0], self.last[1] - self.first[1]];
         if wide.min(tall) < WORTH_A_TEST {
             return false;
@@ -120,23 +202,4 @@ impl Piece {
 #[inline(always)]
 fn lane_of<S: Simd>(start: u16) -> usize {
     usize::from(start) & (BLOCK_AREA - S::LANES)
-}
-
-/// Interpolates values of 16 bits, such as vertex colours, and returns them as 15-bit factors.
-#[inline(always)]
-pub(crate) fn factors<S: Simd, const N: usize>(
-    s: S,
-    fragment: &Fragment<S>,
-    piece: &Piece,
-    values: &Varying<N>,
-) -> [S::Int; N] {
-    let &Fragment { ref base, start, .. } = fragment;
-    let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, base, start));
-    let base = values.gradients.at(piece.steps_to(usize::from(start) / BLOCK_AREA));
-    let mut factors = [s.int(0); N];
-    for (index, factor) in factors.iter_mut().enumerate() {
-        let value = s.fmul(values.value(s, index, &base, start), half_w);
-        *factor = s.to_int(s.fclamp(value, 0.0, ONE as f32));
-    }
-    factors
 }

@@ -1,27 +1,30 @@
-//! Runs the three stages of a frame.
+//! Runs the two stages of a frame.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 use warpkit_scene::Image;
 
-use crate::bins::Bins;
-use crate::cover::Painter;
+use crate::bins::{Bins, Run};
 use crate::shade::Look;
-use crate::simd::{Kernel, Level, Simd};
-use crate::tile::{Grid, Tile};
-use crate::triangle::Rect;
-use crate::vertex::{ClipVertex, Vertex};
+use crate::sieve::Sieve;
+use crate::simd::Level;
+use crate::strip::{Strip, Worker};
+use crate::tile::Grid;
 use crate::{Draw, Error, MAX_SAMPLES, check_size};
 
-/// Less work than this many vertices or triangles is not worth handing to another thread.
-const SMALLEST_JOB: usize = 4096;
+/// Less work than this many triangles is not worth handing to another thread.
+const SMALLEST_RUN: usize = 2048;
+/// Runs of one length can differ much in cost, so each thread has several to share out.
+const RUNS_PER_THREAD: usize = 4;
 
 /// Draws frames on the current rayon pool. It reuses its memory from frame to frame, but one frame
 /// never affects the next.
 pub struct Renderer {
     level: Level,
     samples: u32,
-    projected: Vec<Vec<Vertex>>,
-    runs: Vec<Bins>,
+    runs: Vec<(Sieve, Bins)>,
 }
 
 impl Renderer {
@@ -32,7 +35,7 @@ impl Renderer {
 
     /// Uses the widest vectors that the processor has, up to `cap`.
     pub fn with_level(cap: Level) -> Self {
-        Self { level: cap.or_lower(), samples: 1, projected: Vec::new(), runs: Vec::new() }
+        Self { level: cap.or_lower(), samples: 1, runs: Vec::new() }
     }
 
     /// Returns the vector instructions that this renderer uses.
@@ -62,101 +65,43 @@ impl Renderer {
         frame: &mut Image,
     ) -> Result<(), Error> {
         check_size("frame", frame.size(), self.samples)?;
-        draws.iter().enumerate().try_for_each(|(number, draw)| draw.check(number))?;
         let grid = Grid::new(frame.size(), self.samples);
-        self.project(&grid, draws);
-        self.bin(&grid, draws);
-        let looks: Vec<Look> = draws.iter().map(Look::of).collect();
-        let width = frame.width() as usize;
-        let band_height = grid.side as usize / self.samples as usize;
-        let bands = frame.pixels_mut().par_chunks_mut(width * band_height).enumerate();
-        bands.with_max_len(1).for_each(|(row, pixels)| {
-            self.level.run(Band {
-                renderer: self,
-                grid: &grid,
-                looks: &looks,
-                clear,
-                row,
-                width,
-                pixels,
-            });
+        let Some(looks) = self.bin(&grid, draws) else {
+            // This is slow, but it names the first fault whatever the number of threads.
+            return draws.iter().enumerate().try_for_each(|(number, draw)| draw.check(number));
+        };
+        let runs: Vec<(&Bins, &[Look])> =
+            self.runs.iter().zip(&looks).map(|((_, bins), looks)| (bins, &looks[..])).collect();
+        let mut strips = Strip::all(&grid, frame);
+        // The busiest go first, so that no thread is left alone with one at the end.
+        strips.sort_by_cached_key(|strip| Reverse(strip.triangle_count(&grid, &runs)));
+        let workers = strips.len().min(rayon::current_num_threads());
+        let queue = Mutex::new(strips.into_iter());
+        (0..workers).into_par_iter().for_each(|_| {
+            self.level.run(Worker { grid: &grid, runs: &runs, clear, queue: &queue });
         });
         Ok(())
     }
 
-    fn project(&mut self, grid: &Grid, draws: &[Draw]) {
-        self.projected.resize_with(draws.len().max(self.projected.len()), Vec::new);
-        self.projected.par_iter_mut().zip(draws).with_min_len(16).for_each(|(vertices, draw)| {
-            (0..draw.positions.len())
-                .into_par_iter()
-                .with_min_len(SMALLEST_JOB)
-                .map(|index| ClipVertex::of(draw, index).project(grid.size))
-                .collect_into_vec(vertices);
-        });
-    }
-
     /// Sorts the triangles into tiles, in several runs at once. The runs are consecutive and are
-    /// drawn in order, so their number does not change any pixel.
-    fn bin(&mut self, grid: &Grid, draws: &[Draw]) {
-        let total: usize = draws.iter().map(|draw| draw.triangles.len()).sum();
-        let count = (total / SMALLEST_JOB).clamp(1, 2 * rayon::current_num_threads());
-        self.runs.resize_with(count, Bins::default);
-        self.runs.par_iter_mut().enumerate().for_each(|(run, bins)| {
-            bins.fill(grid, draws, &self.projected, run * total / count..(run + 1) * total / count);
-        });
-    }
-}
-
-/// One row of tiles, and the part of the frame that it fills.
-struct Band<'a> {
-    renderer: &'a Renderer,
-    grid: &'a Grid,
-    looks: &'a [Look<'a>],
-    clear: [u8; 3],
-    row: usize,
-    width: usize,
-    pixels: &'a mut [[u8; 4]],
-}
-
-impl Kernel for Band<'_> {
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let Band { renderer, grid, .. } = self;
-        let samples = renderer.samples as usize;
-        let tile_width = grid.side as usize / samples;
-        let mut tile = Tile::new();
-        let mut painter = Painter::new(simd);
-        for column in 0..grid.columns {
-            let area =
-                Rect::at(column as i32 * grid.side, self.row as i32 * grid.side, [grid.side; 2]);
-            let (left, right) = (column * tile_width, self.width.min((column + 1) * tile_width));
-            // The frame is seldom in the cache, and short rows far apart defeat the processor's guesses.
-            for row in self.pixels.chunks_exact(self.width) {
-                for pixel in row[left..right].iter().step_by(16) {
-                    simd.prefetch(pixel);
-                }
-            }
-            tile.clear(self.clear);
-            let number = self.row * grid.columns + column;
-            let mut entries = renderer
-                .runs
-                .iter()
-                .flat_map(|bins| bins.tiles[number].iter().map(move |entry| (bins, entry)));
-            let mut next = entries.next();
-            while let Some((_, first)) = next {
-                let (look, vertices) =
-                    (&self.looks[first.draw()], &renderer.projected[first.draw()]);
-                while let Some((bins, entry)) = next
-                    && entry.draw() == first.draw()
-                    && painter.cover(&mut tile, area, bins.corners(entry, vertices), look)
-                {
-                    next = entries.next();
-                }
-                painter.flush(&mut tile, look);
-            }
-            for (y, row) in self.pixels.chunks_exact_mut(self.width).enumerate() {
-                tile.copy_row(y, samples, &mut row[left..right]);
-            }
+    /// drawn in order, so their number does not change any pixel. Returns each run's looks, or
+    /// `None` if a draw is faulty.
+    fn bin<'a>(&mut self, grid: &Grid, draws: &[Draw<'a>]) -> Option<Vec<Vec<Look<'a>>>> {
+        let (mut starts, mut total) = (Vec::with_capacity(draws.len()), 0);
+        for (number, draw) in draws.iter().enumerate() {
+            draw.check_attributes(number).ok()?;
+            starts.push(total);
+            total += draw.triangles.len();
         }
+        let count = (total / SMALLEST_RUN).clamp(1, RUNS_PER_THREAD * rayon::current_num_threads());
+        self.runs.resize_with(count, Default::default);
+        let (level, starts) = (self.level, &starts);
+        let runs = self.runs.par_iter_mut().with_max_len(1).enumerate();
+        runs.map(|(run, (sieve, bins))| {
+            let (triangles, mut looks) = (run * total / count..(run + 1) * total / count, None);
+            level.run(Run { grid, draws, starts, triangles, sieve, bins, looks: &mut looks });
+            looks
+        })
+        .collect()
     }
 }

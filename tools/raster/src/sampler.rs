@@ -3,7 +3,7 @@
 use crate::Texture;
 use crate::color::{FRACTION, Rgba, doubled, fraction_of};
 use crate::simd::{Simd, Squares};
-use crate::tile::{Tile, lanes};
+use crate::tile::{Tile, is_waiting, lanes};
 
 /// The number of vectors in a batch.
 pub(crate) const BATCH: usize = 16;
@@ -37,6 +37,43 @@ impl<S: Simd> Tap<'_, S> {
     }
 }
 
+/// The size of each lane's mip, and where its entries start.
+struct Mip<S: Simd> {
+    width: S::Int,
+    height: S::Int,
+    start: S::Int,
+}
+
+impl<S: Simd> Mip<S> {
+    #[inline(always)]
+    fn shared(s: S, texture: &Texture, level: usize) -> Self {
+        let Texture { widths, heights, starts, .. } = texture;
+        Self {
+            width: s.int(widths[level]),
+            height: s.int(heights[level]),
+            start: s.int(starts[level]),
+        }
+    }
+
+    #[inline(always)]
+    fn by_lane(s: S, texture: &Texture, level: S::Int) -> Self {
+        let Texture { widths, heights, starts, .. } = texture;
+        Self {
+            width: s.look_up(widths, level),
+            height: s.look_up(heights, level),
+            start: s.look_up(starts, level),
+        }
+    }
+}
+
+/// Which mips a batch needs.
+struct Mips {
+    /// The finer level, if it is the same for every sample.
+    shared_level: Option<usize>,
+    /// Whether any sample has a share of its coarser level.
+    blends: bool,
+}
+
 /// What one pass over a batch leaves for the next.
 pub(crate) struct Taps<'a, S: Simd> {
     detail: [S::Int; BATCH],
@@ -48,13 +85,16 @@ impl<S: Simd> Taps<'_, S> {
     #[inline(always)]
     pub(crate) fn new(s: S) -> Self {
         let zero = s.int(0);
-        let blank = Tap { squares: Squares::new(s, &[[0; 2]; 2], zero), across: zero, down: zero };
+        let blank = Tap { squares: Squares::BLANK, across: zero, down: zero };
         Self { detail: [zero; BATCH], finer: [blank; BATCH], coarser: [blank; BATCH] }
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Sampler<'a> {
     pub texture: &'a Texture,
+    /// The texture's own, which the loops can keep in registers if they are named here.
+    pub entries: &'a [[u32; 2]],
     pub repeats: bool,
     pub nearest: bool,
     pub mips: bool,
@@ -75,10 +115,39 @@ impl<'a> Sampler<'a> {
         taps: &mut Taps<'a, S>,
         texels: &mut [Rgba<S>; BATCH],
     ) {
-        self.probe(s, tile, batch, 0, taps, texels);
-        if self.most_probes == 1 {
-            return;
+        // Spelling out the usual cases gives each its own loops, in which no flag is tested.
+        match (self.nearest, self.repeats, self.most_probes) {
+            (false, true, 1) => s.apart(
+                #[inline(always)]
+                move || self.linear(true).probe(s, tile, batch, 0, taps, texels),
+            ),
+            (false, false, 1) => s.apart(
+                #[inline(always)]
+                move || self.linear(false).probe(s, tile, batch, 0, taps, texels),
+            ),
+            _ => s.apart(
+                #[inline(always)]
+                move || self.probe_all(s, tile, batch, taps, texels),
+            ),
         }
+    }
+
+    #[inline(always)]
+    fn linear(self, repeats: bool) -> Self {
+        Self { nearest: false, repeats, most_probes: 1, ..self }
+    }
+
+    /// Takes the mean of each sample's probes.
+    #[inline(always)]
+    fn probe_all<S: Simd>(
+        self,
+        s: S,
+        tile: &Tile,
+        batch: &[u16],
+        taps: &mut Taps<'a, S>,
+        texels: &mut [Rgba<S>; BATCH],
+    ) {
+        self.probe(s, tile, batch, 0, taps, texels);
         let (mut places, mut starts, mut probed) = ([0; BATCH], [0; BATCH], *texels);
         for number in 1..self.most_probes as i32 {
             // Only the vectors in which some sample has a probe of this number take part.
@@ -111,34 +180,95 @@ impl<'a> Sampler<'a> {
         taps: &mut Taps<'a, S>,
         texels: &mut [Rgba<S>; BATCH],
     ) {
-        let mut minified = 0;
-        for &start in batch {
-            minified |=
-                s.mask_bits(s.greater(lanes(s, &tile.footprint, start), s.bits(s.float(1.0))));
-        }
-        if minified == 0 {
-            let size = [s.int(self.texture.widths[0]), s.int(self.texture.heights[0])];
-            for (tap, &start) in taps.finer.iter_mut().zip(batch) {
-                *tap = self.tap(s, self.uv(s, tile, start, number), size, s.int(0));
+        let count = batch.len().min(BATCH);
+        let batch = &batch[..count];
+        let Mips { shared_level, blends } = self.choose_mips(s, tile, batch, &mut taps.detail);
+        if let Some(level) = shared_level {
+            let finer = Mip::shared(s, self.texture, level);
+            if blends {
+                let coarser = Mip::shared(s, self.texture, level + 1);
+                for index in 0..count {
+                    let uv = self.uv(s, tile, batch[index], number);
+                    self.aim(s, &mut taps.finer[index], uv, &finer);
+                    self.aim(s, &mut taps.coarser[index], uv, &coarser);
+                }
+            } else {
+                for index in 0..count {
+                    self.aim(
+                        s,
+                        &mut taps.finer[index],
+                        self.uv(s, tile, batch[index], number),
+                        &finer,
+                    );
+                }
             }
-            for (texel, tap) in texels.iter_mut().zip(&taps.finer[..batch.len()]) {
+        } else {
+            for index in 0..count {
+                let (uv, level) =
+                    (self.uv(s, tile, batch[index], number), s.shr(taps.detail[index], FRACTION));
+                self.aim(s, &mut taps.finer[index], uv, &Mip::by_lane(s, self.texture, level));
+                self.aim(
+                    s,
+                    &mut taps.coarser[index],
+                    uv,
+                    &Mip::by_lane(s, self.texture, s.add(level, s.int(1))),
+                );
+            }
+        }
+        if blends {
+            for (index, texel) in texels[..count].iter_mut().enumerate() {
+                let share = fraction_of(s, taps.detail[index]);
+                *texel =
+                    taps.finer[index].filter(s).toward(s, taps.coarser[index].filter(s), share);
+            }
+        } else {
+            for (texel, tap) in texels[..count].iter_mut().zip(&taps.finer) {
                 *texel = tap.filter(s);
             }
-            return;
         }
-        for (detail, &start) in taps.detail.iter_mut().zip(batch) {
-            let footprint = s.fmax(s.with_bits(lanes(s, &tile.footprint, start)), s.float(1.0));
-            *detail = level_of_detail(s, footprint, self.last_level);
+    }
+
+    /// Finds the mips that a batch needs. Unless it needs only the full-size image, this also fills
+    /// `details` with each sample's level, in fixed point.
+    #[inline(always)]
+    fn choose_mips<S: Simd>(
+        &self,
+        s: S,
+        tile: &Tile,
+        batch: &[u16],
+        details: &mut [S::Int; BATCH],
+    ) -> Mips {
+        let mut minified = 0;
+        if self.mips {
+            for &start in batch {
+                minified |=
+                    s.mask_bits(s.greater(lanes(s, &tile.footprint, start), s.bits(s.float(1.0))));
+            }
         }
-        for (index, &start) in batch.iter().enumerate().take(BATCH) {
-            let (uv, level) =
-                (self.uv(s, tile, start, number), s.shr(taps.detail[index], FRACTION));
-            taps.finer[index] = self.tap_at_level(s, uv, level);
-            taps.coarser[index] = self.tap_at_level(s, uv, s.add(level, s.int(1)));
+        if minified == 0 {
+            return Mips { shared_level: Some(0), blends: false };
         }
-        for (index, texel) in texels.iter_mut().enumerate().take(batch.len()) {
-            let share = fraction_of(s, taps.detail[index]);
-            *texel = taps.finer[index].filter(s).toward(s, taps.coarser[index].filter(s), share);
+        // Samples that do not wait copy the first that does, so that they touch no further mip.
+        let waiting = s.mask_bits(is_waiting(s, tile, batch[0]));
+        let first = tile.footprint[usize::from(batch[0]) + waiting.trailing_zeros() as usize];
+        let (mut any, mut all) = (s.int(0), s.int(-1));
+        for (detail, &start) in details.iter_mut().zip(batch) {
+            let footprint = s.select(
+                is_waiting(s, tile, start),
+                lanes(s, &tile.footprint, start),
+                s.int(first),
+            );
+            *detail = level_of_detail(s, s.with_bits(footprint), self.last_level);
+            (any, all) = (s.or(any, *detail), s.and(all, *detail));
+        }
+        let mut levels = [0; 16];
+        s.store(&mut levels, s.shr(any, FRACTION));
+        let level = s.int(levels[0]);
+        let differences =
+            s.or(s.sub(s.shr(any, FRACTION), level), s.sub(s.shr(all, FRACTION), level));
+        Mips {
+            shared_level: is_zero(s, differences).then_some(levels[0] as usize),
+            blends: !is_zero(s, fraction_of(s, any)),
         }
     }
 
@@ -155,6 +285,8 @@ impl<'a> Sampler<'a> {
             }
         }
         for part in &mut uv {
+            // What an earlier draw left in the other lanes would fetch from all over the texture.
+            *part = s.with_bits(s.select(is_waiting(s, tile, start), s.bits(*part), s.int(0)));
             *part = if self.repeats {
                 s.fmax(s.fsub(*part, s.floor(*part)), s.float(0.0))
             } else {
@@ -165,35 +297,17 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline(always)]
-    fn tap_at_level<S: Simd>(&self, s: S, uv: [S::Float; 2], level: S::Int) -> Tap<'a, S> {
-        let Texture { widths, heights, starts, .. } = self.texture;
-        self.tap(
-            s,
-            uv,
-            [s.look_up(widths, level), s.look_up(heights, level)],
-            s.look_up(starts, level),
-        )
-    }
-
-    #[inline(always)]
-    fn tap<S: Simd>(
-        &self,
-        s: S,
-        uv: [S::Float; 2],
-        size: [S::Int; 2],
-        start: S::Int,
-    ) -> Tap<'a, S> {
-        let (x, y) =
-            (self.texel(s, uv[0], size[0], 0), self.texel(s, uv[1], size[1], 1 << (FRACTION - 8)));
+    fn aim<S: Simd>(&self, s: S, tap: &mut Tap<'a, S>, uv: [S::Float; 2], mip: &Mip<S>) {
+        let (x, y) = (
+            self.texel(s, uv[0], mip.width, 0),
+            self.texel(s, uv[1], mip.height, 1 << (FRACTION - 8)),
+        );
         let lower = doubled(s, s.and(s.shr(y, FRACTION - 7), s.int(0x7F)));
-        let down = s.sub16(s.or(lower, s.int(0x0080_0080)), s.shl(lower, 8));
-        let row = s.mul(s.shr(y, FRACTION), s.add(size[0], s.int(1)));
-        let index = s.add(s.add(start, row), s.shr(x, FRACTION));
-        Tap {
-            squares: Squares::new(s, &self.texture.entries, index),
-            across: fraction_of(s, x),
-            down,
-        }
+        tap.down = s.sub16(s.or(lower, s.int(0x0080_0080)), s.shl(lower, 8));
+        tap.across = fraction_of(s, x);
+        let row = s.mul(s.shr(y, FRACTION), s.add(mip.width, s.int(1)));
+        let index = s.add(s.add(mip.start, row), s.shr(x, FRACTION));
+        tap.squares.aim(s, self.entries, index);
     }
 
     /// The first of the two texels along one axis, with the second's weight as its fraction.
@@ -215,11 +329,18 @@ impl<'a> Sampler<'a> {
     }
 }
 
+#[inline(always)]
+fn is_zero<S: Simd>(s: S, a: S::Int) -> bool {
+    s.mask_bits(s.greater(s.min_unsigned(a, s.int(1)), s.int(0))) == 0
+}
+
 /// Which samples are waiting and have a probe of this number, counted from 0.
 #[inline(always)]
 fn has_probe<S: Simd>(s: S, tile: &Tile, start: u16, number: i32) -> S::Mask {
-    let is_waiting = s.greater(lanes(s, &tile.footprint, start), s.int(0));
-    s.greater(s.select(is_waiting, lanes(s, &tile.probe_count, start), s.int(0)), s.int(number))
+    s.greater(
+        s.select(is_waiting(s, tile, start), lanes(s, &tile.probe_count, start), s.int(0)),
+        s.int(number),
+    )
 }
 
 /// Half the base-2 logarithm, in fixed point and at most `last_level`. Exactly 0 at 1.

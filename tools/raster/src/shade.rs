@@ -8,10 +8,11 @@ use warpkit_scene::{Blend, Wrap};
 use crate::color::{FULL, ONE, Rgba, doubled};
 use crate::sampler::{BATCH, Sampler, Taps};
 use crate::simd::Simd;
-use crate::tile::{Tile, lanes, lanes_mut};
+use crate::tile::{Tile, is_waiting, lanes, lanes_mut};
 use crate::{Draw, Filter, MAX_ANISOTROPY};
 
 /// What a draw does to a pixel, in the form that the loop wants.
+#[derive(Clone, Copy)]
 pub(crate) struct Look<'a> {
     pub sampler: Option<Sampler<'a>>,
     /// Packed as [`Rgba`] is, in 15-bit factors. `None` for white.
@@ -34,6 +35,7 @@ impl<'a> Look<'a> {
                 let last_level = texture.last_level.min(levels.saturating_sub(1) as usize);
                 Sampler {
                     texture,
+                    entries: &texture.entries,
                     repeats: draw.wrap == Wrap::Repeat,
                     nearest: draw.filter == Filter::Nearest,
                     mips: draw.filter == Filter::Trilinear && last_level > 0,
@@ -88,16 +90,38 @@ impl<'a, S: Simd> Shader<'a, S> {
                 Some(sampler) => sampler.sample(s, tile, batch, &mut self.taps, &mut self.texels),
                 None => self.texels[..batch.len()].fill(Rgba::white(s)),
             }
-            for (&start, &texel) in batch.iter().zip(&self.texels) {
-                finish(s, tile, start, texel, look);
-            }
+            let (tile, texels) = (&mut *tile, &self.texels);
+            s.apart(
+                #[inline(always)]
+                move || {
+                    // Spelling out the usual case gives it a loop of its own, with fewer tests.
+                    if look.replaces() {
+                        finish_all(
+                            s,
+                            tile,
+                            batch,
+                            texels,
+                            Look { blend: Blend::Opaque, alpha_cutoff: 0, ..*look },
+                        );
+                    } else {
+                        finish_all(s, tile, batch, texels, *look);
+                    }
+                },
+            );
         }
     }
 }
 
 #[inline(always)]
+fn finish_all<S: Simd>(s: S, tile: &mut Tile, batch: &[u16], texels: &[Rgba<S>], look: Look) {
+    for (&start, &texel) in batch.iter().zip(texels) {
+        finish(s, tile, start, texel, &look);
+    }
+}
+
+#[inline(always)]
 fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: &Look) {
-    let mut visible = s.greater(lanes(s, &tile.footprint, start), s.int(0));
+    let mut visible = is_waiting(s, tile, start);
     s.store(lanes_mut::<S>(&mut tile.footprint, start), s.int(0));
     if let Some([red_blue, green_alpha]) = look.tint {
         color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });

@@ -57,6 +57,12 @@ impl Texture {
         })
     }
 
+    /// The width and the height of the full-size image.
+    #[inline(always)]
+    pub(crate) fn sides(&self) -> [f32; 2] {
+        [self.widths[0] as f32, self.heights[0] as f32]
+    }
+
     fn append(&mut self, image: &Image) {
         let (width, height) = image.size();
         self.widths[self.last_level] = width as i32;

@@ -9,6 +9,7 @@ pub(crate) const BLOCK: usize = 4;
 pub(crate) const AREA: usize = SIDE * SIDE;
 pub(crate) const BLOCKS_ACROSS: usize = SIDE / BLOCK;
 pub(crate) const BLOCK_AREA: usize = BLOCK * BLOCK;
+const INVERSE_BITS: u32 = 22;
 
 /// How a frame is divided into tiles. It depends on the frame alone, never on the machine.
 pub(crate) struct Grid {
@@ -16,6 +17,9 @@ pub(crate) struct Grid {
     pub size: [i32; 2],
     /// The part of a tile that is used: a whole number of pixels.
     pub side: i32,
+    inverse_side: u32,
+    /// Samples along each axis of a pixel.
+    pub samples: usize,
     pub columns: usize,
     pub rows: usize,
 }
@@ -26,6 +30,8 @@ impl Grid {
         Self {
             size: [width, height].map(|side| (side * samples) as i32),
             side: (pixels * samples) as i32,
+            inverse_side: (1u32 << INVERSE_BITS).div_ceil(pixels * samples),
+            samples: samples as usize,
             columns: width.div_ceil(pixels) as usize,
             rows: height.div_ceil(pixels) as usize,
         }
@@ -33,16 +39,14 @@ impl Grid {
 
     #[inline(always)]
     pub(crate) fn tile_of(&self, sample: i32) -> usize {
-        // The usual side is a constant, which spares a division.
-        let sample = sample as u32;
-        (if self.side == SIDE as i32 { sample / SIDE as u32 } else { sample / self.side as u32 })
-            as usize
+        // This divides by the side, and is exact for every sample of the largest frame.
+        ((sample as u32 * self.inverse_side) >> INVERSE_BITS) as usize
     }
 }
 
 /// One word for each sample, block by block, so that any vector loads whole rows of one block.
 /// The spare block keeps the planes from falling on the same cache sets.
-type Plane = [i32; AREA + BLOCK_AREA];
+pub(crate) type Plane = [i32; AREA + BLOCK_AREA];
 
 /// The mask leaves a valid start unchanged, and saves a bounds check.
 #[inline(always)]
@@ -53,6 +57,12 @@ pub(crate) fn lanes<S: Simd>(s: S, plane: &Plane, start: u16) -> S::Int {
 #[inline(always)]
 pub(crate) fn lanes_mut<S: Simd>(plane: &mut Plane, start: u16) -> &mut [i32] {
     &mut plane[usize::from(start) & (AREA - S::LANES)..]
+}
+
+/// Which samples of a vector wait to be shaded.
+#[inline(always)]
+pub(crate) fn is_waiting<S: Simd>(s: S, tile: &Tile, start: u16) -> S::Mask {
+    s.greater(lanes(s, &tile.footprint, start), s.int(0))
 }
 
 /// The planes after `depth` describe samples that wait to be shaded.
@@ -125,6 +135,22 @@ impl Tile {
                 }
             }
             *pixel = sum.map(|sum| (sum / count) as u8);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{MAX_SAMPLES, MAX_SIDE};
+
+    #[test]
+    fn every_sample_is_in_the_tile_that_division_gives() {
+        for samples in 1..=MAX_SAMPLES {
+            let grid = Grid::new((1, 1), samples);
+            for sample in 0..MAX_SIDE as i32 {
+                assert_eq!(grid.tile_of(sample), (sample / grid.side) as usize);
+            }
         }
     }
 }

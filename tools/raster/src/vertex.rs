@@ -9,85 +9,126 @@ const GUARD_BAND: f64 = 2.0;
 /// The planes that cut: near, far and the four of the guard band.
 pub(crate) const PLANES: usize = 6;
 /// The bit of a vertex that cannot be drawn at all.
-pub(crate) const UNUSABLE: u16 = 1 << PLANES;
+pub(crate) const UNUSABLE: u32 = 1 << PLANES;
+
+/// The x, y, z and w of a position in clip space.
+#[inline(always)]
+pub(crate) fn transform(matrix: &[f64; 16], [x, y, z]: [f32; 3]) -> [f64; 4] {
+    let (x, y, z) = (f64::from(x), f64::from(y), f64::from(z));
+    let row = |r: usize| matrix[r] * x + matrix[r + 4] * y + matrix[r + 8] * z + matrix[r + 12];
+    [row(0), row(1), row(2), row(3)]
+}
+
+/// Negative outside each plane.
+#[inline(always)]
+pub(crate) fn distances([x, y, z, w]: [f64; 4]) -> [f64; PLANES] {
+    let band = GUARD_BAND * w;
+    [w + z, w - z, band + x, band - x, band + y, band - y]
+}
+
+/// Whether a triangle in clip space runs clockwise in the picture. This holds before clipping too,
+/// when a corner may lie behind the eye.
+#[inline(always)]
+pub(crate) fn run_clockwise([a, b, c]: [[f64; 4]; 3]) -> bool {
+    let minor = |i: usize, j: usize| b[i] * c[j] - b[j] * c[i];
+    a[0] * minor(1, 3) + a[1] * minor(3, 0) + a[3] * minor(0, 1) < 0.0
+}
+
+/// A place on the screen, in sub-pixels from the top left corner.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    /// Meaningful only inside the planes. The result is kept in the guard band whatever goes in.
+    /// There is no branch or cast here, so that a loop over positions compiles to vectors.
+    #[inline(always)]
+    pub(crate) fn of([x, y, _, w]: [f64; 4], size: [i32; 2]) -> Self {
+        let q = 1.0 / w;
+        let snap = |device: f64, side: i32| {
+            let half = side * (SUBPIXELS / 2);
+            let device = if device > -GUARD_BAND { device } else { -GUARD_BAND };
+            let device = if device < GUARD_BAND { device } else { GUARD_BAND };
+            let whole = ((device + GUARD_BAND) * f64::from(half) + 0.5).floor();
+            // Adding 2⁵² moves a whole number to the low bits of the float.
+            (whole + (1u64 << 52) as f64).to_bits() as i32 - half * (GUARD_BAND as i32 - 1)
+        };
+        Self { x: snap(x * q, size[0]), y: snap(-y * q, size[1]) }
+    }
+}
+
+/// A bit for each plane that a position in clip space is outside of, or [`UNUSABLE`].
+#[inline(always)]
+pub(crate) fn outside(position @ [x, y, z, w]: [f64; 4]) -> u32 {
+    let mut beyond = 0;
+    for (plane, distance) in distances(position).into_iter().enumerate() {
+        beyond |= u32::from(distance < 0.0) << plane;
+    }
+    // The eye itself lies on every plane, and is outside none.
+    if (x + y + z + w).is_finite() & ((w > 0.0) | (beyond != 0)) { beyond } else { UNUSABLE }
+}
 
 /// A vertex in clip space: x, y, z, w, u, v, the fog's share, then red, green, blue and alpha.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ClipVertex(pub [f64; 11]);
 
 impl ClipVertex {
-    #[inline]
-    pub(crate) fn of(draw: &Draw, index: usize) -> Self {
-        let [x, y, z] = draw.positions[index].map(f64::from);
-        let m = &draw.matrix;
-        let row = |r: usize| m[r] * x + m[r + 4] * y + m[r + 8] * z + m[r + 12];
-        let [u, v] = [0, 1].map(|axis| f64::from(draw.uvs[index][axis] + draw.uv_offset[axis]));
-        let [red, green, blue, alpha] =
-            draw.colors.get(index).map_or([1.0; 4], |color| color.map(f64::from));
-        let fog = draw.fog.map_or(0.0, |fog| fog.share_at(draw.positions[index]).into());
-        Self([row(0), row(1), row(2), row(3), u, v, fog, red, green, blue, alpha])
+    #[inline(always)]
+    pub(crate) fn of(draw: &Draw, index: u32) -> Self {
+        let (position, [u, v]) = (draw.positions[index as usize], draw.uvs[index as usize]);
+        let [x, y, z, w] = transform(&draw.matrix, position);
+        let (u, v) = (f64::from(u + draw.uv_offset[0]), f64::from(v + draw.uv_offset[1]));
+        let fog = match &draw.fog {
+            Some(fog) => fog.share_at(position).into(),
+            None => 0.0,
+        };
+        let color = draw.colors.get(index as usize).copied().unwrap_or([1.0; 4]);
+        Self([x, y, z, w, u, v, fog, 0.0, 0.0, 0.0, 0.0]).with_color(color)
     }
 
+    #[inline(always)]
     pub(crate) fn with_color(mut self, color: [f32; 4]) -> Self {
         self.0[7..].copy_from_slice(&color.map(f64::from));
         self
     }
 
-    /// Whether a triangle runs clockwise in the picture. This holds before clipping too, when a
-    /// corner may lie behind the eye.
-    pub(crate) fn run_clockwise(corners: [Self; 3]) -> bool {
-        let [a, b, c] = corners.map(|Self([x, y, _, w, ..])| [x, y, w]);
-        let minor = |i: usize, j: usize| b[i] * c[j] - b[j] * c[i];
-        a[0] * minor(1, 2) + a[1] * minor(2, 0) + a[2] * minor(0, 1) < 0.0
-    }
-
-    /// Negative outside each plane.
-    #[inline]
-    pub(crate) fn distances(&self) -> [f64; PLANES] {
+    #[inline(always)]
+    pub(crate) fn position(&self) -> [f64; 4] {
         let [x, y, z, w, ..] = self.0;
-        let band = GUARD_BAND * w;
-        [w + z, w - z, band + x, band - x, band + y, band - y]
+        [x, y, z, w]
     }
 
-    /// Meaningful only inside the planes. The result is kept in the guard band whatever goes in.
-    #[inline]
-    pub(crate) fn project(&self, size: [i32; 2]) -> Vertex {
-        let [x, y, z, w, u, v, fog, color @ ..] = self.0;
+    /// Whether the UV and the colour are finite. [`outside`] tells this of the position.
+    #[inline(always)]
+    pub(crate) fn has_finite_attributes(&self) -> bool {
+        let [.., u, v, _, red, green, blue, alpha] = self.0;
+        ((u + v) + (red + green) + (blue + alpha)).is_finite()
+    }
+
+    /// Completes the vertex, whose place on the screen is `point`.
+    #[inline(always)]
+    pub(crate) fn at(&self, point: Point) -> Vertex {
+        let [_, _, z, w, u, v, fog, red, green, blue, alpha] = self.0;
         let q = 1.0 / w;
-        let snap = |device: f64, side: i32| {
-            // Shifted to be positive, where truncating rounds down.
-            let half = side * (SUBPIXELS / 2);
-            let shifted = device.clamp(-GUARD_BAND, GUARD_BAND) + GUARD_BAND;
-            (shifted * f64::from(half) + 0.5) as i32 - half * (GUARD_BAND as i32 - 1)
-        };
         let fixed = |share: f64| (share * 65535.0 + 0.5) as u16;
-        let finite = self.0.iter().sum::<f64>().is_finite();
-        let beyond = (self.distances().iter().enumerate())
-            .fold(0, |bits, (plane, &distance)| bits | u16::from(distance < 0.0) << plane);
         Vertex {
-            x: snap(x * q, size[0]),
-            y: snap(-y * q, size[1]),
-            // The eye itself lies on every plane, and is outside none.
-            outside: if finite && (w > 0.0 || beyond != 0) { beyond } else { UNUSABLE },
+            point,
             nearness: ((w - z) * q) as f32,
             q: q as f32,
             uv: [u as f32, v as f32],
+            color: [fixed(red), fixed(green), fixed(blue), fixed(alpha)],
             fog: fixed(fog),
-            color: color.map(fixed),
         }
     }
 }
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Vertex {
-    /// In sub-pixels from the top left corner.
-    pub x: i32,
-    pub y: i32,
-    /// A bit for each plane that it is outside of, or [`UNUSABLE`].
-    pub outside: u16,
-    /// The fog's share of the colour.
-    pub fog: u16,
+    pub point: Point,
     /// 0 on the far plane and 2 on the near one. Reversed, a float has its precision where the
     /// perspective divide takes it away.
     pub nearness: f32,
@@ -95,6 +136,8 @@ pub(crate) struct Vertex {
     pub q: f32,
     pub uv: [f32; 2],
     pub color: [u16; 4],
+    /// The fog's share of the colour.
+    pub fog: u16,
 }
 
 impl Vertex {

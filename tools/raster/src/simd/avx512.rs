@@ -31,6 +31,17 @@ impl Simd for Avx512 {
         mask.into()
     }
 
+    // The outer function lacks the feature, which is what keeps the inner one from being inlined.
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn run<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `self` exists only if the processor has these instructions.
+        unsafe { run(work) }
+    }
+
     intrinsics! {
         fn float(value: f32) -> F { _mm512_set1_ps(value) }
         fn fadd(a: F, b: F) -> F { _mm512_add_ps(a, b) }

@@ -82,6 +82,14 @@ pub(crate) trait Simd: Copy {
     /// Each unsigned byte times its signed weight, summed in pairs. The sum must fit.
     fn weigh_bytes(self, bytes: Self::Int, weights: Self::Int) -> Self::Int;
 
+    /// Runs `work`, which must be marked `#[inline(always)]`, as a function of its own that has this
+    /// backend's instructions. In one huge function, the compiler would run out of registers, and
+    /// would prepare for every loop even when few of them run.
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     /// Asks for memory to be cached. The processor may ignore this.
     fn prefetch(self, _pixel: &[u8; 4]) {}
     fn load(self, from: &[i32]) -> Self::Int;
@@ -112,6 +120,8 @@ pub(crate) struct Squares<'a> {
 }
 
 impl<'a> Squares<'a> {
+    pub(crate) const BLANK: Self = Self { entries: &[[0; 2]; 2], starts: [0; 16] };
+
     #[inline(always)]
     #[allow(dead_code, reason = "the scalar backend has no use for it")]
     fn address(&self, lane: usize) -> *const [u32; 2] {
@@ -119,11 +129,10 @@ impl<'a> Squares<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn new<S: Simd>(s: S, entries: &'a [[u32; 2]], index: S::Int) -> Self {
+    pub(crate) fn aim<S: Simd>(&mut self, s: S, entries: &'a [[u32; 2]], index: S::Int) {
         let last = entries.len().checked_sub(2).expect("a texture has two entries or more");
-        let mut starts = [0; 16];
-        s.store(&mut starts, s.min_unsigned(index, s.int(last as i32)));
-        Self { entries, starts }
+        s.store(&mut self.starts, s.min_unsigned(index, s.int(last as i32)));
+        self.entries = entries;
     }
 }
 

@@ -1,0 +1,149 @@
+//! Works out each visible sample's UV, footprint, light and fog, and stores them in the tile.
+
+use crate::color::ONE;
+use crate::footprint::Footprint;
+use crate::piece::{Fragment, PIECES, Piece, Q, U, V, Varying};
+use crate::sampler::Sampler;
+use crate::shade::Look;
+use crate::simd::Simd;
+use crate::tile::{BLOCK_AREA, Plane, Tile, lanes_mut};
+
+#[inline(always)]
+pub(crate) fn interpolate<S: Simd>(
+    s: S,
+    tile: &mut Tile,
+    fragments: &[Fragment<S>],
+    pieces: &[Piece; PIECES],
+    look: &Look,
+) {
+    match &look.sampler {
+        Some(sampler) if sampler.most_probes > 1 => {
+            s.apart(
+                #[inline(always)]
+                || store_probes(s, tile, fragments, pieces, sampler),
+            );
+        }
+        Some(sampler) => s.apart(
+            #[inline(always)]
+            || store_footprints(s, tile, fragments, pieces, sampler),
+        ),
+        None => {
+            for fragment in fragments {
+                store(s, &mut tile.footprint, fragment, s.bits(s.float(1.0)));
+            }
+        }
+    }
+    if look.has_colors || look.fog.is_some() {
+        s.apart(
+            #[inline(always)]
+            || store_light_and_fog(s, tile, fragments, pieces, look),
+        );
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd>(s: S, plane: &mut Plane, fragment: &Fragment<S>, value: S::Int) {
+    s.store_where(lanes_mut::<S>(plane, fragment.start), fragment.visible, value);
+}
+
+/// Stores the UV, and returns it with w.
+#[inline(always)]
+fn store_uv<S: Simd>(
+    s: S,
+    tile: &mut Tile,
+    fragment: &Fragment<S>,
+    varying: &Varying,
+) -> ([S::Float; 2], S::Float) {
+    let &Fragment { ref base, start, .. } = fragment;
+    let w = s.fdiv(s.float(1.0), varying.value(s, Q, base, start));
+    let uv =
+        [s.fmul(varying.value(s, U, base, start), w), s.fmul(varying.value(s, V, base, start), w)];
+    store(s, &mut tile.uv[0], fragment, s.bits(uv[0]));
+    store(s, &mut tile.uv[1], fragment, s.bits(uv[1]));
+    (uv, w)
+}
+
+#[inline(always)]
+fn store_footprints<S: Simd>(
+    s: S,
+    tile: &mut Tile,
+    fragments: &[Fragment<S>],
+    pieces: &[Piece; PIECES],
+    sampler: &Sampler,
+) {
+    let sides = sampler.texture.sides();
+    for &fragment in fragments {
+        let piece = fragment.piece(pieces);
+        let (uv, w) = store_uv(s, tile, &fragment, &piece.varying);
+        let mut footprint = s.float(1.0);
+        if piece.is_minified {
+            footprint = Footprint::new(s, sides, uv, w, &piece.varying.gradients).squared_length(s);
+        }
+        store(s, &mut tile.footprint, &fragment, s.bits(footprint));
+    }
+}
+
+#[inline(always)]
+fn store_probes<S: Simd>(
+    s: S,
+    tile: &mut Tile,
+    fragments: &[Fragment<S>],
+    pieces: &[Piece; PIECES],
+    sampler: &Sampler,
+) {
+    let (sides, most) = (sampler.texture.sides(), sampler.most_probes as f32);
+    for &fragment in fragments {
+        let varying = &fragment.piece(pieces).varying;
+        let (uv, w) = store_uv(s, tile, &fragment, varying);
+        let probes = Footprint::new(s, sides, uv, w, &varying.gradients).probes(s, sides, most);
+        store(s, &mut tile.footprint, &fragment, s.bits(probes.squared_width));
+        store(s, &mut tile.probe_count, &fragment, probes.count);
+        for (plane, step) in tile.probe_step.iter_mut().zip(probes.step) {
+            store(s, plane, &fragment, s.bits(step));
+        }
+    }
+}
+
+#[inline(always)]
+fn store_light_and_fog<S: Simd>(
+    s: S,
+    tile: &mut Tile,
+    fragments: &[Fragment<S>],
+    pieces: &[Piece; PIECES],
+    look: &Look,
+) {
+    let (has_colors, has_fog) = (look.has_colors, look.fog.is_some());
+    for &fragment in fragments {
+        let (piece, start) = (fragment.piece(pieces), fragment.start);
+        let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, &fragment.base, start));
+        let steps = piece.steps_to(usize::from(start) / BLOCK_AREA);
+        if has_colors {
+            let light = factors(s, &piece.colors, steps, start, half_w);
+            for (pair, plane) in tile.light.iter_mut().enumerate() {
+                store(s, plane, &fragment, s.or(light[pair], s.shl(light[pair + 2], 16)));
+            }
+        }
+        if has_fog {
+            let [share] = factors(s, &piece.fog, steps, start, half_w);
+            store(s, &mut tile.fog, &fragment, share);
+        }
+    }
+}
+
+/// Interpolates values of 16 bits, such as vertex colours, and returns them as 15-bit factors.
+#[inline(always)]
+fn factors<S: Simd, const N: usize>(
+    s: S,
+    values: &Varying<N>,
+    steps_to_block: [i32; 2],
+    start: u16,
+    half_w: S::Float,
+) -> [S::Int; N] {
+    let base = values.gradients.at(steps_to_block);
+    let mut factors = [s.int(0); N];
+    for (index, factor) in factors.iter_mut().enumerate() {
+        let value = s.fmul(values.value(s, index, &base, start), half_w);
+        *factor = s.to_int(s.fclamp(value, 0.0, ONE as f32));
+    }
+    factors
+}
