@@ -7,6 +7,8 @@ use crate::tile::{Tile, is_waiting, lanes};
 
 /// The number of vectors in a batch.
 pub(crate) const BATCH: usize = 16;
+/// A texture with more entries than this is unlikely to stay in the cache.
+const CACHED_ENTRIES: usize = 100_000;
 
 /// Where one vector samples one mip.
 #[derive(Clone, Copy)]
@@ -308,6 +310,9 @@ impl<'a> Sampler<'a> {
         let row = s.mul(s.shr(y, FRACTION), s.add(mip.width, s.int(1)));
         let index = s.add(s.add(mip.start, row), s.shr(x, FRACTION));
         tap.squares.aim(s, self.entries, index);
+        if self.entries.len() > CACHED_ENTRIES {
+            tap.squares.prefetch(s);
+        }
     }
 
     /// The first of the two texels along one axis, with the second's weight as its fraction.

@@ -80,7 +80,7 @@ impl Kernel for Worker<'_, '_> {
                 // The frame is seldom in the cache, and short rows far apart defeat the processor's guesses.
                 for line in &lines {
                     for pixel in line[left..right].iter().step_by(16) {
-                        simd.prefetch(pixel);
+                        simd.prefetch(pixel.as_ptr());
                     }
                 }
                 tile.clear(self.clear);

@@ -70,7 +70,7 @@ impl Simd for Avx2 {
         fn scale16(a: I, factor: I) -> I { _mm256_mulhrs_epi16(a, factor) }
         fn weigh_bytes(bytes: I, weights: I) -> I { _mm256_maddubs_epi16(bytes, weights) }
 
-        fn prefetch(pixel: &[u8; 4]) { _mm_prefetch::<_MM_HINT_T1>(pixel.as_ptr().cast()) }
+        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         fn load(from: &[i32]) -> I { _mm256_loadu_si256(from[..8].as_ptr().cast()) }
         fn store(to: &mut [i32], a: I) { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), a) }
         fn look_up(table: &[i32; 16], index: I) -> I {

@@ -75,7 +75,7 @@ impl Simd for Avx512 {
         fn scale16(a: I, factor: I) -> I { _mm512_mulhrs_epi16(a, factor) }
         fn weigh_bytes(bytes: I, weights: I) -> I { _mm512_maddubs_epi16(bytes, weights) }
 
-        fn prefetch(pixel: &[u8; 4]) { _mm_prefetch::<_MM_HINT_T1>(pixel.as_ptr().cast()) }
+        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         fn load(from: &[i32]) -> I { _mm512_loadu_epi32(from[..16].as_ptr()) }
         fn store(to: &mut [i32], a: I) { _mm512_storeu_epi32(to[..16].as_mut_ptr(), a) }
         fn look_up(table: &[i32; 16], index: I) -> I {

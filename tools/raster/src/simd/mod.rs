@@ -91,7 +91,7 @@ pub(crate) trait Simd: Copy {
     }
 
     /// Asks for memory to be cached. The processor may ignore this.
-    fn prefetch(self, _pixel: &[u8; 4]) {}
+    fn prefetch(self, _address: *const u8) {}
     fn load(self, from: &[i32]) -> Self::Int;
     fn store(self, to: &mut [i32], a: Self::Int);
     /// The index must be below 16.
@@ -123,7 +123,6 @@ impl<'a> Squares<'a> {
     pub(crate) const BLANK: Self = Self { entries: &[[0; 2]; 2], starts: [0; 16] };
 
     #[inline(always)]
-    #[allow(dead_code, reason = "the scalar backend has no use for it")]
     fn address(&self, lane: usize) -> *const [u32; 2] {
         self.entries.as_ptr().wrapping_add(self.starts[lane] as u32 as usize)
     }
@@ -133,6 +132,14 @@ impl<'a> Squares<'a> {
         let last = entries.len().checked_sub(2).expect("a texture has two entries or more");
         s.store(&mut self.starts, s.min_unsigned(index, s.int(last as i32)));
         self.entries = entries;
+    }
+
+    /// Asks for the squares to be cached, so that they arrive while other work goes on.
+    #[inline(always)]
+    pub(crate) fn prefetch<S: Simd>(&self, s: S) {
+        for lane in 0..S::LANES {
+            s.prefetch(self.address(lane).cast());
+        }
     }
 }
 
