@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::piece::{COLUMN_IN_BLOCK, Fragment, Piece, ROW_IN_BLOCK};
-use crate::simd::Simd;
+use crate::simd::{Simd, apart};
 use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS, SIDE, Tile, lanes, lanes_mut};
 use crate::triangle::{Edge, Gradients};
 
@@ -27,12 +27,9 @@ impl<S: Simd> Cover<'_, S> {
         let (columns, rows) = self.blocks();
         if columns.len() > 2 {
             let Cover { tile, piece, number, writes_depth, fragments } = self;
-            return s.apart(
-                #[inline(always)]
-                move || {
-                    Cover { tile, piece, number, writes_depth, fragments }.find_in_wide_piece(s)
-                },
-            );
+            return apart!(s, move || {
+                Cover { tile, piece, number, writes_depth, fragments }.find_in_wide_piece(s)
+            });
         }
         let (edges, gradients) = (self.piece.edges, self.piece.varying.gradients);
         let mut values = EdgeValues::new(s, &edges).moved(s, columns.start, rows.start);

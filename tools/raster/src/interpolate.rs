@@ -5,7 +5,7 @@ use crate::footprint::Footprint;
 use crate::piece::{Fragment, PIECES, Piece, Q, U, V, Varying};
 use crate::sampler::Sampler;
 use crate::shade::Look;
-use crate::simd::Simd;
+use crate::simd::{Simd, apart};
 use crate::tile::{BLOCK_AREA, Plane, Tile, lanes_mut};
 
 #[inline(always)]
@@ -18,15 +18,9 @@ pub(crate) fn interpolate<S: Simd>(
 ) {
     match &look.sampler {
         Some(sampler) if sampler.most_probes > 1 => {
-            s.apart(
-                #[inline(always)]
-                || store_probes(s, tile, fragments, pieces, sampler),
-            );
+            apart!(s, || store_probes(s, tile, fragments, pieces, sampler));
         }
-        Some(sampler) => s.apart(
-            #[inline(always)]
-            || store_footprints(s, tile, fragments, pieces, sampler),
-        ),
+        Some(sampler) => apart!(s, || store_footprints(s, tile, fragments, pieces, sampler)),
         None => {
             for fragment in fragments {
                 store(s, &mut tile.footprint, fragment, s.bits(s.float(1.0)));
@@ -34,10 +28,7 @@ pub(crate) fn interpolate<S: Simd>(
         }
     }
     if look.has_colors || look.fog.is_some() {
-        s.apart(
-            #[inline(always)]
-            || store_light_and_fog(s, tile, fragments, pieces, look),
-        );
+        apart!(s, || store_light_and_fog(s, tile, fragments, pieces, look));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::cover::Cover;
 use crate::interpolate::interpolate;
 use crate::piece::{Fragment, PIECES, Piece};
 use crate::shade::{Look, Shader};
-use crate::simd::Simd;
+use crate::simd::{Simd, apart};
 use crate::tile::{AREA, Tile, lanes, lanes_mut};
 use crate::triangle::Rect;
 
@@ -64,17 +64,14 @@ impl<'a, S: Simd> Painter<'a, S> {
         let writes_depth = look.depth_write && !look.writes_depth_late();
         for entries in entries.chunks(PIECES) {
             let pieces = &mut self.pieces;
-            s.apart(
-                #[inline(always)]
-                move || {
-                    for (piece, entry) in pieces.iter_mut().zip(entries) {
-                        piece.set_edges(bins.corners(entry), area);
-                    }
-                    for (piece, entry) in pieces.iter_mut().zip(entries) {
-                        piece.set_gradients(s, bins.corners(entry));
-                    }
-                },
-            );
+            apart!(s, move || {
+                for (piece, entry) in pieces.iter_mut().zip(entries) {
+                    piece.set_edges(bins.corners(entry), area);
+                }
+                for (piece, entry) in pieces.iter_mut().zip(entries) {
+                    piece.set_gradients(s, bins.corners(entry));
+                }
+            });
             // `visible` has a bit for each piece that has some of the `count` fragments.
             let (mut count, mut visible) = (0, 0u32);
             for number in 0..entries.len() {
@@ -87,16 +84,13 @@ impl<'a, S: Simd> Painter<'a, S> {
                     continue;
                 }
                 let pieces = &mut self.pieces;
-                s.apart(
-                    #[inline(always)]
-                    || {
-                        while visible != 0 {
-                            let number = visible.trailing_zeros() as usize;
-                            pieces[number].set_look(s, bins.corners(&entries[number]), look);
-                            visible &= visible - 1;
-                        }
-                    },
-                );
+                apart!(s, || {
+                    while visible != 0 {
+                        let number = visible.trailing_zeros() as usize;
+                        pieces[number].set_look(s, bins.corners(&entries[number]), look);
+                        visible &= visible - 1;
+                    }
+                });
                 self.deposit(s, tile, std::mem::take(&mut count), look);
             }
         }
@@ -108,10 +102,7 @@ impl<'a, S: Simd> Painter<'a, S> {
     fn deposit(&mut self, s: S, tile: &mut Tile, count: usize, look: &Look<'a>) {
         let mut first = 0;
         while first < count {
-            let end = s.apart(
-                #[inline(always)]
-                || self.claim(s, tile, first..count, look),
-            );
+            let end = apart!(s, || self.claim(s, tile, first..count, look));
             interpolate(s, tile, &self.fragments[first..end], &self.pieces, look);
             if end < count {
                 self.flush(s, tile, look);

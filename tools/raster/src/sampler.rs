@@ -2,7 +2,7 @@
 
 use crate::Texture;
 use crate::color::{FRACTION, Rgba, doubled, fraction_of};
-use crate::simd::{Simd, Squares};
+use crate::simd::{Simd, Squares, apart};
 use crate::tile::{Tile, is_waiting, lanes};
 
 /// The number of vectors in a batch.
@@ -119,18 +119,13 @@ impl<'a> Sampler<'a> {
     ) {
         // Spelling out the usual cases gives each its own loops, in which no flag is tested.
         match (self.nearest, self.repeats, self.most_probes) {
-            (false, true, 1) => s.apart(
-                #[inline(always)]
-                move || self.linear(true).probe(s, tile, batch, 0, taps, texels),
-            ),
-            (false, false, 1) => s.apart(
-                #[inline(always)]
-                move || self.linear(false).probe(s, tile, batch, 0, taps, texels),
-            ),
-            _ => s.apart(
-                #[inline(always)]
-                move || self.probe_all(s, tile, batch, taps, texels),
-            ),
+            (false, true, 1) => {
+                apart!(s, move || self.linear(true).probe(s, tile, batch, 0, taps, texels))
+            }
+            (false, false, 1) => {
+                apart!(s, move || self.linear(false).probe(s, tile, batch, 0, taps, texels))
+            }
+            _ => apart!(s, move || self.probe_all(s, tile, batch, taps, texels)),
         }
     }
 
@@ -189,25 +184,20 @@ impl<'a> Sampler<'a> {
             let finer = Mip::shared(s, self.texture, level);
             if blends {
                 let coarser = Mip::shared(s, self.texture, level + 1);
-                for index in 0..count {
-                    let uv = self.uv(s, tile, batch[index], number);
+                for (index, &start) in batch.iter().enumerate() {
+                    let uv = self.uv(s, tile, start, number);
                     self.aim(s, &mut taps.finer[index], uv, &finer);
                     self.aim(s, &mut taps.coarser[index], uv, &coarser);
                 }
             } else {
-                for index in 0..count {
-                    self.aim(
-                        s,
-                        &mut taps.finer[index],
-                        self.uv(s, tile, batch[index], number),
-                        &finer,
-                    );
+                for (index, &start) in batch.iter().enumerate() {
+                    self.aim(s, &mut taps.finer[index], self.uv(s, tile, start, number), &finer);
                 }
             }
         } else {
-            for index in 0..count {
+            for (index, &start) in batch.iter().enumerate() {
                 let (uv, level) =
-                    (self.uv(s, tile, batch[index], number), s.shr(taps.detail[index], FRACTION));
+                    (self.uv(s, tile, start, number), s.shr(taps.detail[index], FRACTION));
                 self.aim(s, &mut taps.finer[index], uv, &Mip::by_lane(s, self.texture, level));
                 self.aim(
                     s,

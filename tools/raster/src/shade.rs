@@ -7,7 +7,7 @@ use warpkit_scene::{Blend, Wrap};
 
 use crate::color::{FULL, ONE, Rgba, doubled};
 use crate::sampler::{BATCH, Sampler, Taps};
-use crate::simd::Simd;
+use crate::simd::{Simd, apart};
 use crate::tile::{Tile, is_waiting, lanes, lanes_mut};
 use crate::{Draw, Filter, MAX_ANISOTROPY};
 
@@ -91,23 +91,20 @@ impl<'a, S: Simd> Shader<'a, S> {
                 None => self.texels[..batch.len()].fill(Rgba::white(s)),
             }
             let (tile, texels) = (&mut *tile, &self.texels);
-            s.apart(
-                #[inline(always)]
-                move || {
-                    // Spelling out the usual case gives it a loop of its own, with fewer tests.
-                    if look.replaces() {
-                        finish_all(
-                            s,
-                            tile,
-                            batch,
-                            texels,
-                            Look { blend: Blend::Opaque, alpha_cutoff: 0, ..*look },
-                        );
-                    } else {
-                        finish_all(s, tile, batch, texels, *look);
-                    }
-                },
-            );
+            apart!(s, move || {
+                // Spelling out the usual case gives it a loop of its own, with fewer tests.
+                if look.replaces() {
+                    finish_all(
+                        s,
+                        tile,
+                        batch,
+                        texels,
+                        Look { blend: Blend::Opaque, alpha_cutoff: 0, ..*look },
+                    );
+                } else {
+                    finish_all(s, tile, batch, texels, *look);
+                }
+            });
         }
     }
 }

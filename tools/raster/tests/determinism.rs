@@ -122,6 +122,46 @@ fn fog_and_anisotropy_give_the_same_bytes_everywhere() {
     assert_eq!(checksum, OUTDOOR_CHECKSUM, "{checksum:#018X}");
 }
 
+#[test]
+fn the_order_of_vertices_and_the_split_into_draws_change_nothing() {
+    const SIDE: u32 = 90;
+    let random = &mut Random(1);
+    let place = |index: u32| [index % SIDE, index / SIDE].map(|part| part as f32 / 40.0 - 1.1);
+    let positions: Vec<[f32; 3]> = (0..SIDE * SIDE)
+        .map(place)
+        .map(|[x, y]| [x + random.number(0.03), y, random.number(0.9)])
+        .collect();
+    let uvs: Vec<[f32; 2]> = positions.iter().map(|_| [0; 2].map(|_| random.number(1.0))).collect();
+    let cells = (0..SIDE * (SIDE - 1)).filter(|index| index % SIDE < SIDE - 1);
+    let triangles: Vec<[u32; 3]> = cells
+        .flat_map(|at| [[at, at + 1, at + SIDE], [at + 1, at + SIDE + 1, at + SIDE]])
+        .collect();
+    let texture = mesh(random).texture;
+    let render = |draws: &[Draw]| {
+        let mut draws = draws.to_vec();
+        for draw in &mut draws {
+            (draw.texture, draw.blend, draw.alpha_cutoff) = (Some(&texture), Blend::Alpha, 100);
+        }
+        let mut frame = Image::filled(700, 70, [0; 4]);
+        Renderer::new().unwrap().render(&draws, [0; 3], &mut frame).unwrap();
+        frame
+    };
+    let expected = render(&[Draw::new(&positions, &uvs, &triangles)]);
+    assert!(expected.pixels().iter().filter(|pixel| pixel[0] > 0).count() > 20_000);
+
+    // Each of these draws uses a few vertices that lie far apart, and has an empty one after it.
+    let parts = triangles.chunks(7).flat_map(|part| [part, &[]]);
+    let parts: Vec<Draw> = parts.map(|part| Draw::new(&positions, &uvs, part)).collect();
+    assert!(render(&parts) == expected);
+
+    let corners = || triangles.as_flattened().iter().map(|&index| index as usize);
+    let own_positions: Vec<_> = corners().map(|index| positions[index]).collect();
+    let own_uvs: Vec<_> = corners().map(|index| uvs[index]).collect();
+    let unshared: Vec<_> =
+        (0..triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
+    assert!(render(&[Draw::new(&own_positions, &own_uvs, &unshared)]) == expected);
+}
+
 /// Draws every scene in every way, after `adjust` has changed each of its draws.
 fn checksum_of_scenes(adjust: impl Fn(&mut Random, &mut Draw)) -> u64 {
     let pools = [1, 2, 5]

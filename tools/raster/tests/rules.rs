@@ -233,3 +233,27 @@ fn anisotropy_finds_an_axis_that_runs_diagonally_across_the_screen() {
         assert_eq!(reds(&render(&[draw], [0; 3], 1, 1)), [red]);
     }
 }
+
+#[test]
+fn the_first_faulty_draw_is_named() {
+    let stray = Draw::new(&SCREEN, &UVS, &[[0, 1, 2], [9, 1, 2]]);
+    let draws = [screen(), stray, Draw::new(&SCREEN, &UVS[..3], &[])];
+    let (mut renderer, mut frame) = (Renderer::new().unwrap(), Image::filled(1, 1, [0; 4]));
+    let index = Error::Index { draw: 1, index: 9, count: 4 };
+    assert_eq!(renderer.render(&draws, [0; 3], &mut frame), Err(index));
+    let uvs = Error::Attributes { draw: 0, what: "UVs", found: 3, expected: 4 };
+    assert_eq!(renderer.render(&draws[2..], [0; 3], &mut frame), Err(uvs));
+}
+
+#[test]
+fn a_sky_shows_through_a_hole_of_one_pixel() {
+    let hole = |x, y| [10, 0, 0, if (x, y) == (37, 50) { 0 } else { 255 }];
+    let texture = Texture::new(&Image::from_fn(64, 64, hole)).unwrap();
+    let mut land = screen();
+    (land.texture, land.filter, land.alpha_cutoff) = (Some(&texture), Filter::Nearest, 128);
+    let mut sky = screen();
+    sky.matrix[14] = 0.999;
+    let mut expected = vec![10; 64 * 64];
+    expected[50 * 64 + 37] = 255;
+    assert_eq!(reds(&render(&[land, sky], [0; 3], 64, 64)), expected);
+}

@@ -27,7 +27,7 @@ impl Simd for Avx2 {
 
     // The outer function lacks the feature, which is what keeps the inner one from being inlined.
     #[inline(never)]
-    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+    fn call<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2")]
         fn run<T>(work: impl FnOnce() -> T) -> T {
             work()

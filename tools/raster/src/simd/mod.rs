@@ -20,6 +20,19 @@ macro_rules! intrinsics {
     )*};
 }
 
+/// Runs a closure as a function of its own that has the backend's instructions. In one huge
+/// function, the compiler would run out of registers, and would prepare for every loop even when
+/// few of them run.
+macro_rules! apart {
+    ($simd:expr, $closure:expr) => {
+        $simd.call(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+pub(crate) use apart;
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -82,11 +95,9 @@ pub(crate) trait Simd: Copy {
     /// Each unsigned byte times its signed weight, summed in pairs. The sum must fit.
     fn weigh_bytes(self, bytes: Self::Int, weights: Self::Int) -> Self::Int;
 
-    /// Runs `work`, which must be marked `#[inline(always)]`, as a function of its own that has this
-    /// backend's instructions. In one huge function, the compiler would run out of registers, and
-    /// would prepare for every loop even when few of them run.
+    /// Use this through [`apart`].
     #[inline(never)]
-    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+    fn call<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }
 
@@ -144,8 +155,8 @@ impl<'a> Squares<'a> {
 }
 
 /// Work that is compiled once for each backend. Its `run`, and everything that `run` calls with
-/// vectors, must be an `#[inline(always)]` function and not a closure. Otherwise it is compiled
-/// without the backend's instructions.
+/// vectors, must be an `#[inline(always)]` function or be run by [`apart`]. Otherwise it is
+/// compiled without the backend's instructions.
 pub(crate) trait Kernel {
     fn run<S: Simd>(self, simd: S);
 }
