@@ -101,16 +101,24 @@ impl SetArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct ClipArgs {
+pub(crate) struct ModelArgs {
     /// Animations or MotionTables for a model to play, or none [default: those that it names]
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     clips: Option<Vec<String>>,
+    /// Put a garment on a Setup or a character; repeat it for more. `show` lists a ClothingTable's
+    /// templates, and SHADE is from 0 to 1
+    #[arg(long, value_name = "TABLE[:TEMPLATE[:SHADE]]")]
+    wear: Vec<String>,
+    /// The Palette that garments dye [default: a character's, or else each image's own]
+    #[arg(long, value_name = "ID")]
+    palette: Option<String>,
 }
 
-impl ClipArgs {
+impl ModelArgs {
     pub(crate) fn conversion(&self, set: &SetArgs) -> Conversion {
         let mut how = Conversion::default();
         (how.clips, how.set) = (self.clips.clone(), set.set.clone());
+        (how.wear, how.palette) = (self.wear.clone(), self.palette.clone());
         how
     }
 }
@@ -134,14 +142,16 @@ pub(crate) struct WorldArgs {
     #[arg(long, value_name = "ASSET", conflicts_with = "backdrop")]
     world: Option<String>,
     #[command(flatten)]
-    pub clips: ClipArgs,
+    pub model: ModelArgs,
 }
 
 impl WorldArgs {
     pub(crate) fn surroundings(&self) -> Surroundings {
         let mut surroundings = Surroundings::default();
         (surroundings.backdrop, surroundings.clips) =
-            (self.backdrop.clone(), self.clips.clips.clone());
+            (self.backdrop.clone(), self.model.clips.clone());
+        (surroundings.wear, surroundings.palette) =
+            (self.model.wear.clone(), self.model.palette.clone());
         surroundings.world = self.world.clone();
         surroundings
     }

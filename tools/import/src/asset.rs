@@ -4,7 +4,7 @@ use std::fmt;
 
 use warpkit_dat::Key;
 
-use crate::Area;
+use crate::{Area, Character};
 
 /// Declares each effect once, for the public enum, its exhaustive twin and the list of names.
 macro_rules! assets {
@@ -20,6 +20,8 @@ macro_rules! assets {
             File(String),
             /// An area of Asheron's Call's outdoor world.
             Land(Area),
+            /// A person who is made from Asheron's Call's choices for a new character.
+            Character(Character),
         }
 
         /// An exhaustive copy of [`Asset`], so that a match in another warpkit crate stops
@@ -31,6 +33,7 @@ macro_rules! assets {
             Record(Key),
             File(&'a str),
             Land(Area),
+            Character(&'a Character),
         }
 
         impl Asset {
@@ -44,6 +47,7 @@ macro_rules! assets {
                     Asset::Record(key) => EveryAsset::Record(*key),
                     Asset::File(path) => EveryAsset::File(path),
                     Asset::Land(area) => EveryAsset::Land(*area),
+                    Asset::Character(character) => EveryAsset::Character(character),
                 }
             }
         }
@@ -55,6 +59,7 @@ macro_rules! assets {
                     Asset::Record(key) => key.fmt(f),
                     Asset::File(path) => f.write_str(path),
                     Asset::Land(area) => area.fmt(f),
+                    Asset::Character(character) => character.fmt(f),
                 }
             }
         }

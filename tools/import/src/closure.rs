@@ -6,7 +6,7 @@ use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Id, Key, Kind};
 
 use crate::names::MOTION;
-use crate::{Area, Error, PodFile, Reader, Referrer, Source};
+use crate::{Area, Character, Error, Outfit, PodFile, Reader, Referrer, Source};
 
 /// What a slice has to hold. It is not part of the stable interface.
 pub struct Closure<'a> {
@@ -60,6 +60,29 @@ impl<'a> Closure<'a> {
     pub fn add_land(&mut self, area: &Area) -> Result<(), Error> {
         let mut reader = self.reader();
         reader.land(area)?;
+        self.add_records_read_by(&reader)
+    }
+
+    /// Adds what one character is made of, with its motions, scripts and sounds. Following
+    /// CharGen's references instead would bring in every heritage and all their clothes.
+    pub fn add_character(&mut self, character: &Character) -> Result<(), Error> {
+        let mut reader = self.reader();
+        let body = reader.character_body(character)?;
+        reader.character(character, Some(&[]), &Outfit::default())?;
+        self.add_records_read_by(&reader)?;
+        self.add_whole(body.setup.into())?;
+        for table in [body.motion_table, body.script_table, body.sound_table].into_iter().flatten()
+        {
+            match self.add_whole(table.into()) {
+                Err(error) if error.is_absent_in_retail() => self.source.note(error.to_string()),
+                Err(error) => self.failures.push((table.into(), error)),
+                Ok(()) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add_records_read_by(&mut self, reader: &Reader) -> Result<(), Error> {
         for key in reader.provenance().names().iter().filter_map(|name| name.parse::<Key>().ok()) {
             // A broken record is copied too, so that the slice leaves out the same objects.
             let (archive, entry) = self.source.dats().locate(key, Referrer::User)?;

@@ -42,9 +42,11 @@ pub use asset::Asset;
 pub use asset::EveryAsset;
 #[doc(hidden)]
 pub use closure::Closure;
-pub use dat::{Area, Dats, PortalIds, PortalSounds, Tunnel};
+pub use dat::{Area, Character, Dats, PortalIds, PortalSounds, Tunnel};
 #[doc(hidden)]
-pub use dat::{BlockSurvey, LandSurvey, PlaceSurvey, SceneryItem, StoredItem};
+pub use dat::{
+    BlockSurvey, CharacterBody, Garment, LandSurvey, Outfit, PlaceSurvey, SceneryItem, StoredItem,
+};
 pub use error::{Error, Referrer, Verdict};
 #[doc(hidden)]
 pub use media::{Media, MediaReader};

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 use crate::consulted::Consulted;
 use crate::notes::Notes;
 use crate::walk::{Reason, Skipped, Walked, walk};
-use crate::{Area, Asset, Dats, Error, Options, PodTree, Reader, Referrer};
+use crate::{Area, Asset, Character, Dats, Error, Options, PodTree, Reader, Referrer};
 
 /// How many folders deep to search: enough to reach `<game>/VIDEO/MAT/<time of day>/` from two folders above.
 const SEARCH_DEPTH: usize = 5;
@@ -116,8 +116,9 @@ impl Source {
     }
 
     /// Finds the asset that a name refers to. The name is an id, an enum name such as
-    /// `UIASSET/portalspace_background`, the name of a Division file, the name of an effect, or an
-    /// area of land such as `land:A9B4+2` or `land:42.1N,33.6E`.
+    /// `UIASSET/portalspace_background`, the name of a Division file, the name of an effect, an
+    /// area of land such as `land:A9B4+2` or `land:42.1N,33.6E`, or a character such as
+    /// `character:aluvian/male`.
     pub fn asset(&self, name: &str) -> Result<Asset, Error> {
         if let Some(effect) = Asset::effect(name) {
             return Ok(effect);
@@ -126,6 +127,14 @@ impl Source {
         let not_found = |problem| Error::NotFound { path: self.path.clone(), problem };
         if !is_file && let Some(area) = Area::parse(name) {
             return area.map(Asset::Land).map_err(not_found);
+        }
+        if !is_file && let Some(character) = Character::parse(name) {
+            let character = character.map_err(not_found)?;
+            // A choice that is not on offer is a mistake in the name. Faults in the data come later.
+            return match self.reader().without_hashes().character_body(&character) {
+                Err(mistake @ Error::NotFound { .. }) => Err(mistake),
+                _ => Ok(Asset::Character(character)),
+            };
         }
         if is_file || self.dats.archives().is_empty() {
             return Ok(Asset::File(self.pod_file(name)?.relative.clone()));

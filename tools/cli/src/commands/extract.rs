@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use warpkit_project::{Choice, Format};
 
 use super::Outcome;
-use crate::arguments::{ClipArgs, SetArgs, SourceArgs, effect_or};
+use crate::arguments::{ModelArgs, SetArgs, SourceArgs, effect_or};
 use crate::console::{self, Console, counted};
 
 /// More files than this are counted, not listed.
@@ -59,7 +59,7 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with = "format")]
     raw: bool,
     #[command(flatten)]
-    clips: ClipArgs,
+    model: ModelArgs,
     #[command(flatten)]
     set: SetArgs,
 }
@@ -67,7 +67,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut choice = Choice::of(args.assets);
     (choice.types, choice.all) = (args.types, args.all);
-    let mut how = args.clips.conversion(&args.set);
+    let mut how = args.model.conversion(&args.set);
     if args.raw {
         how.formats.push(Format::Raw);
     }

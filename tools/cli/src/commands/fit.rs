@@ -55,7 +55,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let (fit, comment, output) = args.source.with(|source| {
         let asset = source.asset(&args.asset)?;
         let subject = Subject::open(source, &asset, &args.world.surroundings())?;
-        if matches!(asset, Asset::Portal | Asset::Record(_) | Asset::Land(_))
+        if matches!(asset, Asset::Portal | Asset::Record(_) | Asset::Land(_) | Asset::Character(_))
             && source.options().images == Detail::Highres
         {
             source.note(

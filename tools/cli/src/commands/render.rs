@@ -110,7 +110,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
             args.assets.is_empty()
                 && args.audio.is_none()
                 && args.world.surroundings() == Default::default(),
-            "a scene file is drawn whole, so name no asset, world, clips or audio"
+            "a scene file is drawn whole, so name no asset, world, clips or audio, and nothing to wear"
         );
         args.source.note_if_chosen("a scene file");
         let scene = SceneFile::load(&args.source.path)?;
@@ -189,7 +189,7 @@ fn draw_sheets(args: &Args, console: &Console) -> Result<Outcome> {
         args.world.surroundings().world.is_none() && args.world.backdrop.is_none(),
         "a contact sheet cannot have a world or a backdrop"
     );
-    let (mut choice, mut how) = (Choice::of(&args.assets), args.world.clips.conversion(&args.set));
+    let (mut choice, mut how) = (Choice::of(&args.assets), args.world.model.conversion(&args.set));
     choice.types = args.types.clone();
     how.set.extend(args.time.clone().map(|time| ("time".into(), time)));
     let cell = Canvas::new(args.size.unwrap_or(Size::new(160, 160)?), args.samples)?;

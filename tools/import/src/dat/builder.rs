@@ -43,6 +43,10 @@ pub(super) struct Usage {
     pub surface: Id,
     pub repeats: bool,
     pub double_sided: bool,
+    /// The texture that a garment puts in place of the Surface's own.
+    pub texture: Option<Id>,
+    /// A scene has only one set of dyes, so this is enough to tell materials apart.
+    pub is_dyed: bool,
 }
 
 /// Running totals over all of a model's clips.

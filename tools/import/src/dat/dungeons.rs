@@ -10,6 +10,7 @@ use warpkit_dat::records::{EnvCell, Environment, LandBlockInfo, Placed, Setup};
 use warpkit_dat::{Id, Key, Kind};
 use warpkit_scene::{Lamp, Node, Room, Scene};
 
+use super::appearance::Look;
 use super::axes;
 use super::builder::Builder;
 use super::meshes::{Shape, add_mesh};
@@ -202,6 +203,7 @@ impl<'a, 'b, 'c> Dungeon<'a, 'b, 'c> {
         })?;
         let surfaces: Vec<Id> = cell.surface_ids().collect();
         let shape = Shape {
+            look: &Look::default(),
             holder,
             surfaces: &surfaces,
             vertices: &room.vertices,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use warpkit_dat::records::{Palette, RenderSurface, Surface, SurfaceTexture};
+use warpkit_dat::records::{Color, Palette, RenderSurface, Surface, SurfaceTexture};
 use warpkit_dat::{ArchiveKind, Id, Key, Kind};
 use warpkit_scene::Image;
 
@@ -14,6 +14,18 @@ const CLIPPED_INDICES: usize = 8;
 
 pub(super) fn has_clipped_indices(image: &RenderSurface, surface: &Surface) -> bool {
     image.format.is_indexed() && surface.flags & Surface::CLIP_MAP != 0
+}
+
+/// The Palette of an indexed image, and the record that names it. A Surface can name its own.
+pub(super) fn palette_of(
+    image: &RenderSurface,
+    shown_by: Option<(Id, &Surface)>,
+) -> Option<(Id, Id)> {
+    match shown_by {
+        _ if !image.format.is_indexed() => None,
+        Some((id, surface)) if surface.palette.some().is_some() => Some((surface.palette, id)),
+        _ => Some((image.palette, image.id)),
+    }
 }
 
 impl Reader<'_> {
@@ -82,29 +94,38 @@ impl Reader<'_> {
         referrer: Referrer,
         shown_by: Option<(Id, &Surface)>,
     ) -> Result<Image, Error> {
-        let palette: Option<Arc<Palette>> = match shown_by {
-            _ if !image.format.is_indexed() => None,
-            Some((id, surface)) if surface.palette.some().is_some() => {
-                Some(self.get_shared(surface.palette, id)?)
-            }
-            _ => Some(self.get_shared(image.palette, image.id)?),
+        let palette: Option<Arc<Palette>> = match palette_of(image, shown_by) {
+            Some((id, named_by)) => Some(self.get_shared(id, named_by)?),
+            None => None,
         };
         let is_clipped = shown_by.is_some_and(|(_, surface)| has_clipped_indices(image, surface));
         let palette_id = palette.as_ref().map(|palette| palette.id);
         let key = CacheKey::Pixels { image: image.id, palette: palette_id, is_clipped };
         let decoded = self.source.cache.get_or_make(key, || {
-            let mut colors = palette.map(|palette| palette.colors.to_vec()).unwrap_or_default();
-            if is_clipped {
-                for color in colors.iter_mut().take(CLIPPED_INDICES) {
-                    color.0 = 0;
-                }
-            }
-            let pixels = image
-                .pixels(&colors)
-                .map_err(|fault| self.faulty(image.id.into(), referrer, fault))?;
-            let decoded = Image::from_rgba(pixels.width, pixels.height, &pixels.rgba);
-            Ok::<_, Error>((decoded.expect("each pixel has four bytes"), pixels.rgba.len()))
+            let colors = palette.map(|palette| palette.colors.to_vec()).unwrap_or_default();
+            let decoded = self.decode(image, referrer, colors, is_clipped)?;
+            let size = size_of_val(decoded.pixels());
+            Ok::<_, Error>((decoded, size))
         })?;
         Ok(Arc::unwrap_or_clone(decoded))
+    }
+
+    /// Decodes an image with these colours as its palette. It does not use the cache.
+    pub(super) fn decode(
+        &self,
+        image: &RenderSurface,
+        referrer: Referrer,
+        mut colors: Vec<Color>,
+        is_clipped: bool,
+    ) -> Result<Image, Error> {
+        if is_clipped {
+            for color in colors.iter_mut().take(CLIPPED_INDICES) {
+                color.0 = 0;
+            }
+        }
+        let pixels =
+            image.pixels(&colors).map_err(|fault| self.faulty(image.id.into(), referrer, fault))?;
+        let decoded = Image::from_rgba(pixels.width, pixels.height, &pixels.rgba);
+        Ok(decoded.expect("each pixel has four bytes"))
     }
 }

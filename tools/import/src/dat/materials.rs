@@ -3,23 +3,32 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use warpkit_dat::records::{RenderSurface, Surface};
+use warpkit_dat::records::{Color, Palette, RenderSurface, Surface};
 use warpkit_dat::{Id, Key};
 use warpkit_scene::{Blend, Material, Texture, Wrap};
 
+use super::appearance::{Dye, Look};
 use super::builder::{Builder, Usage};
-use super::images::has_clipped_indices;
-use crate::Error;
+use super::images::{has_clipped_indices, palette_of};
+use crate::{Error, sha256};
 
 /// A clip map's pixels with less alpha are not drawn, whatever the image's format.
 const CLIP_MAP_CUTOFF: u8 = 200;
 /// The client takes any translucency above this as the Translucent flag.
 const LEAST_TRANSLUCENCY: f32 = 0.0002;
+const HASH_DIGITS_IN_NAME: usize = 12;
+/// The key in a dyed material's `extras`.
+const DYED_PALETTE: &str = "dyed_palette_sha256";
+
+pub(super) fn is_dyed(material: &Material) -> bool {
+    material.extras.contains_key(DYED_PALETTE)
+}
 
 pub(super) fn add_material(
     builder: &mut Builder,
     usage: Usage,
     holder: Key,
+    look: &Look,
 ) -> Result<usize, Error> {
     if let Some(&index) = builder.materials.get(&usage) {
         return Ok(index);
@@ -42,12 +51,23 @@ pub(super) fn add_material(
         let [red, green, blue, _] = surface.color.rgba();
         material.color = [red, green, blue, 255].map(|channel| f32::from(channel) / 255.0);
     } else {
-        let image = builder.reader.chosen_image(surface.texture, usage.surface.into())?;
-        let (archive, _) =
-            builder.reader.source.dats().locate(image.id.into(), surface.texture.into())?;
+        let own = (surface.texture, usage.surface);
+        let (texture, named_by) = look.textures.get(&usage.surface).copied().unwrap_or(own);
+        let image = builder.reader.chosen_image(texture, named_by.into())?;
+        let (archive, _) = builder.reader.source.dats().locate(image.id.into(), texture.into())?;
         material.extras.insert("image".into(), json!(image.id));
         material.extras.insert("image_archive".into(), json!(archive.kind()));
-        material.texture = Some(add_texture(builder, &image, &surface, usage.surface)?);
+        if usage.texture.is_some() {
+            material.name += &format!("_{:08X}", texture.0);
+            material.extras.insert("swapped_texture".into(), json!(texture));
+        }
+        let shown = Shown { image: &image, texture, surface: &surface, surface_id: usage.surface };
+        let dyed = dyed_palette(builder, &shown, look.dye)?;
+        if let Some(dyed) = &dyed {
+            material.name += "_dyed";
+            material.extras.insert(DYED_PALETTE.into(), json!(dyed.hash));
+        }
+        material.texture = Some(add_texture(builder, &shown, dyed)?);
     }
     set_blending(&mut material, &surface);
     builder.scene.materials.push(material);
@@ -55,17 +75,53 @@ pub(super) fn add_material(
     Ok(builder.scene.materials.len() - 1)
 }
 
+/// An image, and the way by which a Surface comes to show it.
+struct Shown<'a> {
+    image: &'a RenderSurface,
+    texture: Id,
+    surface: &'a Surface,
+    surface_id: Id,
+}
+
+struct DyedPalette {
+    colors: Vec<Color>,
+    /// The SHA-256 of the colours, as bytes of red, green, blue and alpha.
+    hash: String,
+}
+
+/// Returns `None` if there is no dye, or if the image is not indexed.
+fn dyed_palette(
+    builder: &mut Builder,
+    shown: &Shown,
+    dye: Option<&Dye>,
+) -> Result<Option<DyedPalette>, Error> {
+    let own = palette_of(shown.image, Some((shown.surface_id, shown.surface)));
+    let Some((dye, (own, named_by))) = dye.zip(own) else { return Ok(None) };
+    let own: Arc<Palette> = builder.reader.get_shared(own, named_by)?;
+    let colors = dye.colours_for(&own);
+    let hash = sha256(&Vec::from_iter(colors.iter().flat_map(|color| color.rgba())));
+    Ok(Some(DyedPalette { colors, hash }))
+}
+
 fn add_texture(
     builder: &mut Builder,
-    image: &RenderSurface,
-    surface: &Surface,
-    id: Id,
+    shown: &Shown,
+    dyed: Option<DyedPalette>,
 ) -> Result<usize, Error> {
-    let name = texture_name(image, surface);
+    let &Shown { image, texture, surface, surface_id } = shown;
+    let name = texture_name(image, surface, dyed.as_ref());
     if let Some(index) = builder.scene.textures.iter().position(|texture| texture.name == name) {
         return Ok(index);
     }
-    let pixels = builder.reader.pixels(image, surface.texture.into(), Some((id, surface)))?;
+    let pixels = match dyed {
+        Some(DyedPalette { colors, .. }) => builder.reader.decode(
+            image,
+            texture.into(),
+            colors,
+            has_clipped_indices(image, surface),
+        )?,
+        None => builder.reader.pixels(image, texture.into(), Some((surface_id, surface)))?,
+    };
     builder.count_pixels(pixels.pixels().len())?;
     let mut texture = Texture::new(name, pixels);
     texture.is_cut_out = has_clipped_indices(image, surface);
@@ -74,9 +130,11 @@ fn add_texture(
 }
 
 /// The name includes the palette and the clipping, because each changes how the image looks.
-fn texture_name(image: &RenderSurface, surface: &Surface) -> String {
+fn texture_name(image: &RenderSurface, surface: &Surface, dyed: Option<&DyedPalette>) -> String {
     let mut name = format!("{:08X}", image.id.0);
-    if image.format.is_indexed()
+    if let Some(dyed) = dyed {
+        name += &format!("_dyed_{}", &dyed.hash[..HASH_DIGITS_IN_NAME]);
+    } else if image.format.is_indexed()
         && surface.palette.some().is_some_and(|palette| palette != image.palette)
     {
         name += &format!("_{:08X}", surface.palette.0);

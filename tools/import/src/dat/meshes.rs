@@ -7,6 +7,7 @@ use warpkit_dat::records::{Polygon, Vertex, VertexArray};
 use warpkit_dat::{Id, Key};
 use warpkit_scene::{Material, Mesh, Primitive};
 
+use super::appearance::Look;
 use super::axes;
 use super::builder::{Builder, Usage};
 use super::materials::add_material;
@@ -23,6 +24,8 @@ pub(super) struct Shape<'a> {
     pub polygons: &'a [Polygon],
     /// In rooms and buildings an untextured polygon is a doorway, and is not drawn.
     pub textured_only: bool,
+    /// How clothing changes the surfaces. It has no bearing on the triangles.
+    pub look: &'a Look<'a>,
 }
 
 /// One side of a polygon.
@@ -188,7 +191,10 @@ fn material_of(
     let surface = *(polygon.surface_in(shape.surfaces, side.surface))
         .map_err(|problem| builder.reader.inconsistent(shape.holder, problem))?;
     let double_sided = polygon.sides == Polygon::BOTH_SIDES_ALIKE;
-    let material = add_material(builder, Usage { surface, repeats, double_sided }, shape.holder)?;
+    let texture = shape.look.textures.get(&surface).map(|&(texture, _)| texture);
+    let usage =
+        Usage { surface, repeats, double_sided, texture, is_dyed: shape.look.dye.is_some() };
+    let material = add_material(builder, usage, shape.holder, shape.look)?;
     Ok((!shape.textured_only || builder.scene.materials[material].texture.is_some())
         .then_some(material))
 }

@@ -2,8 +2,9 @@
 //!
 //! A scene is assembled in a `builder::Builder`, and each file uses only those to its right:
 //! `models`, `dungeons`, `setups`, `meshes`, `materials`, `images`, `image_choice`. Animation goes
-//! from `models` through `motions` to `clips`.
+//! from `models` through `motions` to `clips`, and `appearance` says what clothing changes.
 
+mod appearance;
 mod archives;
 mod attachments;
 mod axes;
@@ -28,6 +29,7 @@ mod setups;
 mod sounds;
 mod strings;
 
+pub use appearance::{Character, CharacterBody, Garment, Outfit};
 pub use archives::Dats;
 pub use land::{Area, BlockSurvey, LandSurvey, PlaceSurvey, SceneryItem, StoredItem};
 pub use portal::{PortalIds, PortalSounds, Tunnel};

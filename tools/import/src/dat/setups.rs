@@ -7,6 +7,7 @@ use warpkit_dat::Id;
 use warpkit_dat::records::{Frame, GfxObj, GfxObjDegradeInfo, Setup};
 use warpkit_scene::{Node, Transform};
 
+use super::appearance::{Appearance, Look};
 use super::attachments::add_lights;
 use super::builder::{Builder, Rig};
 use super::meshes::{Shape, add_mesh};
@@ -22,12 +23,28 @@ pub(super) fn add_setup(
     setup: &Setup,
     parent: Option<usize>,
 ) -> Result<Rig, Error> {
+    add_dressed_setup(builder, setup, parent, &Appearance::default())
+}
+
+/// Like [`add_setup`], with changes to the parts. A scene can hold only one Setup that is dyed.
+pub(super) fn add_dressed_setup(
+    builder: &mut Builder,
+    setup: &Setup,
+    parent: Option<usize>,
+    appearance: &Appearance,
+) -> Result<Rig, Error> {
     let root = builder.add_node(Node::new(format!("{:08X}", setup.id.0), parent, None))?;
     add_lights(builder, setup, root);
     let mut parts = Vec::new();
-    for (index, &id) in setup.parts.iter().enumerate() {
-        let drawn = is_used_part(id);
-        let mesh = if drawn { add_gfx_obj(builder, id, setup.id.into(), false)? } else { None };
+    for (index, &own) in setup.parts.iter().enumerate() {
+        let (id, named_by) = appearance.mesh_of(index).unwrap_or((own, setup.id));
+        let mesh = if !is_used_part(id) {
+            None
+        } else if appearance.may_recolour(index) {
+            add_recoloured_part(builder, id, named_by.into(), index, appearance)?
+        } else {
+            add_gfx_obj(builder, id, named_by.into(), false)?
+        };
         let mut node = Node::new(format!("part_{index}"), Some(root), mesh);
         node.transform = part_transform(builder, setup, index)?;
         node.extras.insert("gfx_obj".into(), json!(id));
@@ -39,8 +56,25 @@ pub(super) fn add_setup(
     Ok(Rig { root, parts })
 }
 
+/// Such a mesh belongs to its part alone, so it is not listed among the builder's shared meshes.
+fn add_recoloured_part(
+    builder: &mut Builder,
+    id: Id,
+    referrer: Referrer,
+    part: usize,
+    appearance: &Appearance,
+) -> Result<Option<usize>, Error> {
+    let Some(object) = closest_level(builder, id, referrer)? else { return Ok(None) };
+    let look = appearance.look_of(builder.reader, part, &object)?;
+    add_mesh_with_look(builder, &object, false, &look)
+}
+
+pub(super) fn is_placeholder(id: Id) -> bool {
+    id == PLACEHOLDER
+}
+
 pub(super) fn is_used_part(id: Id) -> bool {
-    id != PLACEHOLDER && id.some().is_some()
+    !is_placeholder(id) && id.some().is_some()
 }
 
 /// Returns a part's place in the Setup's resting pose.
@@ -77,8 +111,17 @@ pub(super) fn add_object_mesh(
     object: &GfxObj,
     textured_only: bool,
 ) -> Result<Option<usize>, Error> {
+    add_mesh_with_look(builder, object, textured_only, &Look::default())
+}
+
+fn add_mesh_with_look(
+    builder: &mut Builder,
+    object: &GfxObj,
+    textured_only: bool,
+    look: &Look,
+) -> Result<Option<usize>, Error> {
     let GfxObj { id, surfaces, vertices, polygons, .. } = object;
-    let shape = Shape { holder: (*id).into(), surfaces, vertices, polygons, textured_only };
+    let shape = Shape { holder: (*id).into(), surfaces, vertices, polygons, textured_only, look };
     add_mesh(builder, format!("{:08X}", id.0), &shape)
 }
 

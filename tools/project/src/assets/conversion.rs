@@ -36,6 +36,10 @@ pub struct Conversion {
     pub formats: Vec<Format>,
     /// Animations and MotionTables for a model to play, in place of those that it names.
     pub clips: Option<Vec<String>>,
+    /// Garments for a Setup or a character to wear, in order, each as `TABLE[:TEMPLATE[:SHADE]]`.
+    pub wear: Vec<String>,
+    /// The Palette that the garments' dyes are painted over, by id or name.
+    pub palette: Option<String>,
     /// Values for the parameters of an effect, a dungeon or an area of land.
     pub set: Vec<(String, String)>,
 }
@@ -50,7 +54,11 @@ impl Conversion {
     }
 
     pub(crate) fn model_options(&self) -> ModelOptions {
-        ModelOptions { clips: self.clips.clone() }
+        ModelOptions {
+            clips: self.clips.clone(),
+            wear: self.wear.clone(),
+            palette: self.palette.clone(),
+        }
     }
 
     pub(super) fn gltf_options(&self) -> GltfOptions {

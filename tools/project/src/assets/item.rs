@@ -111,7 +111,7 @@ impl Item {
         Ok(contents)
     }
 
-    /// Refuses parameters or clips that none of the assets takes, and leaves a note for any other
+    /// Refuses parameters, clips or clothes that none of the assets takes, and leaves a note for any other
     /// choice that has no effect.
     pub(crate) fn check_choices(source: &Source, assets: &[Asset], how: &Conversion) -> Result<()> {
         for effect in assets.iter().filter(|asset| asset.is_effect()) {
@@ -139,6 +139,7 @@ impl Item {
             !has_clips || assets.iter().any(|asset| kind_of(asset).takes(source).clips),
             ModelOptions::CLIPS_NEED_A_MODEL
         );
+        Self::check_clothes(source, assets, how)?;
         for format in &how.formats {
             let suits = |asset| kind_of(asset).takes(source).formats.contains(format);
             let has_effect = match format {
@@ -156,6 +157,24 @@ impl Item {
         }
         if how.is_as_stored() && (has_clips || !how.set.is_empty()) {
             source.note("parameters and clips have no effect on stored bytes or fields");
+        }
+        Ok(())
+    }
+
+    /// Refuses garments that are malformed, or that none of the assets can wear.
+    pub(crate) fn check_clothes(source: &Source, assets: &[Asset], how: &Conversion) -> Result<()> {
+        let options = how.model_options();
+        if !options.has_clothes() {
+            return Ok(());
+        }
+        let has_player = how.set.iter().any(|(name, _)| name == "player");
+        let can_wear = |asset: &Asset| {
+            kind_of(asset).takes(source).clothes || (*asset == Asset::Portal && has_player)
+        };
+        ensure!(assets.iter().any(can_wear), ModelOptions::CLOTHES_NEED_A_WEARER);
+        options.outfit(source)?;
+        if how.is_as_stored() {
+            source.note("garments and a palette have no effect on stored bytes or fields");
         }
         Ok(())
     }

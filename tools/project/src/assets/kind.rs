@@ -1,6 +1,7 @@
 //! What each kind of asset has to say about itself.
 
 use anyhow::Result;
+use warpkit_dat::{Id, Key};
 use warpkit_effects::{Effect, Parameter, Settings, World};
 use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
 use warpkit_import::{Closure, LandSurvey, PortalSounds, Source};
@@ -16,6 +17,8 @@ use super::stored::{Piece, Stored};
 #[derive(Default)]
 pub(crate) struct Takes {
     pub clips: bool,
+    /// Whether it can wear garments.
+    pub clothes: bool,
     /// Whether its export takes parameters, although it is not an effect.
     pub parameters: bool,
     /// Apart from the usual form, its stored bytes and its fields.
@@ -31,6 +34,15 @@ pub(crate) enum Flow {
     Portal(PortalScenario),
     Warp(WarpScenario),
     Pads(PadScenario),
+}
+
+/// The records that say which scripts a model can play.
+#[allow(dead_code)]
+pub(crate) struct ScriptOwner {
+    /// Its Setup or its GfxObj.
+    pub setup: Key,
+    /// A PhysicsScriptTable that takes the place of the Setup's own.
+    pub table: Option<Id>,
 }
 
 pub(crate) trait AssetKind {
@@ -97,6 +109,12 @@ pub(crate) trait AssetKind {
 
     /// Its model, for a preview or as the world around an effect.
     fn model(&self, _request: &mut Request) -> Result<Option<Scene>> {
+        Ok(None)
+    }
+
+    /// Where its scripts come from, if it is a model that can play any.
+    #[allow(dead_code)]
+    fn script_owner(&self, _request: &mut Request) -> Result<Option<ScriptOwner>> {
         Ok(None)
     }
 

@@ -10,6 +10,7 @@ mod request;
 mod stored;
 mod subject;
 
+mod character;
 mod fields;
 mod font;
 mod image;
@@ -43,6 +44,7 @@ pub(crate) fn kind_of(asset: &Asset) -> Box<dyn AssetKind + '_> {
         EveryAsset::Warp => Box::new(warp::TranslocationWarp),
         EveryAsset::Pad => Box::new(pad::PadArrival),
         EveryAsset::Land(area) => Box::new(land::Outdoors(area)),
+        EveryAsset::Character(character) => Box::new(character::Person(character)),
         EveryAsset::File(path) => Box::new(pod_file::DivisionFile(path)),
         EveryAsset::Record(key) => match key.kind() {
             Kind::GfxObj | Kind::Setup | Kind::EnvCell | Kind::LandBlockInfo => {

@@ -8,7 +8,7 @@ use warpkit_scene::Scene;
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::{AssetKind, MODEL_FORMATS, Takes};
+use super::kind::{AssetKind, MODEL_FORMATS, ScriptOwner, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
@@ -18,7 +18,8 @@ pub(super) struct Model(pub Key);
 
 fn scene(key: Key, request: &mut Request) -> Result<Scene> {
     let clips = request.model.clip_ids(request.source)?;
-    Ok(request.reader.model(key, clips.as_deref(), request.referrer)?)
+    let outfit = request.model.outfit(request.source)?;
+    Ok(request.reader.dressed_model(key, clips.as_deref(), &outfit, request.referrer)?)
 }
 
 /// Checks parameters that are meant for the export of rooms, and notes those without effect.
@@ -64,7 +65,12 @@ impl AssetKind for Model {
     fn takes(&self, _: &Source) -> Takes {
         let clips = matches!(self.0.kind(), Kind::Setup | Kind::GfxObj);
         let parameters = matches!(self.0.kind(), Kind::EnvCell | Kind::LandBlockInfo);
-        Takes { clips, parameters, formats: MODEL_FORMATS }
+        Takes { clips, clothes: self.0.kind() == Kind::Setup, parameters, formats: MODEL_FORMATS }
+    }
+
+    fn script_owner(&self, _: &mut Request) -> Result<Option<ScriptOwner>> {
+        let is_object = matches!(self.0.kind(), Kind::Setup | Kind::GfxObj);
+        Ok(is_object.then_some(ScriptOwner { setup: self.0, table: None }))
     }
 
     fn model(&self, request: &mut Request) -> Result<Option<Scene>> {

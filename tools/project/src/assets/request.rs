@@ -1,22 +1,54 @@
 //! One job on one asset, with the options that every job shares.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use warpkit_dat::{Id, Kind};
-use warpkit_import::{Asset, Reader, Referrer, Source};
+use warpkit_import::{Asset, Garment, Outfit, Reader, Referrer, Source};
 
 /// How a model is put together, whether it is then drawn or exported.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ModelOptions {
     /// Animations and MotionTables to play, in place of those that the model names.
     pub clips: Option<Vec<String>>,
+    /// Garments in order, each as `TABLE[:TEMPLATE[:SHADE]]`.
+    pub wear: Vec<String>,
+    /// The Palette that the garments' dyes are painted over.
+    pub palette: Option<String>,
 }
 
 impl ModelOptions {
-    pub(crate) const CLIPS_NEED_A_MODEL: &str = "--clips is only for a Setup or a GfxObj";
+    pub(crate) const CLIPS_NEED_A_MODEL: &str =
+        "--clips is only for a Setup or a GfxObj, or for a character";
+    pub(crate) const CLOTHES_NEED_A_WEARER: &str =
+        "--wear and --palette are only for a Setup, a character, or the `player` of `portal`";
 
     /// The same model, standing still.
     pub(crate) fn without_clips(&self) -> Self {
-        Self { clips: Some(Vec::new()) }
+        Self { clips: Some(Vec::new()), ..self.clone() }
+    }
+
+    pub(crate) fn has_clothes(&self) -> bool {
+        !self.wear.is_empty() || self.palette.is_some()
+    }
+
+    pub(crate) fn outfit(&self, source: &Source) -> Result<Outfit> {
+        let id = |name: &str, kind: Kind| match source.asset(name.trim())? {
+            Asset::Record(key) if key.kind() == kind => Ok(key.id()),
+            other => bail!("{other} is not a {kind}. `ls --type {kind}` lists those of the source"),
+        };
+        let garment = |text: &str| {
+            let (table, colour) = match text.split_once(':') {
+                Some((table, colour)) => (table, Some(colour)),
+                None => (text, None),
+            };
+            Garment::parse(id(table, Kind::ClothingTable)?, colour).map_err(anyhow::Error::msg)
+        };
+        let mut outfit = Outfit::default();
+        for text in &self.wear {
+            let context = || format!("cannot wear {text:?} as TABLE[:TEMPLATE[:SHADE]]");
+            outfit.garments.push(garment(text).with_context(context)?);
+        }
+        outfit.palette = self.palette.as_ref().map(|name| id(name, Kind::Palette)).transpose()?;
+        Ok(outfit)
     }
 
     pub(crate) fn clip_ids(&self, source: &Source) -> Result<Option<Vec<Id>>> {

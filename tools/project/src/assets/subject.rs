@@ -20,6 +20,20 @@ pub struct Surroundings {
     pub world: Option<String>,
     /// Animations and MotionTables for a model to play, in place of those that it names.
     pub clips: Option<Vec<String>>,
+    /// Garments for a Setup or a character to wear, in order, each as `TABLE[:TEMPLATE[:SHADE]]`.
+    pub wear: Vec<String>,
+    /// The Palette that the garments' dyes are painted over, by id or name.
+    pub palette: Option<String>,
+}
+
+impl Surroundings {
+    pub(crate) fn model_options(&self) -> ModelOptions {
+        ModelOptions {
+            clips: self.clips.clone(),
+            wear: self.wear.clone(),
+            palette: self.palette.clone(),
+        }
+    }
 }
 
 /// An effect, land, a model, an image or a font that is ready to be drawn.
@@ -60,7 +74,7 @@ fn model_despite_absent_clips(asset: &Asset, request: &mut Request) -> Result<Sc
 impl Subject {
     /// Reads all that is needed to draw the asset.
     pub fn open(source: &Source, asset: &Asset, surroundings: &Surroundings) -> Result<Self> {
-        let (kind, options) = (kind_of(asset), ModelOptions { clips: surroundings.clips.clone() });
+        let (kind, options) = (kind_of(asset), surroundings.model_options());
         let backdrop = surroundings.backdrop.as_deref().map(warpkit_compare::load).transpose()?;
         ensure!(
             asset.is_effect() || (backdrop.is_none() && surroundings.world.is_none()),
@@ -71,7 +85,12 @@ impl Subject {
             options.clips.is_none() || kind.takes(source).clips,
             ModelOptions::CLIPS_NEED_A_MODEL
         );
-        let mut request = Request::new(source, options.without_clips());
+        ensure!(
+            !options.has_clothes() || kind.takes(source).clothes || *asset == Asset::Portal,
+            ModelOptions::CLOTHES_NEED_A_WEARER
+        );
+        // The world stands still, and does not wear the subject's clothes.
+        let mut request = Request::new(source, ModelOptions::default().without_clips());
         let world = match (&backdrop, &surroundings.world) {
             (Some(_), Some(_)) => bail!("give a backdrop or a world, but not both"),
             (Some(image), None) => Some(World::backdrop(image)?),

@@ -205,7 +205,7 @@ impl Namer<'_> {
         }
         Ok(Some(match kind.stored(self.source) {
             // An effect is named after its main record, which is being extracted too.
-            Ok(Stored::Record(key)) if self.records.contains(&key) => {
+            Ok(Stored::Record(key)) if item.asset.is_effect() && self.records.contains(&key) => {
                 format!("{stem}_{}", item.asset)
             }
             _ => self.numbered(stem),

@@ -8,7 +8,7 @@ use warpkit_effects::{Effect, Preview};
 use warpkit_import::{Asset, Source};
 use warpkit_scene::Image;
 
-use crate::assets::{Conversion, Failure, ModelOptions, Request, kind_of};
+use crate::assets::{Conversion, Failure, Item, ModelOptions, Request, kind_of};
 use crate::data::choice::Choice;
 use crate::files::batch;
 use crate::files::batch::Progress;
@@ -41,6 +41,7 @@ pub fn contact_sheets(
 ) -> Result<Sheets> {
     let (assets, damage) = choice.assets(source)?;
     ensure!(damage.is_empty(), "{}", damage.join("\n"));
+    Item::check_clothes(source, &assets, how)?;
     let (width, height) = (cell.size().width(), cell.size().height());
     let [columns, rows] =
         [width, height].map(|side| (PAGE_SIDE / side).clamp(1, MOST_CELLS_A_SIDE) as usize);

@@ -32,6 +32,8 @@ impl Fit {
             ("backdrop", surroundings.backdrop.as_deref().map(file)),
             ("world", surroundings.world.as_deref().map(Into::into)),
             ("clips", surroundings.clips.clone().map(Into::into)),
+            ("wear", (!surroundings.wear.is_empty()).then(|| surroundings.wear.clone().into())),
+            ("palette", surroundings.palette.as_deref().map(Into::into)),
             ("crop", region.crop.as_ref().map(rectangle)),
             (
                 "masks",

@@ -266,6 +266,9 @@ impl<'a> Job<'a> {
         if !how.formats.is_empty() || how.clips.is_some() {
             sheet.notes.push("`format` and `clips` have no effect on a timeline".into());
         }
+        if how.model_options().has_clothes() {
+            sheet.notes.push("`wear` and `palette` have no effect on a timeline".into());
+        }
         notes.extend(sheet.notes.iter().map(|note| format!("asset {name:?}: {note}")));
         Ok(vec![Converted {
             file: File { path: format!("{name}.json"), bytes: text::json(&sheet)? },

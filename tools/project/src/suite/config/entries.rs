@@ -43,6 +43,8 @@ pub(crate) struct AssetEntry {
     pub size: Option<Size>,
     format: Option<Format>,
     clips: Option<Vec<String>>,
+    wear: Option<Vec<String>>,
+    palette: Option<String>,
     #[serde(default)]
     set: Set,
 }
@@ -63,6 +65,8 @@ impl AssetEntry {
         Conversion {
             formats: self.format.into_iter().collect(),
             clips: self.clips.clone(),
+            wear: self.wear.clone().unwrap_or_default(),
+            palette: self.palette.clone(),
             set: self.set.pairs(),
         }
     }
@@ -84,6 +88,8 @@ pub(crate) struct CaseEntry {
     #[serde(default)]
     pub set: Set,
     pub clips: Option<Vec<String>>,
+    pub wear: Option<Vec<String>>,
+    pub palette: Option<String>,
     pub backdrop: Option<UserPath>,
     pub world: Option<String>,
     #[serde(default)]
@@ -108,7 +114,15 @@ impl CaseEntry {
     timeline_of_entry!();
 
     pub(super) fn validate(&self) -> Result<()> {
+        ensure!(
+            self.asset.is_some() || (self.wear.is_none() && self.palette.is_none()),
+            "`wear` and `palette` need an `asset`"
+        );
         if let Some(timeline) = self.timeline() {
+            ensure!(
+                self.wear.is_none() && self.palette.is_none(),
+                "a timeline has no pictures, so leave out `wear` and `palette`"
+            );
             ensure!(
                 self.actual.is_none() && self.captures.is_none(),
                 "a timeline has no `actual` or `captures`. `timeline --check` reads a client's trace"
@@ -209,6 +223,7 @@ impl CaseEntry {
             "asset": self.asset, "size": self.size, "samples": self.samples, "times": self.times,
             "fps": self.fps, "frames": self.frames, "set": self.set.pairs(), "clips": self.clips,
             "world": self.world, "backdrop": path(&self.backdrop), "scenario": path(&self.scenario),
+            "wear": self.wear, "palette": self.palette,
         });
         if let Some(keys) = keys.as_object_mut() {
             keys.retain(|_, value| !value.is_null());

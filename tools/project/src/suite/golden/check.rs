@@ -202,6 +202,9 @@ impl Run<'_> {
                 source,
                 entry.asset.iter().chain(&entry.world).chain(entry.clips.iter().flatten()),
             )?;
+            // A garment that is written wrongly is a mistake in the config, and not in the data.
+            let (wear, palette) = (entry.wear.clone().unwrap_or_default(), entry.palette.clone());
+            crate::assets::ModelOptions { wear, palette, clips: None }.outfit(source)?;
         }
         let frames = match Frames::open(config, entry, source) {
             Err(error) if is_fault_of_data(&error) => {

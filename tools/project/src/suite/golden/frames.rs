@@ -40,6 +40,8 @@ impl<'a> Frames<'a> {
             backdrop: case.backdrop.as_ref().map(|path| config.resolve(path)),
             world: case.world.clone(),
             clips: case.clips.clone(),
+            wear: case.wear.clone().unwrap_or_default(),
+            palette: case.palette.clone(),
         };
         let open = |(source, name): (&Source, &str)| {
             Subject::open(source, &source.asset(name)?, &surroundings)
@@ -163,6 +165,8 @@ impl<'a> Frames<'a> {
     pub(super) fn origin(&self, actual: &Picture, config: &str) -> Origin {
         let mut parameters: BTreeMap<String, String> = self.case.set.pairs().into_iter().collect();
         parameters.extend(self.case.asset.clone().map(|asset| ("asset".into(), asset)));
+        parameters.extend(self.case.wear.as_ref().map(|wear| ("wear".into(), wear.join(" "))));
+        parameters.extend(self.case.palette.clone().map(|palette| ("palette".into(), palette)));
         if let Picture::Drawn(settings) = actual {
             parameters
                 .extend(settings.given().iter().map(|(&name, value)| (name.into(), value.clone())));
