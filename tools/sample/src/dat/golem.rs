@@ -17,9 +17,9 @@ const TORCH_ARM: Id = Id(0x0100_F002);
 const WALK: Id = Id(0x0300_F000);
 const MOTIONS: Id = Id(0x0900_F000);
 const FRAMES: u8 = 24;
-const NON_COMBAT: u32 = 0x8000_003D;
-const READY: u32 = 0x4100_0003;
-const WALK_FORWARD: u32 = 0x4500_0005;
+pub(super) const NON_COMBAT: u32 = 0x8000_003D;
+pub(super) const READY: u32 = 0x4100_0003;
+pub(super) const WALK_FORWARD: u32 = 0x4500_0005;
 
 pub(super) fn add(records: &mut Records) {
     let limb = ([-0.13, -0.14, -0.85], [0.13, 0.14, 0.05], SANDSTONE);

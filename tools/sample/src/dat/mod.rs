@@ -11,6 +11,7 @@ mod mesh;
 mod model;
 mod sounds;
 mod surfaces;
+mod teleport;
 mod tree;
 
 use std::io::{self, Cursor};
@@ -53,7 +54,9 @@ fn released_records() -> Records {
 }
 
 pub(crate) fn files() -> Vec<File> {
-    let Records { portal, highres, cell } = records(&land::Scale::SMALL);
+    let Records { mut portal, highres, cell } = records(&land::Scale::SMALL);
+    // The archive of retail's size goes without these, because it has its own records at their ids.
+    portal.extend(teleport::records());
     let file = |kind: ArchiveKind, records| File {
         path: kind.file_name(),
         bytes: archive(kind, records).expect("ids are distinct, and memory takes every write"),

@@ -36,7 +36,7 @@ pub(super) fn add(records: &mut Records) {
 }
 
 /// Bells of these pitches, in hertz, struck one after another.
-fn chime(pitches: &[f64], time: f64) -> f64 {
+pub(super) fn chime(pitches: &[f64], time: f64) -> f64 {
     let bell = |(order, pitch): (usize, &f64)| {
         let age = (time - 0.085 * order as f64).max(0.0);
         let (phase, decay) = (TAU * pitch * age, libm::exp(-4.0 * age));
@@ -56,7 +56,7 @@ fn drone(time: f64) -> f64 {
 }
 
 /// 16-bit mono PCM that fades out over its last `fade` seconds.
-fn wave(id: Id, seconds: f64, fade: f64, signal: impl Fn(f64) -> f64) -> (Id, Vec<u8>) {
+pub(super) fn wave(id: Id, seconds: f64, fade: f64, signal: impl Fn(f64) -> f64) -> (Id, Vec<u8>) {
     let rate = f64::from(SAMPLE_RATE);
     let samples: Vec<f64> = (0..(seconds * rate).round() as u32)
         .map(|index| f64::from(index) / rate)

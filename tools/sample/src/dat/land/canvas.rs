@@ -5,12 +5,12 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use crate::noise::{Fractal, random};
 
 /// Red, green and blue from 0 to 255.
-pub(super) const fn rgb(packed: u32) -> Vec3 {
+pub(crate) const fn rgb(packed: u32) -> Vec3 {
     vec3((packed >> 16) as f32, (packed >> 8 & 255) as f32, (packed & 255) as f32)
 }
 
 /// Blends two packed colours. `share` is held between 0 and 1.
-pub(super) fn mix(from: u32, to: u32, share: f32) -> Vec3 {
+pub(crate) fn mix(from: u32, to: u32, share: f32) -> Vec3 {
     rgb(from).lerp(rgb(to), share.clamp(0.0, 1.0))
 }
 
@@ -75,14 +75,14 @@ impl Grain {
 
 /// Colours from 0 to 255 with an opacity from 0 to 1, top row first. Places run from 0 to 1.
 #[derive(Clone)]
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     pub width: usize,
     pub height: usize,
     pub texels: Vec<Vec4>,
 }
 
 impl Canvas {
-    pub(super) fn new(width: usize, height: usize, paint: impl Fn(Vec2) -> Vec4) -> Self {
+    pub(crate) fn new(width: usize, height: usize, paint: impl Fn(Vec2) -> Vec4) -> Self {
         let (mut texels, size) = (Vec::new(), vec2(width as f32, height as f32));
         texels.reserve_exact(width * height);
         for row in 0..height {

@@ -143,12 +143,12 @@ impl Kit {
     }
 }
 
-fn degrade_level(gfx_obj: Id, mode: u32, ideal_distance: f32) -> DegradeLevel {
+pub(crate) fn degrade_level(gfx_obj: Id, mode: u32, ideal_distance: f32) -> DegradeLevel {
     let (min_distance, max_distance) = (ideal_distance / 2.0, ideal_distance * 2.0);
     DegradeLevel { gfx_obj, mode, min_distance, ideal_distance, max_distance }
 }
 
-fn gfx_obj(id: Id, shape: &Shape, degrade_info: Option<Id>) -> GfxObj {
+pub(crate) fn gfx_obj(id: Id, shape: &Shape, degrade_info: Option<Id>) -> GfxObj {
     let (surfaces, solid) = shape.indexed();
     let sphere: Sphere = shape.sphere();
     let mut tree = one_node(b"BPOL", (0..solid.polygons.len() as u16).collect());

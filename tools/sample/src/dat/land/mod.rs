@@ -1,13 +1,13 @@
 //! The outdoor world: a Region with its ground, scenery and sky, a village, and a lit dungeon.
 
 mod billboard;
-mod canvas;
+pub(super) mod canvas;
 mod dungeon;
 mod foliage;
 mod grounds;
 mod heavens;
 mod houses;
-mod kit;
+pub(super) mod kit;
 mod masks;
 mod materials;
 mod plants;
@@ -15,7 +15,7 @@ mod props;
 mod region;
 mod rooms;
 mod scenes;
-mod shape;
+pub(super) mod shape;
 mod sky;
 mod terrain;
 mod valley;

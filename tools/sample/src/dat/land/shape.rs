@@ -16,7 +16,7 @@ const TEXTURE_METRES: f32 = 2.0;
 pub(super) const PICTURE: [Vec2; 4] = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
 
 #[derive(Clone, Copy)]
-pub(super) struct Corner {
+pub(crate) struct Corner {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
@@ -24,7 +24,7 @@ pub(super) struct Corner {
 
 /// A convex polygon, whose corners run anticlockwise.
 #[derive(Clone)]
-pub(super) struct Face {
+pub(crate) struct Face {
     pub surface: Id,
     pub corners: Vec<Corner>,
     pub is_two_sided: bool,
@@ -32,12 +32,12 @@ pub(super) struct Face {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub faces: Vec<Face>,
 }
 
 impl Shape {
-    pub(super) fn face(&mut self, surface: Id, corners: Vec<Corner>) -> &mut Face {
+    pub(crate) fn face(&mut self, surface: Id, corners: Vec<Corner>) -> &mut Face {
         let last = self.faces.len();
         self.faces.push(Face { surface, corners, is_two_sided: false, repeats: true });
         &mut self.faces[last]
@@ -61,7 +61,7 @@ impl Shape {
     }
 
     /// As [`Shape::panel`], but showing its texture exactly once.
-    pub(super) fn card(&mut self, surface: Id, origin: Vec3, right: Vec3, up: Vec3) -> &mut Face {
+    pub(crate) fn card(&mut self, surface: Id, origin: Vec3, right: Vec3, up: Vec3) -> &mut Face {
         let face = self.panel(surface, origin, right, up);
         for (corner, uv) in face.corners.iter_mut().zip(PICTURE) {
             corner.uv = uv;
@@ -157,7 +157,7 @@ impl Shape {
         (low, high)
     }
 
-    pub(super) fn sphere(&self) -> Sphere {
+    pub(crate) fn sphere(&self) -> Sphere {
         let (low, high) = self.bounds();
         Sphere { centre: low.midpoint(high).into(), radius: low.distance(high) / 2.0 }
     }
