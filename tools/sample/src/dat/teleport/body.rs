@@ -28,7 +28,7 @@ pub(super) const FOREARM: f32 = 0.24;
 pub(super) const ANKLE_HEIGHT: f32 = 0.08;
 /// How far the joint of the toes is in front of the ankle.
 pub(super) const FOOT_LENGTH: f32 = 0.12;
-const HEIGHT: f32 = 1.76;
+const HEIGHT: f32 = 1.75;
 
 /// What differs between the bodies. Widths are measured from the middle.
 pub(super) struct Build {
@@ -73,7 +73,7 @@ impl Build {
             [0.14, self.ribs - 0.01 + ease, 0.1 + ease, 0.004],
             [0.23, self.ribs + ease, 0.108 + self.bust + ease, 0.006 + self.bust],
             [0.32, 0.165 + ease, 0.092 + ease, 0.0],
-            [0.375, 0.15 + ease, 0.068 + ease, -0.006],
+            [0.37, 0.168 + ease, 0.068 + ease, -0.006],
             [0.415, 0.04, 0.04, -0.004],
         ];
         tube(surface, 16, &rings)
@@ -88,7 +88,7 @@ impl Build {
     }
 
     pub(super) fn upper_arm(&self, surface: Id, ease: f32) -> Shape {
-        self.limb(surface, UPPER_ARM, [0.039, 0.047, 0.052], ease)
+        self.limb(surface, UPPER_ARM, [0.039, 0.048, 0.056], ease)
     }
 
     pub(super) fn forearm(&self, surface: Id, ease: f32) -> Shape {

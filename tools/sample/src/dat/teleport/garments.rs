@@ -110,6 +110,7 @@ impl Tailor<'_> {
         let (linen, lining) = (self.linen.surface, self.flat(Ramp::Cloak.at(0.42)));
         let [edged, badged] =
             [patterns::hem, patterns::cape].map(|trim| cloth(self.store, Ramp::Cloak, trim));
+        let plain = self.flat(Ramp::Cloak.at(PLAIN - 0.06));
         let hood = laid_back(sheet(linen, [20, 10], |place| {
             let point = on_rings(&HOOD, place);
             // The top of the opening leans out over the brow.
@@ -119,7 +120,12 @@ impl Tailor<'_> {
             let folds = 0.022 * (1.0 - place.y) * libm::cosf(5.0 * TAU * place.x);
             on_rings(&CAPE, vec2(0.42 * (place.x - 0.5), place.y)) + vec3(0.0, folds, 0.0)
         });
-        let cloth = lined(joined([hood, pleated(linen, &MANTLE, 0.02), cape]), lining);
+        // This drapes from the back of the hood to the shoulders, and leaves the chin free.
+        let nape =
+            [[-0.04, 0.15, 0.09, -0.025], [0.04, 0.1, 0.075, -0.035], [0.13, 0.105, 0.07, -0.05]];
+        let nape =
+            sheet(plain, [12, 4], |place| on_rings(&nape, vec2(0.56 * (place.x - 0.5), place.y)));
+        let cloth = lined(joined([hood, nape, pleated(linen, &MANTLE, 0.02), cape]), lining);
         let clasp = ball(gold, [0.0, 0.112, -0.03], [0.022, 0.014, 0.022]);
         let hooded = joined([heads.with(Hair::Short), cloth, clasp]);
         self.table(CLOAK, Ramp::Cloak, icons::CLOAK, |_| vec![(&[HEAD], hooded.clone(), edged)]);

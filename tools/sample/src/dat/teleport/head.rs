@@ -10,7 +10,7 @@ use super::rounded::{around, ball, joined, lined, on_ball, sheet, tube};
 use crate::dat::land::shape::Shape;
 use crate::noise::smoothstep;
 
-pub(super) const CENTRE: Vec3 = vec3(0.0, 0.01, 0.145);
+pub(super) const CENTRE: Vec3 = vec3(0.0, 0.01, 0.135);
 const RADII: Vec3 = vec3(0.094, 0.102, 0.12);
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl Heads {
             lined(sheet(self.hair, [32, 9], |place| on_hair(place, side, back, flare)), self.hair)
         };
         match style {
-            Hair::Short => cap(1.6, 2.3, -0.3),
+            Hair::Short => cap(1.5, 2.15, -0.6),
             Hair::Long => cap(2.75, 2.95, 0.03),
             Hair::Ponytail => {
                 let tail = [
@@ -83,7 +83,7 @@ impl Heads {
                     [0.2, 0.026, 0.028, -0.125],
                     [0.215, 0.0, 0.0, -0.08],
                 ];
-                joined([cap(1.6, 2.2, -0.3), tube(self.hair, 10, &tail)])
+                joined([cap(1.5, 2.15, -0.6), tube(self.hair, 10, &tail)])
             }
             Hair::Bald => Shape::default(),
         }

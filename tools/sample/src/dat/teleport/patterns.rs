@@ -19,8 +19,10 @@ pub(super) fn hair(store: &mut Store) -> Material {
 
 /// Paints `trim` wherever it gives an ink, and softly folded cloth everywhere else.
 pub(super) fn cloth(store: &mut Store, ramp: Ramp, trim: fn(Vec2) -> Option<Ink>) -> Material {
+    // The cloak is much larger than any other piece.
+    let side = if matches!(ramp, Ramp::Cloak) { 256 } else { 128 };
     let folds = Noise::new(42, 14, 2);
-    store.material([128, 128], |place| {
+    store.material([side, side], |place| {
         let weave = random(43, (place.x * 128.0) as u32, (place.y * 128.0) as u32);
         trim(place)
             .unwrap_or(ramp.at(PLAIN - 0.06 + 0.06 * folds.at(place.x, place.y) + 0.025 * weave))

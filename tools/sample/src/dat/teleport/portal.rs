@@ -9,10 +9,11 @@ use warpkit_dat::records::{
 };
 
 use super::particles::{
-    ADDITIVE, Path, centred, create, emitter, peak, quad, scaled, script, sound,
+    ADDITIVE, BLENDED, Path, centred, create, emitter, peak, quad, scaled, script, sound,
 };
+use super::rounded::joined;
 use super::store::Store;
-use crate::dat::land::canvas::mix;
+use crate::dat::land::canvas::{mix, rgb};
 use crate::dat::land::kit::gfx_obj;
 use crate::dat::sounds::wave;
 use crate::noise::{Noise, smoothstep};
@@ -32,6 +33,8 @@ const SIDE: f32 = 2.82;
 const CENTRE_HEIGHT: f32 = 1.4;
 /// How far the emitters are above the part's origin.
 const EMITTER_HEIGHT: f32 = 0.15;
+/// The swirl's radius as a share of its mesh's, which a new particle enlarges five times.
+const REACH: f32 = 0.66;
 const HUM_SECONDS: f64 = 2.7;
 /// Each hum fades out while the next one fades in.
 const HUM_OVERLAP: f64 = 0.2;
@@ -85,7 +88,11 @@ fn add_emitters(store: &mut Store) {
     let threads = Noise::new(31, 30, 3);
     let picture = centred(256, |place| spiral(place, &threads));
     let surface = store.luminous([SWIRL_SURFACE, SWIRL_TEXTURE], ADDITIVE, &picture);
-    store.add(SWIRL_MESH, &gfx_obj(SWIRL_MESH, &quad(surface, Vec3::ZERO, 1.45, 1.4), None));
+    // Added light hardly shows by day, so a dark veil is drawn first, in the same place.
+    let ids = store.surface_ids();
+    let veil = store.luminous(ids, BLENDED, &centred(64, veil));
+    let layers = [veil, surface].map(|surface| quad(surface, Vec3::ZERO, 1.45, 1.4));
+    store.add(SWIRL_MESH, &gfx_obj(SWIRL_MESH, &joined(layers), None));
     let swirl = ParticleEmitter {
         birth_rate: 1.0 / 6.0,
         most_alive: 12,
@@ -102,23 +109,27 @@ fn add_emitters(store: &mut Store) {
     store.add(SOFTWARE_EMITTER, &unseen);
 }
 
-/// Three arms that wind inward the way the particles spin. A dozen copies are added together at
+fn veil(place: Vec2) -> Vec4 {
+    let radius = place.length() / REACH;
+    rgb(0x24_0458)
+        .extend(smoothstep(1.0, 0.7, radius) * (0.15 + 0.85 * smoothstep(0.1, 0.6, radius)))
+}
+
+/// Five arms that wind inward the way the particles spin. A dozen copies are added together at
 /// different sizes, so the arms are thin and the middle is dim, or the sum would be a plain disc.
 fn spiral(place: Vec2, threads: &Noise) -> Vec4 {
-    // A particle starts at five times the mesh's size, so the picture keeps away from its edges.
-    const REACH: f32 = 0.66;
-    const ARMS: f32 = 3.0;
+    const ARMS: f32 = 5.0;
     let radius = place.length() / REACH;
     let turns = (libm::atan2f(place.y, place.x) + 2.3 * libm::logf(radius + 0.05)) / TAU;
     let across = (turns * ARMS).rem_euclid(1.0) - 0.5;
     let thread = threads.at(turns, radius);
-    let ring = smoothstep(0.05, 0.45, radius) * smoothstep(1.0, 0.55, radius);
+    let ring = smoothstep(0.05, 0.45, radius) * smoothstep(1.0, 0.62, radius);
     let arm = ring * peak(across, 0.2) * (0.75 + 0.6 * thread);
-    let crest = ring * peak(across + 0.03 * thread, 0.04);
+    let crest = ring * peak(across + 0.04 * thread, 0.06);
     let haze = 0.22 * smoothstep(1.0, 0.4, radius);
-    let colour = mix(0xD0_18E8, 0x68_10FF, radius * 1.3 - 0.2) * (0.75 * arm + haze)
-        + vec3(150.0, 95.0, 130.0) * crest
-        + vec3(70.0, 75.0, 70.0) * peak(radius, 0.16);
+    let colour = mix(0xD0_18E8, 0x68_10FF, radius * 1.3 - 0.2) * (1.1 * arm + haze)
+        + vec3(200.0, 160.0, 180.0) * crest
+        + vec3(150.0, 150.0, 150.0) * peak(radius, 0.16);
     colour.extend(1.0)
 }
 
