@@ -162,9 +162,10 @@ fn show_tells_what_uses_a_record() {
 #[test]
 fn a_sheet_shows_every_asset_and_lists_the_bad_ones() {
     let sandbox = Sandbox::with_sample();
-    let landscape_setups = Id(0x0200_E000)..Id(0x0200_F000);
+    let tunnel_and_golem = [Id(0x0200_0306), Id(0x0200_F000)];
+    let is_other_setup = |id: &Id| id.0 >> 24 == 0x02 && !tunnel_and_golem.contains(id);
     sandbox.edit_archive(|records| {
-        records.retain(|id, _| *id != WALL_IMAGE && !landscape_setups.contains(id));
+        records.retain(|id, _| *id != WALL_IMAGE && !is_other_setup(id));
     });
     sandbox
         .run("render game tsphere --type Setup --size 100x80 -o sheet.png")

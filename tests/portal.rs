@@ -45,7 +45,7 @@ fn info_ls_and_show_describe_the_archive() {
     sandbox.ok("info game").says(&["portal archive", "highres archive", "RenderSurface"]);
     assert_eq!(
         sandbox.ok("ls game --type wave --json").json()["entries"].as_array().unwrap().len(),
-        3
+        6
     );
     sandbox.ok("show game 02000306").says(&["uses GfxObj 0x0100080B"]);
 }

@@ -57,7 +57,7 @@ pub(crate) fn small_game() -> Records {
     let folder = tempfile::tempdir().unwrap();
     warpkit_project::write_sample(folder.path()).unwrap();
     let mut records = read(folder.path());
-    records.retain(|&key, _| !is_of_landscape(key));
+    records.retain(|&key, _| !is_of_landscape(key) && !is_of_teleport(key));
     let mesh = GfxObj::decode(SMALL_MESH, &records[&SMALL_MESH.into()]).unwrap();
     for (&key, bytes) in &mut records {
         let mut record = Record::decode(key, bytes).unwrap();
@@ -72,6 +72,19 @@ pub(crate) fn small_game() -> Records {
     records
         .insert(Key::Cell(id), LandBlock { id, has_info: 1, terrain, heights }.encode().unwrap());
     records
+}
+
+/// The sample's people and particles are too large for the same reason as its landscape.
+fn is_of_teleport(key: Key) -> bool {
+    #[rustfmt::skip]
+    const RETAIL_IDS: [u32; 11] = [
+        0x0100_162D, 0x0100_168B, 0x0100_16C8, 0x0200_0001, 0x0200_004E, 0x0200_01B3, 0x0400_007E,
+        0x0500_16E7, 0x0800_0498, 0x0900_0001, 0x0A00_038E,
+    ];
+    let Id(id) = key.id();
+    let is_table_or_effect = matches!(id >> 24, 0x0E | 0x10 | 0x32..=0x34);
+    !matches!(key, Key::Cell(_))
+        && (is_table_or_effect || id & 0xFF00 == 0xF100 || RETAIL_IDS.contains(&id))
 }
 
 /// The sample's landscape takes megabytes, which is too much to rewrite for every input.
