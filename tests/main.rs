@@ -6,6 +6,7 @@ mod bad_records;
 mod build;
 mod captures;
 mod client_frames;
+mod clothing;
 mod diff;
 mod dungeons;
 mod engines;

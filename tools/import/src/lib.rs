@@ -45,7 +45,8 @@ pub use closure::Closure;
 pub use dat::{Area, Character, Dats, PortalIds, PortalSounds, Tunnel};
 #[doc(hidden)]
 pub use dat::{
-    BlockSurvey, CharacterBody, Garment, LandSurvey, Outfit, PlaceSurvey, SceneryItem, StoredItem,
+    BlockSurvey, CharacterBody, CharacterOffer, Garment, GarmentOffer, LandSurvey, Outfit,
+    PlaceSurvey, SceneryItem, StoredItem,
 };
 pub use error::{Error, Referrer, Verdict};
 #[doc(hidden)]

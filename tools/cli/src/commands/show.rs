@@ -1,3 +1,4 @@
+mod clothing;
 mod land;
 
 use std::io::{self, Write};
@@ -19,7 +20,7 @@ const LONGEST_LINE: usize = 110;
 /// The names of a record's numbers, by their JSON pointers.
 type Names = Map<String, Value>;
 
-/// Print one record decoded, with what it uses, an area of land, or a Division file's chunks
+/// Print one record decoded, with what it uses, an area of land, a character's choices, or a Division file's chunks
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  warpkit show game UIASSET/portalspace_background\n  warpkit show game land:42.1N,33.6E"
@@ -27,7 +28,7 @@ type Names = Map<String, Value>;
 pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// An id, an enum name, an area like land:A9B4 or a Division name; optional if SOURCE is one Division file
+    /// An id, an enum name, an area like land:A9B4, a character like character:aluvian/male or a Division name; optional if SOURCE is one Division file
     asset: Option<String>,
     /// Also list the records that refer to it. This reads the whole source
     #[arg(long)]
@@ -54,6 +55,13 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
                     source.note("--used-by has no effect on an area of land");
                 }
                 console.print(&survey, |out| land::print(out, &survey))?;
+                Ok(Outcome::Fine)
+            }
+            Ok(Inspected::Character(offer)) => {
+                if args.used_by {
+                    source.note("--used-by has no effect on a character");
+                }
+                console.print(&offer, |out| clothing::print_character(out, &offer))?;
                 Ok(Outcome::Fine)
             }
             // The command ran, and found a bad record.
@@ -109,7 +117,10 @@ fn print_record(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
         }
     }
     shown.uses.iter().try_for_each(|key| writeln!(out, "uses {} {key}", key.kind()))?;
-    shown.used_by.iter().flatten().try_for_each(|key| writeln!(out, "used by {} {key}", key.kind()))
+    for key in shown.used_by.iter().flatten() {
+        writeln!(out, "used by {} {key}", key.kind())?;
+    }
+    shown.offers.iter().try_for_each(|offer| clothing::print_garment(out, shown.id, offer))
 }
 
 /// Appends a value as compact JSON, with each number's name after it. It stops early once the line

@@ -29,7 +29,7 @@ mod setups;
 mod sounds;
 mod strings;
 
-pub use appearance::{Character, CharacterBody, Garment, Outfit};
+pub use appearance::{Character, CharacterBody, CharacterOffer, Garment, GarmentOffer, Outfit};
 pub use archives::Dats;
 pub use land::{Area, BlockSurvey, LandSurvey, PlaceSurvey, SceneryItem, StoredItem};
 pub use portal::{PortalIds, PortalSounds, Tunnel};

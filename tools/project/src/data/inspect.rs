@@ -9,7 +9,8 @@ use warpkit_dat::records::Record;
 use warpkit_dat::{ArchiveKind, Entry, Header, Key, Kind};
 use warpkit_division::Row;
 use warpkit_import::{
-    Asset, LandSurvey, Media, MediaReader, PodFile, PodKind, Referrer, Source, audit,
+    Asset, CharacterOffer, GarmentOffer, LandSurvey, Media, MediaReader, PodFile, PodKind,
+    Referrer, Source, audit,
 };
 
 use crate::assets::{Stored, kind_of};
@@ -202,11 +203,16 @@ pub enum Inspected {
     File(ShownFile),
     /// An area of land.
     Land(LandSurvey),
+    /// The choices for a character.
+    Character(CharacterOffer),
 }
 
-/// Shows an area of land, or the record or the file that stands for any other asset.
+/// Shows an area of land, a character, or the record or the file that stands for any other asset.
 #[doc(hidden)]
 pub fn show_asset(source: &Source, asset: &Asset) -> Result<Inspected> {
+    if let Asset::Character(character) = asset {
+        return Ok(Inspected::Character(source.reader().character_offer(character)?));
+    }
     let kind = kind_of(asset);
     if let Some(survey) = kind.survey(source)? {
         return Ok(Inspected::Land(survey));
@@ -239,14 +245,24 @@ pub struct Shown {
     pub fields: Option<Record>,
     /// The names of the numbers in `fields`. Each key is a JSON pointer, such as `/cycles/0/key`.
     pub names: serde_json::Map<String, serde_json::Value>,
+    /// The wearers and the colours of a ClothingTable. It is not part of the stable interface,
+    /// though its keys in JSON are.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offers: Option<GarmentOffer>,
 }
 
-/// Decodes one record, and names its numbers. It reads only that record and the enum maps.
+/// Decodes one record, and names its numbers. It reads only that record, the enum maps, and the
+/// PalSets of a ClothingTable.
 pub fn show(source: &Source, key: Key) -> Result<Shown> {
     let (archive, entry) = source.dats().locate(key, Referrer::User)?;
     let fields = source.reader().record_if_known(key, Referrer::User)?;
     let uses = fields.as_ref().map(|record| record.references(key)).unwrap_or_default();
     let names = fields.as_ref().map(|record| source.reader().names_in(key.kind(), record));
+    let offers = match &fields {
+        Some(Record::ClothingTable(table)) => Some(source.reader().garment_offer(table)),
+        _ => None,
+    };
     Ok(Shown {
         id: key,
         kind: key.kind(),
@@ -256,6 +272,7 @@ pub fn show(source: &Source, key: Key) -> Result<Shown> {
         used_by: None,
         fields,
         names: names.unwrap_or_default(),
+        offers,
     })
 }
 

@@ -70,6 +70,12 @@ pub(crate) fn targets() -> Vec<Target> {
         target("land", &land::ROOTS, &[Region, Scene, LandBlock, LandBlockInfo], |source, _, _| {
             land::import(source)
         }),
+        target(
+            "character",
+            &[warpkit_import::Character::CHAR_GEN.into()],
+            &[CharGen, ClothingTable, PalSet, Palette],
+            |source, _, folder| convert(source, "character:aluvian/male,skin=1", folder, &[]),
+        ),
         pod_tree(),
     ]
 }

@@ -181,6 +181,11 @@ impl Reader<'_> {
         Ok(changes)
     }
 
+    pub(super) fn template_numbers(&mut self, table: Id) -> Result<Vec<u32>, Error> {
+        let table: Arc<ClothingTable> = self.get_shared(table, Character::CHAR_GEN)?;
+        Ok(table.templates.pairs.iter().map(|template| template.key).collect())
+    }
+
     /// Without a chosen template, a garment takes the first of the sex's colours that it comes in.
     fn starting_garment(
         &mut self,
@@ -192,8 +197,7 @@ impl Reader<'_> {
         let Some(id) = chosen.and_then(|garment| garment.clothing_table.some()) else {
             return Ok(None);
         };
-        let table: Arc<ClothingTable> = self.get_shared(id, Character::CHAR_GEN)?;
-        let offered: Vec<u32> = table.templates.pairs.iter().map(|template| template.key).collect();
+        let offered = self.template_numbers(id)?;
         let usual = sex.clothing_colours.iter().find(|number| offered.contains(number));
         let template = who.picks.get(&feature).and_then(|pick| pick.template);
         let template = template.or(usual.or(offered.first()).copied()).unwrap_or(0);

@@ -79,6 +79,10 @@ impl Feature {
             _ => (&[Field::Index], "N"),
         }
     }
+
+    pub(super) fn form(self) -> &'static str {
+        self.syntax().1
+    }
 }
 
 /// The choice for one feature.

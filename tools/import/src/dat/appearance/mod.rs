@@ -1,19 +1,21 @@
 //! Dresses a Setup in garments, or as a character that is made from the choices in CharGen.
 //!
 //! `garments` and `char_gen` gather a list of `changes`, and `looks` works out what that list means
-//! for each part.
+//! for each part. `offers` lists what there is to choose from.
 
 mod changes;
 mod char_gen;
 mod character;
 mod garments;
 mod looks;
+mod offers;
 
 pub(super) use changes::Changes;
 pub use char_gen::CharacterBody;
 pub use character::Character;
 pub use garments::{Garment, Outfit};
 pub(super) use looks::{Appearance, Dye, Look};
+pub use offers::{CharacterOffer, GarmentOffer};
 
 /// Only this many items of a list are named in a message.
 const MOST_LISTED: usize = 24;
