@@ -9,18 +9,39 @@ use crate::shade::Look;
 use crate::sieve::{Candidate, Place, Shape, Sieve};
 use crate::simd::{Kernel, Simd};
 use crate::tile::Grid;
-use crate::triangle::{Corners, Edge, Outline, outline_of};
+use crate::triangle::{Corners, Edge, Outline, is_thicker_than, outline_of};
 use crate::vertex::{ClipVertex, Point, UNUSABLE, Vertex, outside, run_clockwise, transform};
 
 /// This many triangles are sifted at once, so that their places stay in the cache.
 const CHUNK: usize = 4096;
+/// A triangle counts as large if it lies in several tiles and is thicker than this many samples.
+const LARGE: i32 = 24;
 
 /// A triangle in a tile's list, turned to run clockwise.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    /// An index into the run's looks.
-    pub look: u32,
+    /// Twice the index of its look, plus 1 if the triangle is large.
+    pub kind: u32,
     corners: [u32; 3],
+}
+
+impl Entry {
+    #[inline(always)]
+    fn new(look: u32, corners: [u32; 3]) -> Self {
+        Self { kind: 2 * look, corners }
+    }
+
+    /// An index into the run's looks.
+    #[inline(always)]
+    pub(crate) fn look(&self) -> usize {
+        self.kind as usize / 2
+    }
+
+    /// Whether the triangle fills most of the vectors that it touches.
+    #[inline(always)]
+    pub(crate) fn is_large(&self) -> bool {
+        self.kind % 2 == 1
+    }
 }
 
 /// Consecutive triangles of a frame, and the work of sorting them.
@@ -129,7 +150,7 @@ impl Bins {
                 place.vertex = corners[corner];
             }
         }
-        self.insert(grid, Entry { look, corners }, candidate.shape);
+        self.insert(grid, Entry::new(look, corners), candidate.shape);
     }
 
     fn add_clipped(&mut self, grid: &Grid, draw: &Draw, look: u32, triangle: [u32; 3]) {
@@ -156,7 +177,7 @@ impl Bins {
             polygon.iter().map(|vertex| vertex.at(Point::of(vertex.position(), grid.size))),
         );
         for last in first + 2..self.vertices.len() as u32 {
-            let entry = Entry { look, corners: [first, last - 1, last] };
+            let entry = Entry::new(look, [first, last - 1, last]);
             if let (shape, true) = Shape::of(outline_of(self.corners(&entry)), grid.size, draw.cull)
             {
                 self.insert(grid, entry, shape);
@@ -178,12 +199,13 @@ impl Bins {
     fn insert_in_several(
         &mut self,
         grid: &Grid,
-        entry: Entry,
+        mut entry: Entry,
         columns: Range<usize>,
         rows: Range<usize>,
     ) {
-        // A long thin triangle misses most of the tiles in its box.
         let outline = outline_of(self.corners(&entry));
+        entry.kind += u32::from(is_thicker_than(outline, LARGE));
+        // A long thin triangle misses most of the tiles in its box.
         for row in rows {
             for column in columns.clone() {
                 let edges = Edge::all(outline, column as i32 * grid.side, row as i32 * grid.side);

@@ -19,7 +19,7 @@ pub(crate) struct Rgba<S: Simd> {
 /// Puts a 15-bit factor in both halves of a word.
 #[inline(always)]
 pub(crate) fn doubled<S: Simd>(s: S, factor: S::Int) -> S::Int {
-    s.or(factor, s.shl(factor, 16))
+    s.shuffle_bytes(factor, [0, 1, 0, 1])
 }
 
 #[inline(always)]

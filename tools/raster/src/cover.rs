@@ -35,7 +35,8 @@ impl<S: Simd> Cover<'_, S> {
         let mut values = EdgeValues::new(s, &edges).moved(s, columns.start, rows.start);
         let mut count = 0;
         for row in rows {
-            count = self.test_row(s, &gradients, Some(values), row, columns.clone(), count);
+            count =
+                self.test_row::<false>(s, &gradients, Some(values), row, columns.clone(), count);
             values = values.moved(s, 0, 1);
         }
         count
@@ -52,13 +53,13 @@ impl<S: Simd> Cover<'_, S> {
         let is_filled = edges.iter().all(|edge| edge.worst(SIDE as i32) >= 0);
         for row in rows {
             if is_filled {
-                count = self.test_row(s, &gradients, None, row, columns.clone(), count);
+                count = self.test_row::<true>(s, &gradients, None, row, columns.clone(), count);
                 continue;
             }
             let near = blocks_near(s, &edges, row) & in_bounds;
             let columns = near.trailing_zeros() as usize..(32 - near.leading_zeros()) as usize;
             if near != 0 {
-                count = self.test_row(
+                count = self.test_row::<true>(
                     s,
                     &gradients,
                     Some(values.moved(s, columns.start, row)),
@@ -97,10 +98,9 @@ impl<S: Simd> Cover<'_, S> {
     }
 
     /// Adds the fragments of some blocks to the `count` that are listed, and returns the new count.
-    /// `edges` are at the first block, and are left out if every sample is covered. There is no
-    /// branch that depends on a sample.
+    /// `edges` are at the first block, and are left out if every sample is covered.
     #[inline(always)]
-    fn test_row(
+    fn test_row<const IS_WIDE: bool>(
         &mut self,
         s: S,
         gradients: &Gradients,
@@ -124,8 +124,12 @@ impl<S: Simd> Cover<'_, S> {
                 if self.writes_depth {
                     s.store_where(lanes_mut::<S>(&mut self.tile.depth, start), visible, depth);
                 }
-                self.fragments[count] = Fragment { base, start, piece: self.number, visible };
-                count += usize::from(s.mask_bits(visible) != 0);
+                // The processor can predict this branch only in a wide piece.
+                let is_kept = s.mask_bits(visible) != 0;
+                if is_kept || !IS_WIDE {
+                    self.fragments[count] = Fragment { base, start, piece: self.number, visible };
+                    count += usize::from(is_kept);
+                }
             }
             if let Some(edges) = &mut edges {
                 *edges = edges.moved(s, 1, 0);

@@ -1,6 +1,6 @@
 //! Works out each visible sample's UV, footprint, light and fog, and stores them in the tile.
 
-use crate::color::ONE;
+use crate::color::{ONE, Rgba};
 use crate::footprint::Footprint;
 use crate::piece::{Fragment, PIECES, Piece, Q, U, V, Varying};
 use crate::sampler::Sampler;
@@ -37,18 +37,39 @@ fn store<S: Simd>(s: S, plane: &mut Plane, fragment: &Fragment<S>, value: S::Int
     s.store_where(lanes_mut::<S>(plane, fragment.start), fragment.visible, value);
 }
 
+/// Returns a fragment's UV and its w.
+#[inline(always)]
+pub(crate) fn uv_at<S: Simd>(
+    s: S,
+    piece: &Piece,
+    fragment: &Fragment<S>,
+) -> ([S::Float; 2], S::Float) {
+    let (varying, base, start) = (&piece.varying, &fragment.base, fragment.start);
+    let w = s.fdiv(s.float(1.0), varying.value(s, Q, base, start));
+    let (u, v) = (varying.value(s, U, base, start), varying.value(s, V, base, start));
+    ([s.fmul(u, w), s.fmul(v, w)], w)
+}
+
+#[inline(always)]
+pub(crate) fn light_at<S: Simd>(s: S, piece: &Piece, fragment: &Fragment<S>) -> Rgba<S> {
+    let [red, green, blue, alpha] = factors(s, &piece.colors, piece, fragment);
+    Rgba { red_blue: s.or(red, s.shl(blue, 16)), green_alpha: s.or(green, s.shl(alpha, 16)) }
+}
+
+#[inline(always)]
+pub(crate) fn fog_at<S: Simd>(s: S, piece: &Piece, fragment: &Fragment<S>) -> S::Int {
+    factors(s, &piece.fog, piece, fragment)[0]
+}
+
 /// Stores the UV, and returns it with w.
 #[inline(always)]
 fn store_uv<S: Simd>(
     s: S,
     tile: &mut Tile,
     fragment: &Fragment<S>,
-    varying: &Varying,
+    piece: &Piece,
 ) -> ([S::Float; 2], S::Float) {
-    let &Fragment { ref base, start, .. } = fragment;
-    let w = s.fdiv(s.float(1.0), varying.value(s, Q, base, start));
-    let uv =
-        [s.fmul(varying.value(s, U, base, start), w), s.fmul(varying.value(s, V, base, start), w)];
+    let (uv, w) = uv_at(s, piece, fragment);
     store(s, &mut tile.uv[0], fragment, s.bits(uv[0]));
     store(s, &mut tile.uv[1], fragment, s.bits(uv[1]));
     (uv, w)
@@ -65,7 +86,7 @@ fn store_footprints<S: Simd>(
     let sides = sampler.texture.sides();
     for &fragment in fragments {
         let piece = fragment.piece(pieces);
-        let (uv, w) = store_uv(s, tile, &fragment, &piece.varying);
+        let (uv, w) = store_uv(s, tile, &fragment, piece);
         let mut footprint = s.float(1.0);
         if piece.is_minified {
             footprint = Footprint::new(s, sides, uv, w, &piece.varying.gradients).squared_length(s);
@@ -84,9 +105,10 @@ fn store_probes<S: Simd>(
 ) {
     let (sides, most) = (sampler.texture.sides(), sampler.most_probes as f32);
     for &fragment in fragments {
-        let varying = &fragment.piece(pieces).varying;
-        let (uv, w) = store_uv(s, tile, &fragment, varying);
-        let probes = Footprint::new(s, sides, uv, w, &varying.gradients).probes(s, sides, most);
+        let piece = fragment.piece(pieces);
+        let (uv, w) = store_uv(s, tile, &fragment, piece);
+        let probes =
+            Footprint::new(s, sides, uv, w, &piece.varying.gradients).probes(s, sides, most);
         store(s, &mut tile.footprint, &fragment, s.bits(probes.squared_width));
         store(s, &mut tile.probe_count, &fragment, probes.count);
         for (plane, step) in tile.probe_step.iter_mut().zip(probes.step) {
@@ -105,18 +127,14 @@ fn store_light_and_fog<S: Simd>(
 ) {
     let (has_colors, has_fog) = (look.has_colors, look.fog.is_some());
     for &fragment in fragments {
-        let (piece, start) = (fragment.piece(pieces), fragment.start);
-        let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, &fragment.base, start));
-        let steps = piece.steps_to(usize::from(start) / BLOCK_AREA);
+        let piece = fragment.piece(pieces);
         if has_colors {
-            let light = factors(s, &piece.colors, steps, start, half_w);
-            for (pair, plane) in tile.light.iter_mut().enumerate() {
-                store(s, plane, &fragment, s.or(light[pair], s.shl(light[pair + 2], 16)));
-            }
+            let light = light_at(s, piece, &fragment);
+            store(s, &mut tile.light[0], &fragment, light.red_blue);
+            store(s, &mut tile.light[1], &fragment, light.green_alpha);
         }
         if has_fog {
-            let [share] = factors(s, &piece.fog, steps, start, half_w);
-            store(s, &mut tile.fog, &fragment, share);
+            store(s, &mut tile.fog, &fragment, fog_at(s, piece, &fragment));
         }
     }
 }
@@ -126,11 +144,12 @@ fn store_light_and_fog<S: Simd>(
 fn factors<S: Simd, const N: usize>(
     s: S,
     values: &Varying<N>,
-    steps_to_block: [i32; 2],
-    start: u16,
-    half_w: S::Float,
+    piece: &Piece,
+    fragment: &Fragment<S>,
 ) -> [S::Int; N] {
-    let base = values.gradients.at(steps_to_block);
+    let start = fragment.start;
+    let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, &fragment.base, start));
+    let base = values.gradients.at(piece.steps_to(usize::from(start) / BLOCK_AREA));
     let mut factors = [s.int(0); N];
     for (index, factor) in factors.iter_mut().enumerate() {
         let value = s.fmul(values.value(s, index, &base, start), half_w);

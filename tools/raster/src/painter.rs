@@ -5,7 +5,7 @@
 //!
 //! Shading is put off until the draw ends, or until a blended triangle lands on a sample that is
 //! still waiting. Neighbouring triangles thus fill whole vectors together, and a draw's hidden
-//! samples are never textured.
+//! samples are never textured. Large triangles do not wait: see [`crate::direct`].
 
 use std::ops::Range;
 
@@ -36,14 +36,12 @@ pub(crate) struct Painter<'a, S: Simd> {
 impl<'a, S: Simd> Painter<'a, S> {
     #[inline(always)]
     pub(crate) fn new(s: S) -> Self {
-        let blank =
-            Fragment { base: [0.0; 4], start: 0, piece: 0, visible: s.greater(s.int(0), s.int(0)) };
         // There is one spare slot, because an item is written before we know whether to keep it.
         let most = AREA / S::LANES + 1;
         Self {
             shader: Shader::new(s),
             pieces: [Piece::blank(); PIECES],
-            fragments: vec![blank; ENOUGH_FRAGMENTS + most],
+            fragments: vec![Fragment::blank(s); ENOUGH_FRAGMENTS + most],
             waiting: vec![0; most],
             waiting_count: 0,
             waiting_lanes: [0; AREA],
@@ -148,7 +146,7 @@ impl<'a, S: Simd> Painter<'a, S> {
     #[inline(always)]
     fn flush(&mut self, s: S, tile: &mut Tile, look: &Look<'a>) {
         let waiting = &self.waiting[..std::mem::take(&mut self.waiting_count)];
-        self.shader.shade(s, tile, waiting, look);
+        self.shader.shade_waiting(s, tile, waiting, look);
         for &start in waiting {
             self.waiting_lanes[vector_of::<S>(start)] = 0;
         }

@@ -36,6 +36,11 @@ pub(crate) struct Fragment<S: Simd> {
 
 impl<S: Simd> Fragment<S> {
     #[inline(always)]
+    pub(crate) fn blank(s: S) -> Self {
+        Self { base: [0.0; 4], start: 0, piece: 0, visible: s.greater(s.int(0), s.int(0)) }
+    }
+
+    #[inline(always)]
     pub(crate) fn piece<'p>(&self, pieces: &'p [Piece; PIECES]) -> &'p Piece {
         &pieces[usize::from(self.piece) % PIECES]
     }

@@ -3,6 +3,7 @@
 use crate::Texture;
 use crate::color::{FRACTION, Rgba, doubled, fraction_of};
 use crate::simd::{Simd, Squares, apart};
+use crate::source::{Source, Waiting};
 use crate::tile::{Tile, is_waiting, lanes};
 
 /// The number of vectors in a batch.
@@ -24,7 +25,7 @@ impl<S: Simd> Tap<'_, S> {
     #[inline(always)]
     fn filter(&self, s: S) -> Rgba<S> {
         let [left_red_blue, left_green_alpha, right_red_blue, right_green_alpha] =
-            s.fetch(&self.squares);
+            s.fetch(&self.squares, 0);
         Rgba {
             red_blue: self.mix(s, left_red_blue, right_red_blue),
             green_alpha: self.mix(s, left_green_alpha, right_green_alpha),
@@ -66,6 +67,22 @@ impl<S: Simd> Mip<S> {
             start: s.look_up(starts, level),
         }
     }
+
+    /// The next mip. There is none after the smallest, but no sample has a share of that one.
+    #[inline(always)]
+    fn coarser(&self, s: S) -> Self {
+        Self {
+            width: halved(s, self.width),
+            height: halved(s, self.height),
+            start: s.add(self.start, s.mul(s.add(self.width, s.int(1)), self.height)),
+        }
+    }
+}
+
+/// Half of a side, rounded down, and at least 1.
+#[inline(always)]
+fn halved<S: Simd>(s: S, side: S::Int) -> S::Int {
+    s.select(s.greater(side, s.int(1)), s.shr(side, 1), side)
 }
 
 /// Which mips a batch needs.
@@ -78,6 +95,7 @@ struct Mips {
 
 /// What one pass over a batch leaves for the next.
 pub(crate) struct Taps<'a, S: Simd> {
+    uv: [[S::Float; 2]; BATCH],
     detail: [S::Int; BATCH],
     finer: [Tap<'a, S>; BATCH],
     coarser: [Tap<'a, S>; BATCH],
@@ -88,7 +106,30 @@ impl<S: Simd> Taps<'_, S> {
     pub(crate) fn new(s: S) -> Self {
         let zero = s.int(0);
         let blank = Tap { squares: Squares::BLANK, across: zero, down: zero };
-        Self { detail: [zero; BATCH], finer: [blank; BATCH], coarser: [blank; BATCH] }
+        Self {
+            uv: [[s.float(0.0); 2]; BATCH],
+            detail: [zero; BATCH],
+            finer: [blank; BATCH],
+            coarser: [blank; BATCH],
+        }
+    }
+
+    /// Fetches and filters the finer taps, and the coarser ones too if the batch `blends` two mips.
+    #[inline(always)]
+    fn filter(&self, s: S, blends: bool, texels: &mut [Rgba<S>]) {
+        apart!(s, move || {
+            if blends {
+                for (index, texel) in texels.iter_mut().enumerate().take(BATCH) {
+                    let share = fraction_of(s, self.detail[index]);
+                    *texel =
+                        self.finer[index].filter(s).toward(s, self.coarser[index].filter(s), share);
+                }
+            } else {
+                for (texel, tap) in texels.iter_mut().zip(&self.finer) {
+                    *texel = tap.filter(s);
+                }
+            }
+        });
     }
 }
 
@@ -107,9 +148,39 @@ pub(crate) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// Fills `texels` for the vectors of the tile that start at `batch`.
+    /// Fills `texels` for a batch, with one probe for each sample.
     #[inline(always)]
-    pub(crate) fn sample<S: Simd>(
+    pub(crate) fn sample<S: Simd, F: Source<S>>(
+        &self,
+        s: S,
+        tile: &Tile,
+        (source, batch): (F, &[F::Vector]),
+        taps: &mut Taps<'a, S>,
+        texels: &mut [Rgba<S>; BATCH],
+    ) {
+        // Spelling out the usual cases gives each its own loops, in which no flag is tested.
+        let aimed = &mut *taps;
+        let blends = match (self.nearest, self.repeats) {
+            (false, true) => {
+                apart!(s, move || self.linear(true).aim_all(s, tile, source, batch, aimed))
+            }
+            (false, false) => {
+                apart!(s, move || self.linear(false).aim_all(s, tile, source, batch, aimed))
+            }
+            (true, _) => apart!(s, move || Self { mips: false, ..*self }
+                .aim_all(s, tile, source, batch, aimed)),
+        };
+        taps.filter(s, blends, &mut texels[..batch.len()]);
+    }
+
+    #[inline(always)]
+    fn linear(self, repeats: bool) -> Self {
+        Self { nearest: false, repeats, ..self }
+    }
+
+    /// Fills `texels` with the mean of each waiting sample's anisotropic probes.
+    #[inline(always)]
+    pub(crate) fn sample_probes<S: Simd>(
         &self,
         s: S,
         tile: &Tile,
@@ -117,34 +188,7 @@ impl<'a> Sampler<'a> {
         taps: &mut Taps<'a, S>,
         texels: &mut [Rgba<S>; BATCH],
     ) {
-        // Spelling out the usual cases gives each its own loops, in which no flag is tested.
-        match (self.nearest, self.repeats, self.most_probes) {
-            (false, true, 1) => {
-                apart!(s, move || self.linear(true).probe(s, tile, batch, 0, taps, texels))
-            }
-            (false, false, 1) => {
-                apart!(s, move || self.linear(false).probe(s, tile, batch, 0, taps, texels))
-            }
-            _ => apart!(s, move || self.probe_all(s, tile, batch, taps, texels)),
-        }
-    }
-
-    #[inline(always)]
-    fn linear(self, repeats: bool) -> Self {
-        Self { nearest: false, repeats, most_probes: 1, ..self }
-    }
-
-    /// Takes the mean of each sample's probes.
-    #[inline(always)]
-    fn probe_all<S: Simd>(
-        self,
-        s: S,
-        tile: &Tile,
-        batch: &[u16],
-        taps: &mut Taps<'a, S>,
-        texels: &mut [Rgba<S>; BATCH],
-    ) {
-        self.probe(s, tile, batch, 0, taps, texels);
+        self.sample(s, tile, (Waiting::new(s, tile, batch[0], Some(0)), batch), taps, texels);
         let (mut places, mut starts, mut probed) = ([0; BATCH], [0; BATCH], *texels);
         for number in 1..self.most_probes as i32 {
             // Only the vectors in which some sample has a probe of this number take part.
@@ -156,7 +200,8 @@ impl<'a> Sampler<'a> {
             if count == 0 {
                 return;
             }
-            self.probe(s, tile, &starts[..count], number, taps, &mut probed);
+            let source = Waiting::new(s, tile, starts[0], Some(number));
+            self.sample(s, tile, (source, &starts[..count]), taps, &mut probed);
             // This keeps a running mean. The other samples get a share of 0, and do not change.
             let share = doubled(s, s.int((1 << FRACTION) / (number + 1)));
             for index in 0..count {
@@ -166,91 +211,61 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Filters the texture once for each sample, at its probe of this number.
+    /// Aims the taps of a batch, and returns whether the coarser ones are needed.
     #[inline(always)]
-    fn probe<S: Simd>(
+    fn aim_all<S: Simd, F: Source<S>>(
         &self,
         s: S,
         tile: &Tile,
-        batch: &[u16],
-        number: i32,
+        source: F,
+        batch: &[F::Vector],
         taps: &mut Taps<'a, S>,
-        texels: &mut [Rgba<S>; BATCH],
-    ) {
+    ) -> bool {
+        if !self.mips || !source.may_be_minified(s, tile, batch) {
+            let full_size = Mip::shared(s, self.texture, 0);
+            for (tap, vector) in taps.finer.iter_mut().zip(batch) {
+                self.aim(s, tap, self.wrapped(s, source.uv(s, tile, vector)), &full_size);
+            }
+            return false;
+        }
+        let Mips { shared_level, blends } = self.choose_mips(s, tile, source, batch, taps);
         let count = batch.len().min(BATCH);
-        let batch = &batch[..count];
-        let Mips { shared_level, blends } = self.choose_mips(s, tile, batch, &mut taps.detail);
-        if let Some(level) = shared_level {
-            let finer = Mip::shared(s, self.texture, level);
-            if blends {
-                let coarser = Mip::shared(s, self.texture, level + 1);
-                for (index, &start) in batch.iter().enumerate() {
-                    let uv = self.uv(s, tile, start, number);
-                    self.aim(s, &mut taps.finer[index], uv, &finer);
-                    self.aim(s, &mut taps.coarser[index], uv, &coarser);
-                }
-            } else {
-                for (index, &start) in batch.iter().enumerate() {
-                    self.aim(s, &mut taps.finer[index], self.uv(s, tile, start, number), &finer);
-                }
+        let Some(level) = shared_level else {
+            for index in 0..count {
+                let finer = Mip::by_lane(s, self.texture, s.shr(taps.detail[index], FRACTION));
+                self.aim(s, &mut taps.finer[index], taps.uv[index], &finer);
+                self.aim(s, &mut taps.coarser[index], taps.uv[index], &finer.coarser(s));
             }
-        } else {
-            for (index, &start) in batch.iter().enumerate() {
-                let (uv, level) =
-                    (self.uv(s, tile, start, number), s.shr(taps.detail[index], FRACTION));
-                self.aim(s, &mut taps.finer[index], uv, &Mip::by_lane(s, self.texture, level));
-                self.aim(
-                    s,
-                    &mut taps.coarser[index],
-                    uv,
-                    &Mip::by_lane(s, self.texture, s.add(level, s.int(1))),
-                );
+            return blends;
+        };
+        for (level, aimed) in
+            (level..).zip([&mut taps.finer, &mut taps.coarser]).take(1 + usize::from(blends))
+        {
+            let mip = Mip::shared(s, self.texture, level);
+            for (tap, &uv) in aimed[..count].iter_mut().zip(&taps.uv) {
+                self.aim(s, tap, uv, &mip);
             }
         }
-        if blends {
-            for (index, texel) in texels[..count].iter_mut().enumerate() {
-                let share = fraction_of(s, taps.detail[index]);
-                *texel =
-                    taps.finer[index].filter(s).toward(s, taps.coarser[index].filter(s), share);
-            }
-        } else {
-            for (texel, tap) in texels[..count].iter_mut().zip(&taps.finer) {
-                *texel = tap.filter(s);
-            }
-        }
+        blends
     }
 
-    /// Finds the mips that a batch needs. Unless it needs only the full-size image, this also fills
-    /// `details` with each sample's level, in fixed point.
+    /// Finds the mips that a batch needs, and notes each sample's UV and its level in fixed point.
     #[inline(always)]
-    fn choose_mips<S: Simd>(
+    fn choose_mips<S: Simd, F: Source<S>>(
         &self,
         s: S,
         tile: &Tile,
-        batch: &[u16],
-        details: &mut [S::Int; BATCH],
+        source: F,
+        batch: &[F::Vector],
+        taps: &mut Taps<'a, S>,
     ) -> Mips {
-        let mut minified = 0;
-        if self.mips {
-            for &start in batch {
-                minified |=
-                    s.mask_bits(s.greater(lanes(s, &tile.footprint, start), s.bits(s.float(1.0))));
-            }
+        for (index, vector) in batch.iter().enumerate().take(BATCH) {
+            let (uv, footprint) = source.uv_and_footprint(s, tile, vector);
+            (taps.uv[index], taps.detail[index]) = (self.wrapped(s, uv), s.bits(footprint));
         }
-        if minified == 0 {
-            return Mips { shared_level: Some(0), blends: false };
-        }
-        // Samples that do not wait copy the first that does, so that they touch no further mip.
-        let waiting = s.mask_bits(is_waiting(s, tile, batch[0]));
-        let first = tile.footprint[usize::from(batch[0]) + waiting.trailing_zeros() as usize];
         let (mut any, mut all) = (s.int(0), s.int(-1));
-        for (detail, &start) in details.iter_mut().zip(batch) {
-            let footprint = s.select(
-                is_waiting(s, tile, start),
-                lanes(s, &tile.footprint, start),
-                s.int(first),
-            );
-            *detail = level_of_detail(s, s.with_bits(footprint), self.last_level);
+        for detail in &mut taps.detail[..batch.len()] {
+            *detail = level_of_detail(s, s.with_bits(*detail), self.last_level);
             (any, all) = (s.or(any, *detail), s.and(all, *detail));
         }
         let mut levels = [0; 16];
@@ -264,26 +279,13 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Brings the coordinates into [0, 1], even if they are huge or NaN.
+    /// Brings repeating coordinates into [0, 1], even if they are huge or NaN.
     #[inline(always)]
-    fn uv<S: Simd>(&self, s: S, tile: &Tile, start: u16, probe: i32) -> [S::Float; 2] {
-        let mut uv =
-            [s.with_bits(lanes(s, &tile.uv[0], start)), s.with_bits(lanes(s, &tile.uv[1], start))];
-        if self.most_probes > 1 {
-            let gaps = s.sub(lanes(s, &tile.probe_count, start), s.int(1));
-            let steps = s.fmul(s.to_float(s.sub(s.int(2 * probe), gaps)), s.float(0.5));
-            for (part, step) in uv.iter_mut().zip(&tile.probe_step) {
-                *part = s.fadd(*part, s.fmul(steps, s.with_bits(lanes(s, step, start))));
+    fn wrapped<S: Simd>(&self, s: S, mut uv: [S::Float; 2]) -> [S::Float; 2] {
+        if self.repeats {
+            for part in &mut uv {
+                *part = s.fmax(s.fsub(*part, s.floor(*part)), s.float(0.0));
             }
-        }
-        for part in &mut uv {
-            // What an earlier draw left in the other lanes would fetch from all over the texture.
-            *part = s.with_bits(s.select(is_waiting(s, tile, start), s.bits(*part), s.int(0)));
-            *part = if self.repeats {
-                s.fmax(s.fsub(*part, s.floor(*part)), s.float(0.0))
-            } else {
-                s.fclamp(*part, 0.0, 1.0)
-            };
         }
         uv
     }
@@ -294,7 +296,8 @@ impl<'a> Sampler<'a> {
             self.texel(s, uv[0], mip.width, 0),
             self.texel(s, uv[1], mip.height, 1 << (FRACTION - 8)),
         );
-        let lower = doubled(s, s.and(s.shr(y, FRACTION - 7), s.int(0x7F)));
+        // The upper seven bits of the fraction are in the second byte.
+        let lower = s.and(s.shuffle_bytes(y, [1; 4]), s.int(0x007F_007F));
         tap.down = s.sub16(s.or(lower, s.int(0x0080_0080)), s.shl(lower, 8));
         tap.across = fraction_of(s, x);
         let row = s.mul(s.shr(y, FRACTION), s.add(mip.width, s.int(1)));
@@ -310,17 +313,20 @@ impl<'a> Sampler<'a> {
     fn texel<S: Simd>(&self, s: S, coordinate: S::Float, side: S::Int, rounding: i32) -> S::Int {
         let extent = s.shl(side, FRACTION);
         let last = s.sub(extent, s.int(1 << FRACTION));
-        let place = s.to_int(s.fmul(coordinate, s.to_float(extent)));
+        let place = s.fmul(coordinate, s.to_float(extent));
         if self.nearest {
-            return s.and(s.min_unsigned(place, last), s.int(-1 << FRACTION));
+            let place = s.fmin(s.fmax(place, s.float(0.0)), s.to_float(last));
+            return s.and(s.to_int(place), s.int(-1 << FRACTION));
         }
-        let place = s.sub(place, s.int((1 << (FRACTION - 1)) - rounding));
+        let centre = s.int((1 << (FRACTION - 1)) - rounding);
         if self.repeats {
             // Read as unsigned, a place before the first centre is huge, and so wraps round.
-            s.min_unsigned(place, s.add(place, extent))
-        } else {
-            s.min_unsigned(s.select(s.greater(place, s.int(0)), place, s.int(0)), last)
+            let place = s.sub(s.to_int(place), centre);
+            return s.min_unsigned(place, s.add(place, extent));
         }
+        // Both limits are multiples of 128, so a float holds them exactly.
+        let (low, high) = (s.to_float(centre), s.to_float(s.add(last, centre)));
+        s.sub(s.to_int(s.fmin(s.fmax(place, low), high)), centre)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Turns the waiting samples of a tile into colours, and blends them in.
+//! Turns samples into colours, and blends them in.
 //!
 //! The work is done in short passes over a batch, not a vector at a time from start to end: one
 //! vector's long chain of dependent steps would leave most of the processor idle.
@@ -8,7 +8,8 @@ use warpkit_scene::{Blend, Wrap};
 use crate::color::{FULL, ONE, Rgba, doubled};
 use crate::sampler::{BATCH, Sampler, Taps};
 use crate::simd::{Simd, apart};
-use crate::tile::{Tile, is_waiting, lanes, lanes_mut};
+use crate::source::{Source, Waiting};
+use crate::tile::{Tile, lanes, lanes_mut};
 use crate::{Draw, Filter, MAX_ANISOTROPY};
 
 /// What a draw does to a pixel, in the form that the loop wants.
@@ -64,6 +65,11 @@ impl<'a> Look<'a> {
         self.blend == Blend::Opaque && self.alpha_cutoff == 0
     }
 
+    /// Whether samples need planes of the tile that only waiting gives them.
+    pub(crate) fn must_wait(&self) -> bool {
+        self.alpha_cutoff > 0 || self.sampler.is_some_and(|sampler| sampler.most_probes > 1)
+    }
+
     /// Whether depth must wait for the alpha test.
     pub(crate) fn writes_depth_late(&self) -> bool {
         self.depth_write && self.alpha_cutoff > 0
@@ -84,60 +90,108 @@ impl<'a, S: Simd> Shader<'a, S> {
 
     /// Shades the vectors that start at `waiting`, and marks them as no longer waiting.
     #[inline(always)]
-    pub(crate) fn shade(&mut self, s: S, tile: &mut Tile, waiting: &[u16], look: &Look<'a>) {
+    pub(crate) fn shade_waiting(
+        &mut self,
+        s: S,
+        tile: &mut Tile,
+        waiting: &[u16],
+        look: &Look<'a>,
+    ) {
         for batch in waiting.chunks(BATCH) {
+            let source = Waiting::new(s, tile, batch[0], None);
             match &look.sampler {
-                Some(sampler) => sampler.sample(s, tile, batch, &mut self.taps, &mut self.texels),
-                None => self.texels[..batch.len()].fill(Rgba::white(s)),
-            }
-            let (tile, texels) = (&mut *tile, &self.texels);
-            apart!(s, move || {
-                // Spelling out the usual case gives it a loop of its own, with fewer tests.
-                if look.replaces() {
-                    finish_all(
+                Some(sampler) if sampler.most_probes > 1 => {
+                    apart!(s, || sampler.sample_probes(
                         s,
                         tile,
                         batch,
-                        texels,
-                        Look { blend: Blend::Opaque, alpha_cutoff: 0, ..*look },
-                    );
-                } else {
-                    finish_all(s, tile, batch, texels, *look);
+                        &mut self.taps,
+                        &mut self.texels
+                    ));
+                    self.finish(s, tile, source, batch, look);
                 }
-            });
+                _ => self.shade(s, tile, source, batch, look),
+            }
+        }
+    }
+
+    /// Shades up to [`BATCH`] vectors, without anisotropic filtering.
+    #[inline(always)]
+    pub(crate) fn shade<F: Source<S>>(
+        &mut self,
+        s: S,
+        tile: &mut Tile,
+        source: F,
+        batch: &[F::Vector],
+        look: &Look<'a>,
+    ) {
+        match &look.sampler {
+            Some(sampler) => {
+                sampler.sample(s, tile, (source, batch), &mut self.taps, &mut self.texels)
+            }
+            None => self.texels[..batch.len()].fill(Rgba::white(s)),
+        }
+        self.finish(s, tile, source, batch, look);
+    }
+
+    /// Colours the texels of a batch, and blends them into the tile.
+    #[inline(always)]
+    fn finish<F: Source<S>>(
+        &self,
+        s: S,
+        tile: &mut Tile,
+        source: F,
+        batch: &[F::Vector],
+        look: &Look,
+    ) {
+        let texels = &self.texels;
+        // Spelling out the usual cases gives each a loop of its own, with fewer tests.
+        macro_rules! finish_with {
+            ($($field:ident: $value:expr),*) => {
+                apart!(s, move || {
+                    let look = Look { $($field: $value,)* ..*look };
+                    for (vector, &texel) in batch.iter().zip(texels) {
+                        finish(s, tile, &source, vector, texel, &look);
+                    }
+                })
+            };
+        }
+        match (look.blend, look.alpha_cutoff) {
+            (Blend::Opaque, 0) => finish_with!(blend: Blend::Opaque, alpha_cutoff: 0),
+            (Blend::Alpha, 0) => finish_with!(blend: Blend::Alpha, alpha_cutoff: 0),
+            (Blend::AlphaAdd, 0) => finish_with!(blend: Blend::AlphaAdd, alpha_cutoff: 0),
+            (Blend::Add, 0) => finish_with!(blend: Blend::Add, alpha_cutoff: 0),
+            _ => finish_with!(),
         }
     }
 }
 
 #[inline(always)]
-fn finish_all<S: Simd>(s: S, tile: &mut Tile, batch: &[u16], texels: &[Rgba<S>], look: Look) {
-    for (&start, &texel) in batch.iter().zip(texels) {
-        finish(s, tile, start, texel, &look);
-    }
-}
-
-#[inline(always)]
-fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: &Look) {
-    let mut visible = is_waiting(s, tile, start);
-    s.store(lanes_mut::<S>(&mut tile.footprint, start), s.int(0));
+fn finish<S: Simd, F: Source<S>>(
+    s: S,
+    tile: &mut Tile,
+    source: &F,
+    vector: &F::Vector,
+    mut color: Rgba<S>,
+    look: &Look,
+) {
     if let Some([red_blue, green_alpha]) = look.tint {
         color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
     }
     if look.has_colors {
-        let (red_blue, green_alpha) =
-            (lanes(s, &tile.light[0], start), lanes(s, &tile.light[1], start));
-        color = color.times(s, Rgba { red_blue, green_alpha });
+        color = color.times(s, source.light(s, tile, vector));
     }
     if let Some([red_blue, green]) = look.fog {
         let fog = Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green) };
         // The share is in the low half of the word, so alpha's is 0.
-        let share = lanes(s, &tile.fog, start);
+        let share = source.fog(s, tile, vector);
         color = color.toward_by_channel(
             s,
             fog,
             Rgba { red_blue: doubled(s, share), green_alpha: share },
         );
     }
+    let (start, mut visible) = source.take(s, tile, vector);
     if look.alpha_cutoff > 0 {
         let alpha = s.shr(color.pack(s), 24);
         visible = s.greater(s.select(visible, alpha, s.int(0)), s.int(look.alpha_cutoff - 1));
@@ -146,28 +200,25 @@ fn finish<S: Simd>(s: S, tile: &mut Tile, start: u16, mut color: Rgba<S>, look: 
         let depth = lanes(s, &tile.late_depth, start);
         s.store_where(lanes_mut::<S>(&mut tile.depth, start), visible, depth);
     }
-    let blended = blend(s, look.blend, color, lanes(s, &tile.color, start)).pack(s);
-    s.store_where(
-        lanes_mut::<S>(&mut tile.color, start),
-        visible,
-        s.or(blended, s.int(0xFF << 24)),
-    );
+    let blended = blend(s, look.blend, color, lanes(s, &tile.color, start));
+    s.store_where(lanes_mut::<S>(&mut tile.color, start), visible, blended);
 }
 
+/// Returns the bytes of the result, which is opaque as `behind` is.
 #[inline(always)]
-fn blend<S: Simd>(s: S, mode: Blend, source: Rgba<S>, behind: S::Int) -> Rgba<S> {
-    if mode == Blend::Opaque {
-        return source;
-    }
+fn blend<S: Simd>(s: S, mode: Blend, source: Rgba<S>, behind: S::Int) -> S::Int {
     let target = Rgba::unpack(s, behind);
     let alpha = source.alpha_factor(s);
     let rest = s.sub16(s.int(ONE | ONE << 16), alpha);
-    match mode {
+    let mixed = match mode {
+        Blend::Opaque => source,
         Blend::Alpha => target.toward(s, source, alpha),
         Blend::InverseAlpha => source.toward(s, target, alpha),
         Blend::Premultiplied => source.plus(s, target.scaled(s, rest)),
-        Blend::AlphaAdd => source.scaled(s, alpha).plus(s, target),
-        Blend::InverseAlphaAdd => source.scaled(s, rest).plus(s, target),
-        _ => source.plus(s, target),
-    }
+        // What is behind has no fraction, so rounding before the addition gives the same sum.
+        Blend::AlphaAdd => return s.add_bytes(source.scaled(s, alpha).pack(s), behind),
+        Blend::InverseAlphaAdd => return s.add_bytes(source.scaled(s, rest).pack(s), behind),
+        _ => return s.add_bytes(source.pack(s), behind),
+    };
+    s.or(mixed.pack(s), s.int(0xFF << 24))
 }

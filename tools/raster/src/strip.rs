@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use warpkit_scene::Image;
 
 use crate::bins::Bins;
+use crate::direct::DirectPainter;
 use crate::painter::Painter;
 use crate::shade::Look;
 use crate::simd::{Kernel, Simd};
@@ -72,6 +73,7 @@ impl Kernel for Worker<'_, '_> {
         let side = grid.side as usize / grid.samples;
         let mut tile = Tile::new();
         let mut painter = Painter::new(simd);
+        let mut direct = DirectPainter::new(simd.wide());
         while let Some(Strip { row, columns, mut lines }) = self.next_strip() {
             for (place, column) in columns.enumerate() {
                 let area =
@@ -86,15 +88,21 @@ impl Kernel for Worker<'_, '_> {
                 tile.clear(self.clear);
                 for &(bins, looks) in self.runs {
                     let entries = &bins.tiles[row * grid.columns + column];
-                    for entries in entries.chunk_by(|a, b| a.look == b.look) {
-                        painter.draw(
-                            simd,
-                            &mut tile,
-                            area,
-                            bins,
-                            entries,
-                            &looks[entries[0].look as usize],
-                        );
+                    for entries in entries.chunk_by(|a, b| a.kind == b.kind) {
+                        let look = &looks[entries[0].look()];
+                        if entries[0].is_large() && !look.must_wait() {
+                            for entry in entries {
+                                direct.draw(
+                                    simd.wide(),
+                                    &mut tile,
+                                    area,
+                                    bins.corners(entry),
+                                    look,
+                                );
+                            }
+                        } else {
+                            painter.draw(simd, &mut tile, area, bins, entries, look);
+                        }
                     }
                 }
                 for (y, line) in lines.iter_mut().enumerate() {

@@ -16,6 +16,13 @@ pub(crate) fn doubled_area([a, b, c]: Outline) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(c.x - a.x) * i64::from(b.y - a.y)
 }
 
+/// Whether a clockwise triangle's height over its longest side is more than about `pixels`.
+pub(crate) fn is_thicker_than(outline @ [a, b, c]: Outline, pixels: i32) -> bool {
+    let length = |from: Point, to: Point| (to.x - from.x).abs().max((to.y - from.y).abs());
+    let longest = length(a, b).max(length(b, c)).max(length(c, a));
+    doubled_area(outline) > i64::from(longest) * i64::from(pixels * SUBPIXELS)
+}
+
 /// Pixels, both ends included.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Rect {

@@ -162,6 +162,33 @@ fn the_order_of_vertices_and_the_split_into_draws_change_nothing() {
     assert!(render(&[Draw::new(&own_positions, &own_uvs, &unshared)]) == expected);
 }
 
+#[test]
+fn large_triangles_look_the_same_whether_or_not_they_wait() {
+    for seed in 0..SCENES {
+        let random = &mut Random(seed);
+        let mut meshes = [0; 3].map(|_| mesh(random));
+        for mesh in &mut meshes {
+            let image = Image::from_fn(1 + random.below(200), 64, |_, _| {
+                (random.below(u32::MAX) | 0x8000_0000).to_le_bytes()
+            });
+            mesh.texture = Texture::new(&image).unwrap();
+            mesh.triangles.truncate(40);
+        }
+        let mut draws: Vec<Draw> = meshes.iter().map(|mesh| draw(random, mesh)).collect();
+        let mut render = |alpha_cutoff: u8| {
+            for draw in &mut draws {
+                (draw.alpha_cutoff, draw.tint[3]) = (alpha_cutoff, 0.7);
+                draw.colors.to_mut().iter_mut().for_each(|color| color[3] = 0.9);
+            }
+            let mut frame = Image::filled(300, 200, [0; 4]);
+            Renderer::new().unwrap().render(&draws, [20, 40, 60], &mut frame).unwrap();
+            frame
+        };
+        // No alpha is as low as this cutoff, but an alpha test makes every sample wait in the tile.
+        assert!(render(0) == render(1), "seed {seed}");
+    }
+}
+
 /// Draws every scene in every way, after `adjust` has changed each of its draws.
 fn checksum_of_scenes(adjust: impl Fn(&mut Random, &mut Draw)) -> u64 {
     let pools = [1, 2, 5]

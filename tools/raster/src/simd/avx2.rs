@@ -2,7 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Simd, Squares};
+use super::pair::Pair;
+use super::{Kernel, Simd, Squares, byte_indices};
 
 #[derive(Clone, Copy)]
 struct Avx2;
@@ -24,6 +25,12 @@ impl Simd for Avx2 {
     type Float = F;
     type Int = I;
     type Mask = I;
+    type Wide = Pair<Self>;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        Pair(self)
+    }
 
     // The outer function lacks the feature, which is what keeps the inner one from being inlined.
     #[inline(never)]
@@ -69,6 +76,10 @@ impl Simd for Avx2 {
         fn min16(a: I, b: I) -> I { _mm256_min_epu16(a, b) }
         fn scale16(a: I, factor: I) -> I { _mm256_mulhrs_epi16(a, factor) }
         fn weigh_bytes(bytes: I, weights: I) -> I { _mm256_maddubs_epi16(bytes, weights) }
+        fn add_bytes(a: I, b: I) -> I { _mm256_adds_epu8(a, b) }
+        fn shuffle_bytes(a: I, order: [u8; 4]) -> I {
+            _mm256_shuffle_epi8(a, byte_indices(Avx2, order))
+        }
 
         fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         fn load(from: &[i32]) -> I { _mm256_loadu_si256(from[..8].as_ptr().cast()) }
@@ -78,8 +89,8 @@ impl Simd for Avx2 {
             let high = _mm256_permutevar8x32_epi32(Avx2.load(&table[8..]), index);
             _mm256_blendv_epi8(low, high, _mm256_cmpgt_epi32(index, _mm256_set1_epi32(7)))
         }
-        fn fetch(squares: &Squares) -> [I; 4] {
-            let at = |lane: usize| squares.address(lane).cast();
+        fn fetch(squares: &Squares, first: usize) -> [I; 4] {
+            let at = |lane: usize| squares.address(first + lane).cast();
             let (a, b) = (_mm256_loadu2_m128i(at(4), at(0)), _mm256_loadu2_m128i(at(5), at(1)));
             let (c, d) = (_mm256_loadu2_m128i(at(6), at(2)), _mm256_loadu2_m128i(at(7), at(3)));
             let (left_ab, left_cd) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Simd, Squares};
+use super::{Kernel, Simd, Squares, byte_indices};
 
 #[derive(Clone, Copy)]
 struct Avx512;
@@ -25,6 +25,12 @@ impl Simd for Avx512 {
     type Float = F;
     type Int = I;
     type Mask = __mmask16;
+    type Wide = Self;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        self
+    }
 
     #[inline(always)]
     fn mask_bits(self, mask: __mmask16) -> u32 {
@@ -74,6 +80,10 @@ impl Simd for Avx512 {
         fn min16(a: I, b: I) -> I { _mm512_min_epu16(a, b) }
         fn scale16(a: I, factor: I) -> I { _mm512_mulhrs_epi16(a, factor) }
         fn weigh_bytes(bytes: I, weights: I) -> I { _mm512_maddubs_epi16(bytes, weights) }
+        fn add_bytes(a: I, b: I) -> I { _mm512_adds_epu8(a, b) }
+        fn shuffle_bytes(a: I, order: [u8; 4]) -> I {
+            _mm512_shuffle_epi8(a, byte_indices(Avx512, order))
+        }
 
         fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         fn load(from: &[i32]) -> I { _mm512_loadu_epi32(from[..16].as_ptr()) }
@@ -82,10 +92,10 @@ impl Simd for Avx512 {
             _mm512_permutexvar_epi32(index, _mm512_loadu_epi32(table.as_ptr()))
         }
         // Plain loads and a transpose are much quicker than the gather instructions.
-        fn fetch(squares: &Squares) -> [I; 4] {
+        fn fetch(squares: &Squares, first: usize) -> [I; 4] {
             let mut rows = [_mm512_setzero_si512(); 4];
             for (lane, row) in rows.iter_mut().enumerate() {
-                let at = |lane: usize| squares.address(lane).cast();
+                let at = |lane: usize| squares.address(first + lane).cast();
                 *row = _mm512_castsi128_si512(_mm_loadu_si128(at(lane)));
                 *row = _mm512_inserti32x4::<1>(*row, _mm_loadu_si128(at(lane + 4)));
                 *row = _mm512_inserti32x4::<2>(*row, _mm_loadu_si128(at(lane + 8)));

@@ -39,6 +39,7 @@ mod avx2;
 mod avx512;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
+mod pair;
 mod scalar;
 
 use crate::Error;
@@ -51,6 +52,10 @@ pub(crate) trait Simd: Copy {
     type Float: Copy;
     type Int: Copy;
     type Mask: Copy;
+    /// The vectors that are quickest where most lanes have work to do. They may be longer.
+    type Wide: Simd;
+
+    fn wide(self) -> Self::Wide;
 
     fn float(self, value: f32) -> Self::Float;
     fn fadd(self, a: Self::Float, b: Self::Float) -> Self::Float;
@@ -95,6 +100,11 @@ pub(crate) trait Simd: Copy {
     /// Each unsigned byte times its signed weight, summed in pairs. The sum must fit.
     fn weigh_bytes(self, bytes: Self::Int, weights: Self::Int) -> Self::Int;
 
+    /// Adds each unsigned byte, and stops at 255.
+    fn add_bytes(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// Builds each lane from its own bytes. `order` names them from 0 to 3, lowest first.
+    fn shuffle_bytes(self, a: Self::Int, order: [u8; 4]) -> Self::Int;
+
     /// Use this through [`apart`].
     #[inline(never)]
     fn call<T>(self, work: impl FnOnce() -> T) -> T {
@@ -107,8 +117,8 @@ pub(crate) trait Simd: Copy {
     fn store(self, to: &mut [i32], a: Self::Int);
     /// The index must be below 16.
     fn look_up(self, table: &[i32; 16], index: Self::Int) -> Self::Int;
-    /// The four words of each lane's square.
-    fn fetch(self, squares: &Squares) -> [Self::Int; 4];
+    /// The four words of each lane's square, for the squares from `first` on.
+    fn fetch(self, squares: &Squares, first: usize) -> [Self::Int; 4];
 
     /// A NaN becomes `low`.
     #[inline(always)]
@@ -121,6 +131,14 @@ pub(crate) trait Simd: Copy {
         let merged = self.select(mask, a, self.load(to));
         self.store(to, merged);
     }
+}
+
+/// Turns an order of bytes within a lane into one within each 128 bits, as processors want it.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+#[inline(always)]
+fn byte_indices<S: Simd>(s: S, order: [u8; 4]) -> S::Int {
+    const FIRST_BYTES: [[i32; 4]; 4] = [[0, 0x0404_0404, 0x0808_0808, 0x0C0C_0C0C]; 4];
+    s.add(s.int(i32::from_le_bytes(order)), s.load(FIRST_BYTES.as_flattened()))
 }
 
 /// For each lane, two neighbouring entries of a texture. They always lie inside it.

@@ -2,7 +2,8 @@
 
 use std::arch::aarch64::*;
 
-use super::{Kernel, Simd, Squares};
+use super::pair::Pair;
+use super::{Kernel, Simd, Squares, byte_indices};
 
 #[derive(Clone, Copy)]
 struct Neon;
@@ -19,6 +20,12 @@ impl Simd for Neon {
     type Float = F;
     type Int = I;
     type Mask = uint32x4_t;
+    type Wide = Pair<Self>;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        Pair(self)
+    }
 
     intrinsics! {
         fn float(value: f32) -> F { vdupq_n_f32(value) }
@@ -74,6 +81,13 @@ impl Simd for Neon {
             let high = vreinterpretq_s16_u16(vshrq_n_u16::<8>(bytes));
             vreinterpretq_s32_s16(vmlaq_s16(low, high, vshrq_n_s16::<8>(weights)))
         }
+        fn add_bytes(a: I, b: I) -> I {
+            vreinterpretq_s32_u8(vqaddq_u8(vreinterpretq_u8_s32(a), vreinterpretq_u8_s32(b)))
+        }
+        fn shuffle_bytes(a: I, order: [u8; 4]) -> I {
+            let indices = vreinterpretq_u8_s32(byte_indices(Neon, order));
+            vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(a), indices))
+        }
 
         fn load(from: &[i32]) -> I { vld1q_s32(from[..4].as_ptr()) }
         fn store(to: &mut [i32], a: I) { vst1q_s32(to[..4].as_mut_ptr(), a) }
@@ -82,8 +96,8 @@ impl Simd for Neon {
             let table = vld1q_u8_x4(table.as_ptr().cast());
             vreinterpretq_s32_u8(vqtbl4q_u8(table, vreinterpretq_u8_s32(bytes)))
         }
-        fn fetch(squares: &Squares) -> [I; 4] {
-            let at = |lane: usize| vld1q_s32(squares.address(lane).cast());
+        fn fetch(squares: &Squares, first: usize) -> [I; 4] {
+            let at = |lane: usize| vld1q_s32(squares.address(first + lane).cast());
             let (ac, bd) = (vzipq_s32(at(0), at(2)), vzipq_s32(at(1), at(3)));
             let (left, right) = (vzipq_s32(ac.0, bd.0), vzipq_s32(ac.1, bd.1));
             [left.0, left.1, right.0, right.1]

@@ -18,6 +18,9 @@ impl Simd for Scalar {
     type Float = f32;
     type Int = i32;
     type Mask = bool;
+    type Wide = Self;
+
+    fn wide(self) -> Self { self }
 
     fn float(self, value: f32) -> f32 { value }
     fn fadd(self, a: f32, b: f32) -> f32 { a + b }
@@ -56,12 +59,19 @@ impl Simd for Scalar {
     fn weigh_bytes(self, bytes: i32, weights: i32) -> i32 {
         by_halves(bytes, weights, |a, b| (a & 0xFF) * i16::from(b as i8) + (a >> 8 & 0xFF) * (b >> 8))
     }
+    fn add_bytes(self, a: i32, b: i32) -> i32 {
+        let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
+        i32::from_le_bytes(std::array::from_fn(|byte| a[byte].saturating_add(b[byte])))
+    }
+    fn shuffle_bytes(self, a: i32, order: [u8; 4]) -> i32 {
+        i32::from_le_bytes(order.map(|byte| a.to_le_bytes()[usize::from(byte)]))
+    }
 
     fn load(self, from: &[i32]) -> i32 { from[0] }
     fn store(self, to: &mut [i32], a: i32) { to[0] = a; }
     fn look_up(self, table: &[i32; 16], index: i32) -> i32 { table[index as usize] }
-    fn fetch(self, Squares { entries, starts }: &Squares) -> [i32; 4] {
-        let (left, right) = (entries[starts[0] as usize], entries[starts[0] as usize + 1]);
+    fn fetch(self, Squares { entries, starts }: &Squares, first: usize) -> [i32; 4] {
+        let (left, right) = (entries[starts[first] as usize], entries[starts[first] as usize + 1]);
         [left[0] as i32, left[1] as i32, right[0] as i32, right[1] as i32]
     }
 }
