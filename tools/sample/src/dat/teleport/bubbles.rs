@@ -93,7 +93,7 @@ fn bubble(place: Vec2) -> Vec4 {
     let inside = smoothstep(RIM + 0.06, RIM, radius);
     let shine = (1.3 * peak(place.distance(vec2(-0.28, 0.32)), 0.17)).min(1.0)
         + 0.6 * peak(radius - 0.56, 0.07) * smoothstep(0.5, 0.78, place.x - place.y);
-    let colour = mix(0x9A_38F0, 0xFF_8CF0, film * film).lerp(rgb(0xFF_F4FF), shine);
+    let colour = mix(0xA0_38F0, 0xFF_BCF8, film * film).lerp(rgb(0xFF_F4FF), shine);
     let halo = 0.35 * smoothstep(1.0, RIM, radius);
     let ball = (0.42 + 0.55 * film * film + shine).min(1.0);
     colour.extend(halo + (ball - halo) * inside)

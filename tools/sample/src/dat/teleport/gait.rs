@@ -159,7 +159,7 @@ fn pose(posture: &Posture) -> Pose {
         place(TOES[side], toes, Quat::from_rotation_x(toe_pitch));
 
         let [swing, bend] = posture.arms[side];
-        let shoulder = waist + chest * vec3(0.176 * outward, 0.0, 0.318);
+        let shoulder = waist + chest * vec3(0.176 * outward, 0.0, 0.32);
         let upper = chest * Quat::from_rotation_y(-0.15 * outward) * Quat::from_rotation_x(swing);
         let lower = upper * Quat::from_rotation_x(bend);
         let elbow = shoulder - upper * Vec3::Z * UPPER_ARM;

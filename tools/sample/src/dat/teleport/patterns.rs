@@ -19,8 +19,8 @@ pub(super) fn hair(store: &mut Store) -> Material {
 
 /// Paints `trim` wherever it gives an ink, and softly folded cloth everywhere else.
 pub(super) fn cloth(store: &mut Store, ramp: Ramp, trim: fn(Vec2) -> Option<Ink>) -> Material {
-    // The cloak is much larger than any other piece.
-    let side = if matches!(ramp, Ramp::Cloak) { 256 } else { 128 };
+    // These two have slanted and curved trim, which would look jagged at the smaller size.
+    let side = if matches!(ramp, Ramp::Cloak | Ramp::Tunic) { 256 } else { 128 };
     let folds = Noise::new(42, 14, 2);
     store.material([side, side], |place| {
         let weave = random(43, (place.x * 128.0) as u32, (place.y * 128.0) as u32);

@@ -1,5 +1,8 @@
 //! Effects that show the other ways in which particles move: an explosion, a swarm and a fountain.
 
+use std::f32::consts::TAU;
+
+use glam::Vec2;
 use warpkit_dat::Id;
 use warpkit_dat::records::{Fade, ParticleEmitter};
 
@@ -25,7 +28,7 @@ pub(super) fn add(store: &mut Store) -> Vec<(u32, Id)> {
     let explosion = ParticleEmitter {
         initial_count: 120,
         life_spread: 0.3,
-        a: scaled([2.0, 0.0, 0.5], 0.4, 1.2),
+        a: scaled([1.5, 0.0, 0.5], 0.5, 1.1),
         b: scaled([0.0, 0.0, -0.9], 1.0, 1.0),
         c: scaled([1.0; 3], 1.0, 1.0),
         ..finite(store, Path::Explode, ember, 120, 1.0)
@@ -40,12 +43,13 @@ pub(super) fn add(store: &mut Store) -> Vec<(u32, Id)> {
     let mut jets = Vec::new();
     // An emitter throws all its particles one way, so a fountain needs a ring of them.
     for jet in 0..7 {
-        let outward = glam::Vec2::from_angle(std::f32::consts::TAU * jet as f32 / 7.0) * 0.75;
+        let outward = Vec2::from_angle(TAU * jet as f32 / 7.0) * 0.75;
         let fountain = ParticleEmitter {
+            birth_rate: 0.08,
             offset: scaled([0.0, 0.0, 1.0], 0.0, 0.12),
             a: scaled([outward.x, outward.y, 2.4], 0.7, 1.15),
             b: scaled([0.0, 0.0, -4.5], 1.0, 1.0),
-            ..finite(store, Path::Falling, gold, 50, 1.4)
+            ..finite(store, Path::Falling, gold, 20, 1.4)
         };
         jets.push(fountain);
     }
@@ -56,14 +60,14 @@ pub(super) fn add(store: &mut Store) -> Vec<(u32, Id)> {
     ]
 }
 
-/// An emitter that makes one particle in each tick until it has made `count` of them.
+/// An emitter that stops when it has made `count` particles.
 fn finite(store: &mut Store, path: Path, mesh: Id, count: i32, life: f64) -> ParticleEmitter {
     ParticleEmitter {
         birth_rate: 0.02,
         most_alive: count,
         total_count: count,
         life,
-        scale: Fade { start: 1.0, end: 0.5, spread: 0.25 },
+        scale: Fade { start: 0.7, end: 0.8, spread: 0.25 },
         translucency: Fade { start: 0.0, end: 1.0, spread: 0.0 },
         ..emitter(store.next_id(Series::Emitter), path, mesh)
     }
