@@ -105,6 +105,13 @@ impl Bins {
         [&self.vertices[a as usize], &self.vertices[b as usize], &self.vertices[c as usize]]
     }
 
+    /// Asks for the newest corner to be cached. An earlier triangle has usually used the others.
+    #[inline(always)]
+    pub(crate) fn prefetch<S: Simd>(&self, s: S, entry: &Entry) {
+        let [a, b, c] = entry.corners;
+        s.prefetch(self.vertices.as_ptr().wrapping_add(a.max(b).max(c) as usize).cast());
+    }
+
     fn clear(&mut self, grid: &Grid) {
         self.tiles.resize_with(grid.columns * grid.rows, Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
@@ -127,30 +134,47 @@ impl Bins {
         if falls_between_samples([a.point, b.point, c.point], candidate.shape) {
             return;
         }
-        let is_recolored = is_recolored(draw, triangle);
-        // A recoloured triangle cannot share corners with neighbours that show their other side.
-        let mut corners =
-            if is_recolored { [Place::UNFINISHED; 3] } else { [a.vertex, b.vertex, c.vertex] };
-        let bit = |corner: usize| u32::from(corners[corner] == Place::UNFINISHED) << corner;
-        let mut unfinished = bit(0) | bit(1) | bit(2);
+        if is_recolored(draw, triangle) {
+            return self.add_recolored(grid, draw, look, triangle, candidate, places);
+        }
+        let bit = |place: Place| u32::from(place.vertex == Place::UNFINISHED);
+        let mut unfinished = bit(a) | bit(b) << 1 | bit(c) << 2;
         while unfinished != 0 {
             let corner = unfinished.trailing_zeros() as usize;
             unfinished &= unfinished - 1;
-            let (place, index) = (&mut places[candidate.places[corner] as usize], triangle[corner]);
-            let mut vertex = ClipVertex::of(draw, index);
-            if is_recolored && vertex.has_finite_attributes() {
-                vertex = vertex.with_color(draw.clockwise_colors[index as usize]);
-            }
+            let vertex = ClipVertex::of(draw, triangle[corner]);
             if !vertex.has_finite_attributes() {
                 return;
             }
-            corners[corner] = self.vertices.len() as u32;
+            let place = &mut places[candidate.places[corner] as usize];
+            place.vertex = self.vertices.len() as u32;
             self.vertices.push(vertex.at(place.point));
-            if !is_recolored {
-                place.vertex = corners[corner];
-            }
         }
-        self.insert(grid, Entry::new(look, corners), candidate.shape);
+        let vertex = |corner: usize| places[candidate.places[corner] as usize].vertex;
+        self.insert(grid, look, [vertex(0), vertex(1), vertex(2)], candidate.shape);
+    }
+
+    /// A recoloured triangle cannot share corners with neighbours that show their other side.
+    #[inline(always)]
+    fn add_recolored(
+        &mut self,
+        grid: &Grid,
+        draw: &Draw,
+        look: u32,
+        triangle: [u32; 3],
+        candidate: &Candidate,
+        places: &[Place],
+    ) {
+        let first = self.vertices.len() as u32;
+        for (index, place) in triangle.into_iter().zip(candidate.places) {
+            let front = ClipVertex::of(draw, index);
+            let back = front.with_color(draw.clockwise_colors[index as usize]);
+            if !front.has_finite_attributes() || !back.has_finite_attributes() {
+                return;
+            }
+            self.vertices.push(back.at(places[place as usize].point));
+        }
+        self.insert(grid, look, [first, first + 1, first + 2], candidate.shape);
     }
 
     fn add_clipped(&mut self, grid: &Grid, draw: &Draw, look: u32, triangle: [u32; 3]) {
@@ -177,23 +201,23 @@ impl Bins {
             polygon.iter().map(|vertex| vertex.at(Point::of(vertex.position(), grid.size))),
         );
         for last in first + 2..self.vertices.len() as u32 {
-            let entry = Entry::new(look, [first, last - 1, last]);
-            if let (shape, true) = Shape::of(outline_of(self.corners(&entry)), grid.size, draw.cull)
-            {
-                self.insert(grid, entry, shape);
+            let corners = [first, last - 1, last];
+            let outline = corners.map(|corner| self.vertices[corner as usize].point);
+            if let (shape, true) = Shape::of(outline, grid.size, draw.cull) {
+                self.insert(grid, look, corners, shape);
             }
         }
     }
 
     #[inline(always)]
-    fn insert(&mut self, grid: &Grid, mut entry: Entry, shape: Shape) {
-        entry.corners = clockwise(entry.corners, shape);
+    fn insert(&mut self, grid: &Grid, look: u32, corners: [u32; 3], shape: Shape) {
+        let [a, b, c] = clockwise(corners, shape);
         let (left, right) = (grid.tile_of(shape.bounds.left), grid.tile_of(shape.bounds.right));
         let (top, bottom) = (grid.tile_of(shape.bounds.top), grid.tile_of(shape.bounds.bottom));
         if left == right && top == bottom {
-            return self.tiles[top * grid.columns + left].push(entry);
+            return self.tiles[top * grid.columns + left].push(Entry::new(look, [a, b, c]));
         }
-        self.insert_in_several(grid, entry, left..right + 1, top..bottom + 1);
+        self.insert_in_several(grid, Entry::new(look, [a, b, c]), left..right + 1, top..bottom + 1);
     }
 
     fn insert_in_several(

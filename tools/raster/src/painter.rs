@@ -60,7 +60,11 @@ impl<'a, S: Simd> Painter<'a, S> {
         look: &Look<'a>,
     ) {
         let writes_depth = look.depth_write && !look.writes_depth_late();
+        let mut ahead = entries.iter().skip(PIECES);
         for entries in entries.chunks(PIECES) {
+            for entry in ahead.by_ref().take(PIECES) {
+                bins.prefetch(s, entry);
+            }
             let pieces = &mut self.pieces;
             apart!(s, move || {
                 for (piece, entry) in pieces.iter_mut().zip(entries) {

@@ -222,9 +222,13 @@ impl<'a> Sampler<'a> {
         taps: &mut Taps<'a, S>,
     ) -> bool {
         if !self.mips || !source.may_be_minified(s, tile, batch) {
+            // Two short loops are quicker than one, whose steps would all wait for the division.
+            for (uv, vector) in taps.uv.iter_mut().zip(batch) {
+                *uv = self.wrapped(s, source.uv(s, tile, vector));
+            }
             let full_size = Mip::shared(s, self.texture, 0);
-            for (tap, vector) in taps.finer.iter_mut().zip(batch) {
-                self.aim(s, tap, self.wrapped(s, source.uv(s, tile, vector)), &full_size);
+            for (tap, &uv) in taps.finer.iter_mut().zip(&taps.uv[..batch.len()]) {
+                self.aim(s, tap, uv, &full_size);
             }
             return false;
         }

@@ -9,8 +9,8 @@ use crate::bins::Bins;
 use crate::direct::DirectPainter;
 use crate::painter::Painter;
 use crate::shade::Look;
-use crate::simd::{Kernel, Simd};
-use crate::tile::{Grid, Tile};
+use crate::simd::{Kernel, Simd, stream};
+use crate::tile::{Grid, SIDE, Tile};
 use crate::triangle::Rect;
 
 /// The most tiles in a strip. A whole row would be too much, since the row that holds a horizon can
@@ -74,17 +74,13 @@ impl Kernel for Worker<'_, '_> {
         let mut tile = Tile::new();
         let mut painter = Painter::new(simd);
         let mut direct = DirectPainter::new(simd.wide());
+        // The spare pixels keep the rows from falling on the same cache sets.
+        let mut finished = vec![[[0; 4]; LENGTH * SIDE + 16]; side];
         while let Some(Strip { row, columns, mut lines }) = self.next_strip() {
             for (place, column) in columns.enumerate() {
                 let area =
                     Rect::at(column as i32 * grid.side, row as i32 * grid.side, [grid.side; 2]);
                 let (left, right) = (place * side, lines[0].len().min((place + 1) * side));
-                // The frame is seldom in the cache, and short rows far apart defeat the processor's guesses.
-                for line in &lines {
-                    for pixel in line[left..right].iter().step_by(16) {
-                        simd.prefetch(pixel.as_ptr());
-                    }
-                }
                 tile.clear(self.clear);
                 for &(bins, looks) in self.runs {
                     let entries = &bins.tiles[row * grid.columns + column];
@@ -105,10 +101,11 @@ impl Kernel for Worker<'_, '_> {
                         }
                     }
                 }
-                for (y, line) in lines.iter_mut().enumerate() {
+                for (y, line) in finished[..lines.len()].iter_mut().enumerate() {
                     tile.copy_row(y, grid.samples, &mut line[left..right]);
                 }
             }
+            stream(&mut lines, &finished);
         }
     }
 }

@@ -39,8 +39,12 @@ mod avx2;
 mod avx512;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 mod pair;
 mod scalar;
+mod stream;
+
+pub(crate) use stream::stream;
 
 use crate::Error;
 
