@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import random
 import resource
 import shutil
 import statistics
@@ -67,6 +68,25 @@ def frame_time(command: list[str], **environment: str) -> Callable[[], float]:
     return lambda: float(json.loads(run(command, 0, **environment))["wall_ms_median"])
 
 
+def plain_draw(texture: str) -> dict[str, object]:
+    """Return the state of an opaque draw whose positions are already in clip space."""
+    return {
+        "matrix": [int(index % 5 == 0) for index in range(16)],
+        "texture": texture,
+        "filter": "trilinear",
+        "wrap": "repeat",
+        "cull": "none",
+        "blend": "opaque",
+        "depth_write": True,
+        "uv_offset": [0, 0],
+    }
+
+
+def write_scene(path: Path, draws: list[dict[str, object]]) -> None:
+    """Write a scene file of 1920x1080 pixels."""
+    path.write_text(json.dumps({"width": 1920, "height": 1080, "clear": [0] * 3, "draws": draws}))
+
+
 def write_grid(path: Path, texture: Path, cells: int = 500) -> None:
     """Write a scene of one screen-filling grid, two triangles a cell."""
     points = [(x / cells, y / cells) for y in range(cells + 1) for x in range(cells + 1)]
@@ -76,16 +96,8 @@ def write_grid(path: Path, texture: Path, cells: int = 500) -> None:
         "positions": [part for x, y in points for part in (2 * x - 1, 2 * y - 1, 0)],
         "uvs": [part for x, y in points for part in (48 * x, 27 * y)],
         "indices": [corner + step for corner in corners for step in steps],
-        "matrix": [int(index % 5 == 0) for index in range(16)],
-        "texture": str(texture.resolve()),
-        "filter": "trilinear",
-        "wrap": "repeat",
-        "cull": "none",
-        "blend": "opaque",
-        "depth_write": True,
-        "uv_offset": [0, 0],
     }
-    path.write_text(json.dumps({"width": 1920, "height": 1080, "clear": [0] * 3, "draws": [draw]}))
+    write_scene(path, [plain_draw(str(texture.resolve())) | draw])
 
 
 def raster(peer: list[str], scratch: Path) -> None:
@@ -110,6 +122,38 @@ def raster(peer: list[str], scratch: Path) -> None:
                 f" | {theirs / best:.1f}x | {avx2:.1f} ms | {theirs / avx2:.1f}x"
                 f" | {large / best:.1f} |"
             )
+
+
+def sprites(peer: list[str], scratch: Path) -> None:
+    """PEER is a picture for the sprites, then a command that times a scene file with llvmpipe."""
+    texture, llvmpipe, dice = str(Path(peer[0]).resolve()), peer[1:], random.Random(1)
+    quads = []
+    for _ in range(2000):
+        x, y, half = dice.gauss(0, 0.35), dice.gauss(0, 0.35), dice.uniform(20, 200)
+        corners = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+        quads.append([(x + dx * half / 960, y + dy * half / 540, 0.0) for dx, dy in corners])
+
+    def draw(some: list[list[tuple[float, float, float]]]) -> dict[str, object]:
+        return plain_draw(texture) | {
+            "positions": [part for quad in some for corner in quad for part in corner],
+            "uvs": [0, 1, 1, 1, 1, 0, 0, 0] * len(some),
+            "indices": [4 * quad + at for quad in range(len(some)) for at in (0, 1, 2, 0, 2, 3)],
+            "wrap": "clamp",
+            "blend": "additive",
+            "depth_write": False,
+        }
+
+    # warpkit draws each particle by itself. llvmpipe gets them all at once, which suits it best.
+    write_scene(scratch / "apart.json", [draw([quad]) for quad in quads])
+    write_scene(scratch / "together.json", [draw(quads)])
+    frames = ["--frames", "9"]
+    theirs, ours = in_turn(
+        frame_time(
+            [*llvmpipe, "bench", str(scratch / "together.json"), *frames], LP_NUM_THREADS="2"
+        ),
+        frame_time([WARPKIT, "--threads", "2", "bench", str(scratch / "apart.json"), *frames]),
+    )
+    print(f"| 2,000 sprites | {theirs:.1f} ms | {ours:.1f} ms | {theirs / ours:.1f}x |")
 
 
 def render_frames(scratch: Path, name: str, count: int, *more: str) -> Path:
@@ -214,7 +258,7 @@ def verify(peer: list[str], scratch: Path) -> None:
 
 def main() -> None:
     """Run one benchmark."""
-    jobs = (raster, land, diff, flip, verify)
+    jobs = (raster, sprites, land, diff, flip, verify)
     benchmarks = {benchmark.__name__: benchmark for benchmark in jobs}
     described = "\n".join(f"{name}: {job.__doc__}" for name, job in benchmarks.items())
     parser = argparse.ArgumentParser(

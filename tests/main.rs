@@ -30,6 +30,7 @@ mod notes;
 #[cfg(unix)]
 mod odd_names;
 mod ownership;
+mod particle_rules;
 mod people;
 mod picture_files;
 mod portal;
@@ -37,6 +38,7 @@ mod random_work;
 mod reference;
 mod release;
 mod report_page;
+mod scripts;
 mod sequences;
 mod setups;
 mod sky;

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::parameters::Settings;
 
 /// The length of a sequence when the effect has no end of its own.
-const ENDLESS_SECONDS: f64 = 3.0;
+pub(crate) const ENDLESS_SECONDS: f64 = 3.0;
 
 /// Something that can be drawn.
 pub trait Effect: Send + Sync {

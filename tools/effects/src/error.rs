@@ -25,6 +25,9 @@ pub enum Error {
     /// The scene lacks something that the effect needs. The text says what.
     #[error("nothing can be drawn: {0}")]
     Unfit(&'static str),
+    /// Scripts ask for more than a limit allows. The text says which limit.
+    #[error("{0}")]
+    Limit(String),
     /// The rasterizer refused a frame, a texture or a draw.
     #[error(transparent)]
     Raster(#[from] warpkit_raster::Error),

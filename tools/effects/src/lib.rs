@@ -21,6 +21,8 @@ mod flat;
 mod landscape;
 mod pad;
 mod parameters;
+#[doc(hidden)]
+pub mod particles;
 mod portal;
 mod preview;
 mod replay;
@@ -42,7 +44,11 @@ pub use landscape::Landscape;
 pub use pad::Pad;
 pub use parameters::{Job, Kind, Parameter, Settings};
 pub use portal::Portal;
+#[doc(hidden)]
+pub use portal::{Cast, CastChoice};
 pub use preview::Preview;
+#[doc(hidden)]
+pub use preview::{ScriptChoice, ScriptPreview};
 pub use staging::Staging;
 pub use warp::Warp;
 pub use world::World;

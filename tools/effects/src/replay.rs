@@ -9,6 +9,25 @@ use crate::error::Error;
 /// The distance between two checkpoints, which is the most ticks that a frame plays again.
 const TICKS_PER_CHECKPOINT: u64 = 128;
 
+/// Something that is played tick by tick, and whose clone continues independently.
+pub(crate) trait Replayable: Clone {
+    /// Plays up to and including `tick`.
+    fn play_to(&mut self, tick: u64) -> Result<(), Error>;
+
+    /// Returns whether any later tick can be reached without playing those between.
+    fn has_ended(&self) -> bool;
+}
+
+impl<P: Playback> Replayable for P {
+    fn play_to(&mut self, tick: u64) -> Result<(), Error> {
+        Ok(Playback::play_to(self, tick)?)
+    }
+
+    fn has_ended(&self) -> bool {
+        Playback::has_ended(self)
+    }
+}
+
 /// One scenario, with copies of its state at regular ticks. Frames may ask for their ticks in any
 /// order and from any thread, and the answer is the same as playing from the start.
 #[derive(Debug)]
@@ -18,7 +37,7 @@ pub(crate) struct Replay<P> {
     checkpoints: Mutex<Vec<P>>,
 }
 
-impl<P: Playback> Replay<P> {
+impl<P: Replayable> Replay<P> {
     pub(crate) fn new(start: P) -> Self {
         Self { checkpoints: Mutex::new(vec![start]) }
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{DMat4, DVec3};
 use warpkit_raster::{Draw, Renderer, Texture};
 use warpkit_scene::land::Land;
-use warpkit_scene::{Image, Scene};
+use warpkit_scene::{Daylight, Image, Scene};
 
 use crate::error::Error;
 use crate::landscape::day::{HOURS_PER_DAY, day_group};
@@ -14,6 +14,7 @@ use crate::parameters::shared::{
     WORLD_DAY_GROUP, WORLD_EYE, WORLD_HEADING, WORLD_HOUR, WORLD_ROOM_LIGHT,
 };
 use crate::parameters::{NoEffect, Settings};
+use crate::particles::actor::Lighting;
 use crate::stage::framing::BoundingSphere;
 use crate::stage::{FaceCulling, Light, RoomLight, Stage, StageView, camera, screen};
 
@@ -70,15 +71,16 @@ pub(crate) fn sample_rows(renderer: &Renderer, frame: &Image) -> f64 {
     f64::from(frame.height()) * f64::from(renderer.samples())
 }
 
-impl WorldView {
-    /// Returns the matrices from world space to view space and to clip space, for a world that
-    /// lies within `reach` of the eye.
-    fn camera(&self, eye: DVec3, default_heading: f64, reach: f64) -> (DMat4, DMat4) {
-        let forward = camera::bearing(-self.choices.heading.unwrap_or(default_heading), 0.0);
-        let view_from_world = camera::look(eye, forward, DVec3::Y);
-        let scale = DMat4::from_scale(DVec3::splat(self.distance / reach));
-        (view_from_world, self.clip_from_view * scale * view_from_world)
-    }
+/// Where the camera is in a world.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Viewpoint {
+    pub eye: DVec3,
+    /// In degrees clockwise from north.
+    pub heading: f64,
+    pub view_from_world: DMat4,
+    pub clip_from_world: DMat4,
+    /// The factor by which the world is scaled about the eye.
+    scale: f64,
 }
 
 /// One frame of the world.
@@ -192,58 +194,93 @@ impl World {
         Self::backdrop(&image).expect("its size is within the limit")
     }
 
+    pub(crate) fn viewpoint(&self, view: &WorldView) -> Viewpoint {
+        let (default_eye, default_heading) = match &self.0 {
+            Content::Backdrop(_) => (DVec3::Y * EYE_HEIGHT, 0.0),
+            Content::Model { stage, bounds } => match stage.scene().viewpoint {
+                Some(inside) => (DVec3::from(inside.map(f64::from)), 0.0),
+                None => (bounds.centre + DVec3::Z * 2.2 * bounds.radius, 180.0),
+            },
+            Content::Land(outdoors) => {
+                let (feet, heading) = outdoors.standing_place();
+                (feet + DVec3::Y * EYE_HEIGHT, heading)
+            }
+        };
+        let eye = view.choices.eye.map_or(default_eye, DVec3::from);
+        let heading = view.choices.heading.unwrap_or(default_heading);
+        let reach = match &self.0 {
+            Content::Backdrop(_) => view.distance,
+            Content::Model { bounds, .. } => eye.distance(bounds.centre) + bounds.radius,
+            Content::Land(outdoors) => outdoors.reach_from(eye),
+        };
+        let scale = view.distance / reach;
+        let view_from_world = camera::look(eye, camera::bearing(-heading, 0.0), DVec3::Y);
+        let clip_from_world =
+            view.clip_from_view * DMat4::from_scale(DVec3::splat(scale)) * view_from_world;
+        Viewpoint { eye, heading, view_from_world, clip_from_world, scale }
+    }
+
+    /// Returns the land, if this world is land and the eye is not in one of its rooms.
+    fn open_air(&self, eye: DVec3) -> Option<&Land> {
+        let Content::Land(outdoors) = &self.0 else { return None };
+        outdoors.stage.room_at(eye).is_none().then_some(&outdoors.land)
+    }
+
+    /// Returns the height at which something stands that is seen from `eye` at this place.
+    pub(crate) fn floor_under(&self, place: DVec3, eye: DVec3) -> f64 {
+        let ground = self.open_air(eye).and_then(|land| land.height_at(place.x, place.z));
+        ground.unwrap_or(eye.y - EYE_HEIGHT)
+    }
+
+    /// Returns the light on something that is put into this world.
+    pub(crate) fn lighting(&self, view: &WorldView) -> Result<Lighting, Error> {
+        let Viewpoint { eye, view_from_world, .. } = self.viewpoint(view);
+        let Some(land) = self.open_air(eye) else {
+            return Ok(Light::studio(&view_from_world).into());
+        };
+        let light = daylight(land, &view.choices)?;
+        let ambient = light.ambient_on_objects().into();
+        Ok(Lighting { ambient, toward: light.sun.into(), color: light.sun_color.into() })
+    }
+
     pub(crate) fn frame(&self, view: &WorldView) -> Result<WorldFrame<'_>, Error> {
+        let Viewpoint { eye, view_from_world, clip_from_world, scale, .. } = self.viewpoint(view);
+        let (choices, seconds) = (&view.choices, view.seconds);
         let mut draws = match &self.0 {
             Content::Backdrop(texture) => {
                 vec![screen::backdrop(texture, &view.clip_from_view, view.half_size, view.distance)]
             }
-            Content::Model { stage, bounds } => model_draws(stage, *bounds, view),
-            Content::Land(outdoors) => return land_frame(outdoors, view),
+            Content::Model { stage, .. } => stage.draws(&StageView {
+                clip_from_world,
+                pose: stage.rest_pose(),
+                light: Some(Light::studio(&view_from_world)),
+                rooms: (choices.room_light)
+                    .then_some(RoomLight { eye, open_ambient: RoomLight::CLOSED_AMBIENT }),
+                culling: FaceCulling::Clockwise,
+                seconds,
+            }),
+            Content::Land(outdoors) => {
+                let frame = outdoors.frame(OutdoorView {
+                    clip_from_world,
+                    eye,
+                    focal_length: view.clip_from_view.y_axis.y * view.rows / 2.0 * scale,
+                    daylight: daylight(&outdoors.land, choices)?,
+                    seconds,
+                    shows: Shows::ALL,
+                    anisotropy: choices.anisotropy,
+                    tile_size: outdoors.land.tiles.full_size,
+                })?;
+                return Ok(WorldFrame::Outdoors(frame.into()));
+            }
         };
         for draw in &mut draws {
-            draw.anisotropy = view.choices.anisotropy;
+            draw.anisotropy = choices.anisotropy;
         }
         Ok(WorldFrame::Plain(draws))
     }
 }
 
-fn model_draws<'a>(stage: &'a Stage, bounds: BoundingSphere, view: &WorldView) -> Vec<Draw<'a>> {
-    let BoundingSphere { centre, radius } = bounds;
-    let (default_eye, default_heading) = match stage.scene().viewpoint {
-        Some(inside) => (DVec3::from(inside.map(f64::from)), 0.0),
-        None => (centre + DVec3::Z * 2.2 * radius, 180.0),
-    };
-    let eye = view.choices.eye.map_or(default_eye, DVec3::from);
-    let (view_from_world, clip_from_world) =
-        view.camera(eye, default_heading, eye.distance(centre) + radius);
-    stage.draws(&StageView {
-        clip_from_world,
-        pose: stage.rest_pose(),
-        light: Some(Light::studio(&view_from_world)),
-        rooms: view
-            .choices
-            .room_light
-            .then_some(RoomLight { eye, open_ambient: RoomLight::CLOSED_AMBIENT }),
-        culling: FaceCulling::Clockwise,
-        seconds: view.seconds,
-    })
-}
-
-fn land_frame<'a>(outdoors: &'a Outdoors, view: &WorldView) -> Result<WorldFrame<'a>, Error> {
-    let (land, choices) = (&outdoors.land, &view.choices);
-    let (feet, heading) = outdoors.standing_place();
-    let eye = choices.eye.map_or(feet + DVec3::Y * EYE_HEIGHT, DVec3::from);
-    let reach = outdoors.reach_from(eye);
+fn daylight(land: &Land, choices: &WorldChoices) -> Result<Daylight, Error> {
     let day_group = day_group(&land.sky, choices.day_group.as_deref(), WORLD_DAY_GROUP.name())?;
-    let frame = outdoors.frame(OutdoorView {
-        clip_from_world: view.camera(eye, heading, reach).1,
-        eye,
-        focal_length: view.clip_from_view.y_axis.y * view.rows / 2.0 * view.distance / reach,
-        daylight: land.sky.daylight(day_group, (choices.hour / HOURS_PER_DAY).fract()),
-        seconds: view.seconds,
-        shows: Shows::ALL,
-        anisotropy: choices.anisotropy,
-        tile_size: land.tiles.full_size,
-    })?;
-    Ok(WorldFrame::Outdoors(frame.into()))
+    Ok(land.sky.daylight(day_group, (choices.hour / HOURS_PER_DAY).fract()))
 }

@@ -311,6 +311,22 @@ pub enum Event {
         count: u32,
     },
 
+    /// A model begins to play a script.
+    ScriptStarted {
+        /// The model: `player`, `world_portal`, or the id of a model that is shown alone.
+        #[serde(default)]
+        actor: String,
+        /// The id of the script.
+        #[serde(default)]
+        script: String,
+    },
+    /// A model's script plays a sound.
+    ScriptSound {
+        /// The model.
+        #[serde(default)]
+        actor: String,
+    },
+
     /// An event in a trace that this version does not know.
     #[serde(other)]
     Other,

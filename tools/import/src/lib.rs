@@ -46,7 +46,7 @@ pub use dat::{Area, Character, Dats, PortalIds, PortalSounds, Tunnel};
 #[doc(hidden)]
 pub use dat::{
     BlockSurvey, CharacterBody, CharacterOffer, Garment, GarmentOffer, LandSurvey, Outfit,
-    PlaceSurvey, SceneryItem, StoredItem,
+    PlaceSurvey, SceneryItem, ScriptWish, StoredItem,
 };
 pub use error::{Error, Referrer, Verdict};
 #[doc(hidden)]

@@ -98,6 +98,12 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The source that it reads.
+    #[doc(hidden)]
+    pub fn source(&self) -> &'a Source {
+        self.source
+    }
+
     /// Everything that has been read so far.
     pub fn provenance(&self) -> &Provenance {
         &self.provenance

@@ -28,6 +28,8 @@ pub mod land;
 mod material;
 mod mesh;
 mod room;
+#[doc(hidden)]
+pub mod script;
 mod sky;
 mod sound;
 mod unused;

@@ -54,7 +54,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     options.viewport = args.viewport;
     let (fit, comment, output) = args.source.with(|source| {
         let asset = source.asset(&args.asset)?;
-        let subject = Subject::open(source, &asset, &args.world.surroundings())?;
+        let subject = Subject::open_for(source, &asset, &args.world.surroundings(), &args.set.set)?;
         if matches!(asset, Asset::Portal | Asset::Record(_) | Asset::Land(_) | Asset::Character(_))
             && source.options().images == Detail::Highres
         {

@@ -123,7 +123,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let usual_canvas = Canvas::new(args.size.unwrap_or_default(), args.samples)?;
     args.source.with(|source| {
         let asset = source.asset_or_own(args.assets.first().map(String::as_str))?;
-        let subject = Subject::open(source, &asset, &args.world.surroundings())?;
+        let subject = Subject::open_for(source, &asset, &args.world.surroundings(), &args.set.set)?;
         let canvas = args.flat_canvas(subject.effect(), source)?.unwrap_or(usual_canvas);
         let output = Output::sparing(source).and_sparing(&args.world.backdrop);
         if let Some(path) = &args.audio {

@@ -11,18 +11,19 @@ use super::Outcome;
 use crate::arguments::{SetArgs, effect_or};
 use crate::console::{self, Console};
 
-/// Print a teleport's cue sheet, or check the events that a client logged
+/// Print the cue sheet of a teleport or of a model's script, or check the events that a client logged
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   warpkit timeline game portal --set load=3 -o plot.png -o trace.jsonl
+  warpkit timeline game 0x020001B3 --set script=default --fps 30 -o particles.json
   warpkit timeline examples/portal-refused.toml
   warpkit timeline --check trace.jsonl")]
 pub(crate) struct Args {
     /// A game's folder, which gives the sounds' ids. It can be left out
     #[arg(value_name = "SOURCE", required_unless_present = "check")]
     first: Option<PathBuf>,
-    #[arg(help = effect_or("a scenario's .toml"), value_name = "EFFECT")]
+    #[arg(help = effect_or("a model with `--set script=...`, or a scenario's .toml"), value_name = "EFFECT")]
     second: Option<PathBuf>,
     /// How many ticks to run in a second [default: 40, or the scenario's]
     #[arg(long, value_name = "N", requires = "first")]
@@ -59,12 +60,21 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
     let source =
         args.second.as_ref().map(|_| Source::open(first, Options::default())).transpose()?;
     let subject = args.second.as_deref().unwrap_or(first);
-    let mut scenario = match subject.to_str().and_then(Asset::effect) {
-        Some(effect) => Scenario::of_effect(&effect, &args.set.set)?,
-        None => {
+    let name = subject.to_str().unwrap_or_default();
+    let model = source.as_ref().and_then(|source| Some((source, source.asset(name).ok()?)));
+    let mut scenario = match (Asset::effect(name), model) {
+        (Some(effect), _) => Scenario::of_effect(&effect, &args.set.set)?,
+        (None, Some((source, model))) if !subject.is_file() => {
+            ensure!(
+                args.check.is_none(),
+                "--check reads the events of a teleport, and not those of a model's script"
+            );
+            Scenario::of_asset(source, &model, &args.set.set)?
+        }
+        _ => {
             ensure!(
                 subject.is_file(),
-                "found {}, expected an effect ({}) or a scenario's .toml",
+                "found {}, expected an effect ({}), a model of the source, or a scenario's .toml",
                 subject.display(),
                 Asset::effect_names()
             );
@@ -83,7 +93,7 @@ fn play(args: &Args, first: &Path) -> Result<(Scenario, CueSheet)> {
     if args.fps.is_some() && args.set.set.iter().any(|(name, _)| name == "tick_rate") {
         console::tell("note", "the parameter `tick_rate` has no effect beside --fps");
     }
-    if !timeline.settled {
+    if !timeline.settled && sheet.script.is_none() {
         console::tell(
             "note",
             format_args!("the flow has not come to rest after {} s", timeline.duration),

@@ -1,17 +1,20 @@
 //! Asheron's Call's portal space, with the camera and the light of the retail client.
 
 mod camera;
+mod cast;
 mod parameters;
 mod wait_text;
 
 use glam::{DMat4, DVec3};
 use warpkit_flow::portal::{Entry, Profile, View};
-use warpkit_flow::scenario::{PortalPlayback, PortalScenario};
+use warpkit_flow::scenario::{Cue, PortalPlayback, PortalScenario};
 use warpkit_flow::tick_at;
 use warpkit_raster::{Draw, Renderer};
 use warpkit_scene::{Blend, Clip, Image, Scene};
 
 use self::camera::{AMBIENT, EYE, FAR, LIGHT_INTENSITY, LIGHT_TRAVELS, Projection};
+use self::cast::Beats;
+pub use self::cast::{Cast, CastChoice};
 use self::parameters::{NAMES, PortalParameters};
 use crate::cache::LastValue;
 use crate::effect::Effect;
@@ -33,6 +36,8 @@ pub struct Portal {
     stage: Stage,
     frames: Clip,
     world: Option<World>,
+    cast: Option<Cast>,
+    beats: LastValue<PortalScenario, Beats>,
     /// Whether over half of the picture is left undrawn when back faces are culled.
     mostly_undrawn_culled: bool,
     /// Whether that is so even when both sides are drawn.
@@ -51,6 +56,8 @@ impl Portal {
             stage: Stage::new(scene)?,
             frames,
             world,
+            cast: None,
+            beats: LastValue::default(),
             mostly_undrawn_culled: false,
             mostly_undrawn_two_sided: false,
             replay: LastValue::default(),
@@ -58,6 +65,34 @@ impl Portal {
         portal.mostly_undrawn_culled = portal.leaves_most_undrawn(FaceCulling::Clockwise)?;
         portal.mostly_undrawn_two_sided = portal.leaves_most_undrawn(FaceCulling::None)?;
         Ok(portal)
+    }
+
+    /// Adds the models that the parameter `player` asks for.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_cast(self, cast: Cast) -> Self {
+        Self { cast: Some(cast), ..self }
+    }
+
+    /// Returns the cues of the player's and the world portal's scripts.
+    #[doc(hidden)]
+    pub fn script_cues(&self, settings: &Settings) -> Result<Vec<Cue>, Error> {
+        let parameters = PortalParameters::read(settings);
+        let Some((cast, beats)) = self.cast(&parameters)? else { return Ok(Vec::new()) };
+        cast.cues(&parameters, beats)
+    }
+
+    /// Returns the actors and the moments that they follow, if the parameters name a player.
+    fn cast(&self, parameters: &PortalParameters) -> Result<Option<(&Cast, Beats)>, Error> {
+        let Some(player) = &parameters.player else { return Ok(None) };
+        let cast = self.cast.as_ref().ok_or_else(|| Error::BadValue {
+            name: NAMES.player.as_str(),
+            found: player.clone(),
+            expected: "no player, because the portal was opened without one".into(),
+        })?;
+        let scenario = self.scenario_for(parameters);
+        let beats = self.beats.get_or_make(scenario, |it| Ok(Beats::of(&it.run()?)))?;
+        Ok(Some((cast, *beats)))
     }
 
     /// Returns the tunnel as it is drawn. If culling is off, all of its materials are two-sided.
@@ -121,7 +156,7 @@ impl Portal {
     /// Returns what the flow shows at the time in `parameters`.
     fn view(&self, parameters: &PortalParameters) -> Result<View, Error> {
         let mut scenario = self.scenario_for(parameters);
-        scenario.duration = Some(parameters.lead + parameters.load + SETTLED_SECONDS);
+        scenario.duration = Some(parameters.start() + parameters.load + SETTLED_SECONDS);
         let replay =
             self.replay.get_or_make(scenario, |scenario| Ok(Replay::new(scenario.playback()?)))?;
         let playback = replay.after(tick_at(parameters.time, parameters.tick_rate))?;
@@ -135,32 +170,52 @@ impl Portal {
         }
     }
 
-    /// Returns the tunnel or the world, whichever the flow shows.
+    /// Returns the tunnel or the world, whichever the flow shows, and the draws of any actors.
     fn frame(
         &self,
         parameters: &PortalParameters,
         view: &View,
         aspect: f64,
         rows: f64,
-    ) -> Result<WorldFrame<'_>, Error> {
+    ) -> Result<(WorldFrame<'_>, Vec<Draw<'_>>), Error> {
         let Projection { normal_distance, view_distance, near } =
             Projection::new(parameters, parameters.profile, view, aspect);
         let clip_from_view = projection(view_distance, aspect, near, FAR);
         let Some(frame) = view.frame else {
-            return World::or_stand_in(&self.world).frame(&WorldView {
+            let view = WorldView {
                 clip_from_view,
                 half_size: [aspect / normal_distance, 1.0 / normal_distance],
                 distance: WORLD_DISTANCE,
                 rows,
                 seconds: parameters.time,
                 choices: world_choices!(parameters),
-            });
+            };
+            return self.world_frame(parameters, view);
         };
         let mut draws = self.tunnel_draws(parameters, frame, view.roll, clip_from_view)?;
         for draw in &mut draws {
             draw.anisotropy = parameters.aniso.probes();
         }
-        Ok(WorldFrame::Plain(draws))
+        Ok((WorldFrame::Plain(draws), Vec::new()))
+    }
+
+    fn world_frame(
+        &self,
+        parameters: &PortalParameters,
+        mut view: WorldView,
+    ) -> Result<(WorldFrame<'_>, Vec<Draw<'_>>), Error> {
+        let mut world = World::or_stand_in(&self.world);
+        let Some((cast, beats)) = self.cast(parameters)? else {
+            return Ok((world.frame(&view)?, Vec::new()));
+        };
+        if parameters.time < beats.departure {
+            if let Some(origin) = &cast.origin {
+                // The user's eye and heading are places in the destination.
+                (world, view.choices.eye, view.choices.heading) = (origin, None, None);
+            }
+            view.choices.heading = parameters.origin_heading.or(view.choices.heading);
+        }
+        Ok((world.frame(&view)?, cast.draws(parameters, beats, world, &view)?))
     }
 
     fn tunnel_draws(
@@ -187,7 +242,7 @@ impl Portal {
         let parameters = PortalParameters { cull, ..PortalParameters::read(&self.settings()) };
         let mut coverage = Image::filled(160, 120, [0; 4]);
         let (view, rows) = (self.view(&parameters)?, coverage.height().into());
-        let tunnel = self.frame(&parameters, &view, aspect(&coverage), rows)?;
+        let (tunnel, _) = self.frame(&parameters, &view, aspect(&coverage), rows)?;
         let mut draws = tunnel.draws();
         for draw in &mut draws {
             (draw.texture, draw.tint, draw.blend, draw.alpha_cutoff) =
@@ -213,8 +268,10 @@ impl Effect for Portal {
     ) -> Result<(), Error> {
         let parameters = PortalParameters::read(settings);
         let view = self.view(&parameters)?;
-        let shown = self.frame(&parameters, &view, aspect(frame), sample_rows(renderer, frame))?;
+        let (shown, actors) =
+            self.frame(&parameters, &view, aspect(frame), sample_rows(renderer, frame))?;
         let mut draws = shown.draws();
+        draws.extend(actors);
         if view.darkness > 0.0 {
             draws.push(screen::overlay([0.0, 0.0, 0.0, view.darkness as f32]));
         }
@@ -230,7 +287,7 @@ impl Effect for Portal {
         let parameters = PortalParameters::read(settings);
         let seconds =
             self.scenario_for(&parameters).run().map_or(0.0, |timeline| timeline.duration);
-        tick_at(seconds + parameters.tail, fps) + 1
+        tick_at(seconds + parameters.aftermath(), fps) + 1
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
@@ -241,7 +298,7 @@ impl Effect for Portal {
         }
         let is_logout = parameters.entry == Entry::Logout;
         let shows_world = self.view(&parameters).is_ok_and(|view| view.frame.is_none());
-        let began_in_world = (is_logout || parameters.lead > 0.0) && parameters.frame.is_none();
+        let began_in_world = (is_logout || parameters.start() > 0.0) && parameters.frame.is_none();
         match &self.world {
             None if shows_world => notes.push(STAND_IN_NOTE.into()),
             Some(_) if !shows_world && !began_in_world => notes.push(
@@ -251,7 +308,7 @@ impl Effect for Portal {
         }
         notes.extend(settings.notes_on_overridden(&[
             NoEffect {
-                when: parameters.roll.is_some() && !parameters.text,
+                when: parameters.roll.is_some() && !parameters.text && parameters.player.is_none(),
                 names: &[NAMES.seed],
                 reason: "while `roll` is pinned",
             },
@@ -259,6 +316,26 @@ impl Effect for Portal {
                 when: parameters.view_distance.is_some() && !shows_world,
                 names: &[NAMES.fov],
                 reason: "while `view_distance` is pinned",
+            },
+            NoEffect {
+                when: parameters.player.is_none(),
+                names: &[
+                    NAMES.world_portal,
+                    NAMES.script_table,
+                    NAMES.origin,
+                    NAMES.origin_heading,
+                ],
+                reason: "without `player`",
+            },
+            NoEffect {
+                when: parameters.entry != Entry::Portal,
+                names: &[NAMES.world_portal],
+                reason: "unless `entry` is portal",
+            },
+            NoEffect {
+                when: parameters.entry == Entry::Login,
+                names: &[NAMES.origin, NAMES.origin_heading],
+                reason: "on a login, which starts nowhere",
             },
             NoEffect {
                 when: is_logout,

@@ -3,7 +3,8 @@
 use warpkit_flow::portal::{Entry, Profile, View};
 use warpkit_flow::scenario::PortalScenario;
 
-use crate::parameters::{choice, choices, number, parameters, shared, switch, whole};
+use super::cast::{ARRIVAL_SECONDS, DEPARTURE_SECONDS};
+use crate::parameters::{choice, choices, number, parameters, shared, switch, text, whole};
 use crate::stage::FaceCulling;
 
 choices!(Entry { "portal" => Portal, "login" => Login, "death" => Death, "logout" => Logout });
@@ -19,7 +20,7 @@ parameters! {
         load: f64 = number(0.0, 3600.0, "how many seconds the destination takes to load")
             .default("0.5")
             .in_timeline(),
-        seed: u32 = whole(0, u32::MAX, "the seed for the random numbers that roll the camera")
+        seed: u32 = whole(0, u32::MAX, "the seed for the random numbers that roll the camera and place particles")
             .default("1")
             .in_timeline(),
         frame: Option<u32> = whole(0, 1_000_000, "holds the tunnel's animation at this frame")
@@ -54,6 +55,20 @@ parameters! {
         mip_levels: Option<u32> = shared::MIP_LEVELS,
         lead: f64 = shared::LEAD,
         tail: f64 = shared::TAIL,
+        player: Option<String> = text(
+            "a Setup or a character to show walking into a world portal, vanishing in bubbles and \
+             arriving; this adds 4.5 s before the teleport and 2.5 s after it")
+            .in_timeline(),
+        world_portal: String = text("the Setup of the portal that the player walks into, or none")
+            .default("0x020001B3")
+            .in_timeline(),
+        script_table: Option<String> = text(
+            "the PhysicsScriptTable with the player's bubbles; by default the player's own, or else that of humans")
+            .in_timeline(),
+        origin: Option<String> = text(
+            "the land or the dungeon that the player leaves; by default it is the --world, as the destination is"),
+        origin_heading: Option<f64> = number(-1e6, 1e6,
+            "the direction that the camera faces before the player leaves, in degrees clockwise from north"),
         world_eye: Option<[f64; 3]> = shared::WORLD_EYE,
         world_heading: Option<f64> = shared::WORLD_HEADING,
         world_hour: f64 = shared::WORLD_HOUR,
@@ -64,8 +79,20 @@ parameters! {
 }
 
 impl PortalParameters {
+    /// Returns the time at which the teleport begins. A player who logs in is not seen before it.
+    pub(super) fn start(&self) -> f64 {
+        let is_seen_leaving = self.player.is_some() && self.entry != Entry::Login;
+        self.lead + if is_seen_leaving { DEPARTURE_SECONDS } else { 0.0 }
+    }
+
+    /// Returns how long a sequence goes on after the flow has ended.
+    pub(super) fn aftermath(&self) -> f64 {
+        let is_seen_arriving = self.player.is_some() && self.entry != Entry::Logout;
+        self.tail + if is_seen_arriving { ARRIVAL_SECONDS } else { 0.0 }
+    }
+
     pub(super) fn scenario(&self) -> PortalScenario {
-        let mut scenario = PortalScenario::plain(self.entry, self.lead, self.load);
+        let mut scenario = PortalScenario::plain(self.entry, self.start(), self.load);
         scenario.profile = self.profile;
         scenario.gate = self.gate;
         scenario.seed = self.seed;

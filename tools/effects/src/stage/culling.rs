@@ -47,6 +47,10 @@ impl BoundingBox {
         Self { low, high }
     }
 
+    pub(crate) fn centre(&self) -> DVec3 {
+        (self.low + self.high) / 2.0
+    }
+
     /// Returns whether the whole box lies beyond one of the six planes of the view. When in doubt,
     /// as with numbers that are not finite, the answer is `false`.
     pub(crate) fn is_outside(&self, clip_from_model: &DMat4) -> bool {

@@ -38,9 +38,14 @@ impl BoundingSphere {
                 })
             })
         };
-        let centre = middle(points());
-        let radius = points().map(|point| point.distance(centre)).fold(1e-6, f64::max);
-        Self { centre, radius }
+        Self::around(|| points().map(|point| (point, 0.0)))
+    }
+
+    /// Returns a sphere around other spheres, each given by its centre and its radius.
+    pub(crate) fn around<I: Iterator<Item = (DVec3, f64)>>(spheres: impl Fn() -> I) -> Self {
+        let centre = middle(spheres().flat_map(|(point, radius)| [point - radius, point + radius]));
+        let reaches = spheres().map(|(point, radius)| point.distance(centre) + radius);
+        Self { centre, radius: reaches.fold(1e-6, f64::max) }
     }
 }
 

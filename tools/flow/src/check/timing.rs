@@ -13,7 +13,13 @@ fn is_timed(cue: &Cue) -> bool {
     match cue.event {
         Event::Placement { outcome, .. } => outcome == Outcome::Committed,
         Event::CorrectionPlacement { outcome, .. } => outcome != Outcome::Deferred,
-        ref other => !matches!(other, Event::WaitText | Event::Other),
+        ref other => !matches!(
+            other,
+            Event::WaitText
+                | Event::ScriptStarted { .. }
+                | Event::ScriptSound { .. }
+                | Event::Other
+        ),
     }
 }
 

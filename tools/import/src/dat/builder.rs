@@ -32,6 +32,7 @@ pub(super) struct Builder<'a, 'b> {
     pub meshes: BTreeMap<(Id, bool), Option<usize>>,
     /// Like `meshes`, for the distant levels of detail, which never stand for another GfxObj.
     pub far_meshes: BTreeMap<(Id, bool), Option<usize>>,
+    pub level_count: usize,
     is_land: bool,
     triangles: usize,
     pixels: usize,
@@ -82,6 +83,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             clip_counts: ClipCounts::default(),
             meshes: BTreeMap::new(),
             far_meshes: BTreeMap::new(),
+            level_count: 0,
             is_land: false,
             triangles: 0,
             pixels: 0,

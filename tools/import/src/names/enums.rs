@@ -54,7 +54,7 @@ pub(crate) const MOTION: Enum =
 pub(super) const MOTION_KEY: Enum = Enum { form: Form::MotionKey, ..MOTION };
 pub(super) const SOUND_TYPE: Enum =
     Enum { form: Form::Value, built_in: BuiltIn::SoundTypes, mappers: &["SoundType", "Sound"] };
-pub(super) const EFFECT_TYPE: Enum = values(include_str!("effect_types.txt")).mapped_as(&[
+pub(crate) const EFFECT_TYPE: Enum = values(include_str!("effect_types.txt")).mapped_as(&[
     "PScriptType",
     "PlayScript",
     "EffectType",

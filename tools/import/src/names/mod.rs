@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 use warpkit_dat::Kind;
 use warpkit_dat::records::Record;
 
-pub(crate) use enums::{MOTION, PIXEL_FORMAT, WAVE_FORMAT};
+pub(crate) use enums::{EFFECT_TYPE, MOTION, PIXEL_FORMAT, WAVE_FORMAT};
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::Reader;

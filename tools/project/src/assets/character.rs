@@ -30,7 +30,13 @@ impl AssetKind for Person<'_> {
     }
 
     fn takes(&self, _: &Source) -> Takes {
-        Takes { clips: true, clothes: true, formats: MODEL_FORMATS, ..Takes::default() }
+        Takes {
+            clips: true,
+            scripts: true,
+            clothes: true,
+            formats: MODEL_FORMATS,
+            ..Takes::default()
+        }
     }
 
     fn stem(&self, _: &Source) -> Result<String> {

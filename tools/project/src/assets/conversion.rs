@@ -40,7 +40,7 @@ pub struct Conversion {
     pub wear: Vec<String>,
     /// The Palette that the garments' dyes are painted over, by id or name.
     pub palette: Option<String>,
-    /// Values for the parameters of an effect, a dungeon or an area of land.
+    /// Values for the parameters of an effect, a dungeon, an area of land or a model's script.
     pub set: Vec<(String, String)>,
 }
 
@@ -58,6 +58,7 @@ impl Conversion {
             clips: self.clips.clone(),
             wear: self.wear.clone(),
             palette: self.palette.clone(),
+            set: self.set.clone(),
         }
     }
 

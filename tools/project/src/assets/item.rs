@@ -6,10 +6,10 @@ use warpkit_import::{Asset, Referrer, Source};
 
 use super::content::{Content, File};
 use super::conversion::{Conversion, Format};
-use super::kind_of;
 use super::model::check_room_parameters;
 use super::request::{ModelOptions, Request};
 use super::stored::{Piece, Stored};
+use super::{kind_of, script};
 
 /// An asset, or a piece of one, that is exported by itself.
 #[derive(Debug, Clone)]
@@ -47,7 +47,12 @@ impl Item {
                 None => return vec![Ok(itself)],
             }
         } else {
-            (vec![Ok(itself)], kind.companions(source))
+            let of_script = script::companions(asset, source, how);
+            (
+                vec![Ok(itself)],
+                kind.companions(source)
+                    .and_then(|own| Ok(own.into_iter().chain(of_script?).collect())),
+            )
         };
         match pieces {
             Ok(pieces) => items.extend(pieces.into_iter().map(|piece| Ok(piece.into()))),
@@ -65,6 +70,10 @@ impl Item {
     ) -> Result<Vec<File>> {
         let kind = kind_of(&self.asset);
         request.referrer = self.referrer;
+        // The clips, the clothes and the script are meant for the asset that a piece comes with.
+        if self.role.is_some() {
+            request.model = ModelOptions::default();
+        }
         let contents = if how.wants(Format::Raw) {
             vec![kind.stored(request.source)?.bytes(request)?]
         } else if let Asset::Record(key) = self.asset
@@ -73,7 +82,10 @@ impl Item {
             self.bytes_and_decoded_forms(key, request, how)?
         } else if how.wants(Format::Json) || self.fields_only {
             vec![kind.stored(request.source)?.fields(request)?]
+        } else if let Some(contents) = script::export(&self.asset, request, how)? {
+            contents
         } else {
+            script::note_unplayed(&self.asset, request);
             let mut contents = vec![kind.export(request, how)?];
             contents.extend(kind.second_form(request)?);
             contents
@@ -121,16 +133,23 @@ impl Item {
             );
         }
         if !how.set.is_empty() {
-            let takes =
-                |asset: &&Asset| asset.is_effect() || kind_of(asset).takes(source).parameters;
+            let names_script = how.set.iter().any(|(name, _)| name == script::SCRIPT);
+            let takes = |asset: &&Asset| {
+                let takes = kind_of(asset).takes(source);
+                asset.is_effect() || takes.parameters || (takes.scripts && names_script)
+            };
             let mut takers = assets.iter().filter(takes).peekable();
             ensure!(
                 takers.peek().is_some(),
-                "only the effects ({}), rooms, dungeons and land take parameters",
+                "only the effects ({}), rooms, dungeons, land and a model with a `script` take parameters",
                 Asset::effect_names()
             );
-            // An effect or an area checks the parameters when it is exported, but a room does not.
-            if takers.all(|asset| matches!(asset, Asset::Record(_))) {
+            // An effect, an area or a script checks the parameters when it is exported, but a room does not.
+            let is_unchecked = |asset| {
+                matches!(asset, &Asset::Record(_) | &Asset::Character(_))
+                    && script::formats(asset, source, how).is_none()
+            };
+            if takers.all(is_unchecked) {
                 check_room_parameters(source, how)?;
             }
         }
@@ -141,7 +160,10 @@ impl Item {
         );
         Self::check_clothes(source, assets, how)?;
         for format in &how.formats {
-            let suits = |asset| kind_of(asset).takes(source).formats.contains(format);
+            let suits = |asset| {
+                let of_script = script::formats(asset, source, how);
+                of_script.unwrap_or_else(|| kind_of(asset).takes(source).formats).contains(format)
+            };
             let has_effect = match format {
                 Format::Raw | Format::Json => true,
                 _ if how.is_as_stored() => false,
@@ -167,9 +189,9 @@ impl Item {
         if !options.has_clothes() {
             return Ok(());
         }
-        let has_player = how.set.iter().any(|(name, _)| name == "player");
         let can_wear = |asset: &Asset| {
-            kind_of(asset).takes(source).clothes || (*asset == Asset::Portal && has_player)
+            kind_of(asset).takes(source).clothes
+                || (*asset == Asset::Portal && options.has_player())
         };
         ensure!(assets.iter().any(can_wear), ModelOptions::CLOTHES_NEED_A_WEARER);
         options.outfit(source)?;

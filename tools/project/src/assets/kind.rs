@@ -4,7 +4,7 @@ use anyhow::Result;
 use warpkit_dat::{Id, Key};
 use warpkit_effects::{Effect, Parameter, Settings, World};
 use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
-use warpkit_import::{Closure, LandSurvey, PortalSounds, Source};
+use warpkit_import::{Asset, Closure, LandSurvey, PortalSounds, Source};
 use warpkit_scene::land::Land;
 use warpkit_scene::{Image, Scene};
 
@@ -17,6 +17,8 @@ use super::stored::{Piece, Stored};
 #[derive(Default)]
 pub(crate) struct Takes {
     pub clips: bool,
+    /// Whether it can play a script.
+    pub scripts: bool,
     /// Whether it can wear garments.
     pub clothes: bool,
     /// Whether its export takes parameters, although it is not an effect.
@@ -28,16 +30,20 @@ pub(crate) struct Takes {
 pub(super) const MODEL_FORMATS: &[Format] = &[Format::Gltf, Format::Portable];
 pub(super) const SOUND_FORMATS: &[Format] = &[Format::Mp3, Format::Pcm];
 
-/// The inputs for one of the state machines.
+/// The inputs for one of the state machines, or a script.
 #[derive(Debug, Clone)]
 pub(crate) enum Flow {
     Portal(PortalScenario),
     Warp(WarpScenario),
     Pads(PadScenario),
+    /// A model's script, which is read from the game's data.
+    Script {
+        model: Asset,
+        tick_rate: Option<f64>,
+    },
 }
 
 /// The records that say which scripts a model can play.
-#[allow(dead_code)]
 pub(crate) struct ScriptOwner {
     /// Its Setup or its GfxObj.
     pub setup: Key,
@@ -113,7 +119,6 @@ pub(crate) trait AssetKind {
     }
 
     /// Where its scripts come from, if it is a model that can play any.
-    #[allow(dead_code)]
     fn script_owner(&self, _request: &mut Request) -> Result<Option<ScriptOwner>> {
         Ok(None)
     }

@@ -20,6 +20,7 @@ mod pad;
 mod palette;
 mod pod_file;
 mod portal;
+pub(crate) mod script;
 mod sound;
 mod strings;
 mod warp;
@@ -34,6 +35,7 @@ pub use failure::Failure;
 pub(crate) use failure::is_absent_in_retail;
 pub(crate) use item::Item;
 pub(crate) use kind::{AssetKind, Flow};
+pub(crate) use portal::script_cues;
 pub(crate) use request::{ModelOptions, Request};
 pub(crate) use stored::{Stored, needs_another_name};
 pub use subject::{Subject, Surroundings};
@@ -54,6 +56,7 @@ pub(crate) fn kind_of(asset: &Asset) -> Box<dyn AssetKind + '_> {
             Kind::RenderSurface | Kind::SurfaceTexture | Kind::RenderTexture => {
                 Box::new(image::Picture(key))
             }
+            Kind::PhysicsScript => Box::new(script::Script(key)),
             Kind::Palette => Box::new(palette::Palette(key)),
             Kind::Font => Box::new(font::Font(key)),
             Kind::StringTable => Box::new(strings::Strings(key)),

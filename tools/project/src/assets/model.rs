@@ -65,7 +65,13 @@ impl AssetKind for Model {
     fn takes(&self, _: &Source) -> Takes {
         let clips = matches!(self.0.kind(), Kind::Setup | Kind::GfxObj);
         let parameters = matches!(self.0.kind(), Kind::EnvCell | Kind::LandBlockInfo);
-        Takes { clips, clothes: self.0.kind() == Kind::Setup, parameters, formats: MODEL_FORMATS }
+        Takes {
+            clips,
+            scripts: clips,
+            clothes: self.0.kind() == Kind::Setup,
+            parameters,
+            formats: MODEL_FORMATS,
+        }
     }
 
     fn script_owner(&self, _: &mut Request) -> Result<Option<ScriptOwner>> {

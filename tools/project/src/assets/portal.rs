@@ -1,21 +1,70 @@
 //! Asheron's Call's portal space.
 
-use anyhow::Result;
-use warpkit_effects::{Effect, Parameter, Portal, Settings, World};
+use anyhow::{Context, Result};
+use warpkit_effects::{Cast, CastChoice, Effect, Parameter, Portal, Settings, World};
+use warpkit_flow::scenario::Cue;
 use warpkit_import::{Closure, PortalSounds, Referrer, Source};
 use warpkit_scene::Scene;
 
 use super::content::{Content, STAGED_SIZE, model_settings};
 use super::conversion::{Conversion, Format};
 use super::kind::{AssetKind, Flow, Takes};
-use super::request::Request;
+use super::request::{ModelOptions, Request};
+use super::script::with_scripts;
 use super::stored::{Piece, Stored};
+use super::subject::world;
+
+/// The server gives this MotionTable to every human, whose Setups name none.
+const HUMAN_MOTIONS: &str = "0x09000001";
+const HUMAN_PARTS: usize = 17;
 
 pub(super) struct PortalSpace;
 
 fn load(request: &mut Request, world: Option<World>) -> Result<Portal> {
     let tunnel = request.reader.tunnel()?;
     Ok(Portal::new(tunnel.scene, tunnel.frames, world)?)
+}
+
+/// Reads the models that the request's parameters put around the tunnel, if they name a player.
+fn cast(request: &mut Request) -> Result<Option<Cast>> {
+    let settings = Settings::new(Portal::PARAMETERS).with(&request.model.set)?;
+    let Some(choice) = CastChoice::of(&settings) else { return Ok(None) };
+    let (source, options) = (request.source, request.model.clone());
+    let asset = source.asset(&choice.player).context("the `player` cannot be shown")?;
+    let read_player = |request: &mut Request| {
+        with_scripts(&asset, request, &CastChoice::EFFECTS, choice.script_table.as_deref(), 1.0)
+    };
+    let mut player = read_player(request).context("the `player` cannot be shown")?;
+    if player.scene.clips.is_empty() && options.clips.is_none() {
+        request.model.clips = Some(vec![HUMAN_MOTIONS.into()]);
+        match read_player(request) {
+            Ok(walking) if player.scripts.parts.len() >= HUMAN_PARTS => player = walking,
+            _ => request.note(format!(
+                "{asset} has no clips, so it glides. --clips gives it a MotionTable"
+            )),
+        }
+    }
+    request.model = ModelOptions::default().without_clips();
+    let read_portal =
+        |name: String| with_scripts(&source.asset(&name)?, request, &["default"], None, 1.0);
+    let world_portal = (choice.world_portal.map(read_portal).transpose())
+        .context("the `world_portal` cannot be shown. Name another, or none")?;
+    let origin = choice.origin.map(|name| world(&source.asset(&name)?, request)).transpose()?;
+    request.model = options;
+    Ok(Some(Cast::new(player, world_portal, origin)?))
+}
+
+fn load_with_cast(request: &mut Request, world: Option<World>) -> Result<Portal> {
+    let portal = load(request, world)?;
+    Ok(match cast(request)? {
+        Some(cast) => portal.with_cast(cast),
+        None => portal,
+    })
+}
+
+/// Returns the cues of the scripts that the player and the world portal play.
+pub(crate) fn script_cues(request: &mut Request, settings: &Settings) -> Result<Vec<Cue>> {
+    Ok(load_with_cast(request, None)?.script_cues(settings)?)
 }
 
 impl AssetKind for PortalSpace {
@@ -65,7 +114,7 @@ impl AssetKind for PortalSpace {
         request: &mut Request,
         world: Option<World>,
     ) -> Result<Option<Box<dyn Effect>>> {
-        Ok(Some(Box::new(load(request, world)?)))
+        Ok(Some(Box::new(load_with_cast(request, world)?)))
     }
 
     fn model(&self, request: &mut Request) -> Result<Option<Scene>> {

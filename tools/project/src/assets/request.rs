@@ -13,6 +13,8 @@ pub(crate) struct ModelOptions {
     pub wear: Vec<String>,
     /// The Palette that the garments' dyes are painted over.
     pub palette: Option<String>,
+    /// Values for the parameters. Some of them, such as `script`, choose what is read.
+    pub set: Vec<(String, String)>,
 }
 
 impl ModelOptions {
@@ -24,6 +26,11 @@ impl ModelOptions {
     /// The same model, standing still.
     pub(crate) fn without_clips(&self) -> Self {
         Self { clips: Some(Vec::new()), ..self.clone() }
+    }
+
+    /// Whether the parameters put a player into portal space.
+    pub(crate) fn has_player(&self) -> bool {
+        self.set.iter().any(|(name, value)| name == "player" && !value.trim().is_empty())
     }
 
     pub(crate) fn has_clothes(&self) -> bool {
@@ -77,6 +84,19 @@ pub(crate) struct Request<'a> {
 impl<'a> Request<'a> {
     pub(crate) fn new(source: &'a Source, model: ModelOptions) -> Self {
         Self { source, reader: source.reader().with_own_notes(), referrer: Referrer::User, model }
+    }
+
+    /// Does a job with another's reader, which then knows what the job read.
+    pub(crate) fn through<T>(
+        reader: &mut Reader<'a>,
+        model: ModelOptions,
+        job: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut request = Self::new(reader.source(), model);
+        std::mem::swap(reader, &mut request.reader);
+        let result = job(&mut request);
+        std::mem::swap(reader, &mut request.reader);
+        result
     }
 
     pub(crate) fn plain(source: &'a Source) -> Self {

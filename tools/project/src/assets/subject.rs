@@ -7,8 +7,8 @@ use warpkit_effects::{Effect, Picture, Preview, World};
 use warpkit_import::{Asset, Error, Provenance, Source};
 use warpkit_scene::Scene;
 
-use super::kind_of;
 use super::request::{ModelOptions, Request};
+use super::{kind_of, script};
 
 /// What is drawn along with an effect or a model.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -27,8 +27,9 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    pub(crate) fn model_options(&self) -> ModelOptions {
+    fn model_options(&self, set: &[(String, String)]) -> ModelOptions {
         ModelOptions {
+            set: set.to_vec(),
             clips: self.clips.clone(),
             wear: self.wear.clone(),
             palette: self.palette.clone(),
@@ -48,7 +49,7 @@ fn model(asset: &Asset, request: &mut Request) -> Result<Scene> {
     })
 }
 
-fn world(asset: &Asset, request: &mut Request) -> Result<World> {
+pub(super) fn world(asset: &Asset, request: &mut Request) -> Result<World> {
     Ok(match kind_of(asset).land(request)? {
         Some(land) => World::land(land)?,
         None => World::model(model(asset, request)?)?,
@@ -56,7 +57,7 @@ fn world(asset: &Asset, request: &mut Request) -> Result<World> {
 }
 
 /// Most copies have holes, and a model can be seen without the clips that it names.
-fn model_despite_absent_clips(asset: &Asset, request: &mut Request) -> Result<Scene> {
+pub(super) fn model_despite_absent_clips(asset: &Asset, request: &mut Request) -> Result<Scene> {
     match model(asset, request) {
         Err(error)
             if request.model.clips.is_none()
@@ -74,7 +75,19 @@ fn model_despite_absent_clips(asset: &Asset, request: &mut Request) -> Result<Sc
 impl Subject {
     /// Reads all that is needed to draw the asset.
     pub fn open(source: &Source, asset: &Asset, surroundings: &Surroundings) -> Result<Self> {
-        let (kind, options) = (kind_of(asset), surroundings.model_options());
+        Self::open_for(source, asset, surroundings, &[])
+    }
+
+    /// Like [`Subject::open`], but also reads what these values of the parameters name, such as a
+    /// model's `script` or the portal's `player`. The same values must then be set for drawing.
+    pub fn open_for(
+        source: &Source,
+        asset: &Asset,
+        surroundings: &Surroundings,
+        set: &[(String, String)],
+    ) -> Result<Self> {
+        let (kind, options) = (kind_of(asset), surroundings.model_options(set));
+        let has_player = *asset == Asset::Portal && options.has_player();
         let backdrop = surroundings.backdrop.as_deref().map(warpkit_compare::load).transpose()?;
         ensure!(
             asset.is_effect() || (backdrop.is_none() && surroundings.world.is_none()),
@@ -82,11 +95,11 @@ impl Subject {
             Asset::effect_names()
         );
         ensure!(
-            options.clips.is_none() || kind.takes(source).clips,
+            options.clips.is_none() || kind.takes(source).clips || has_player,
             ModelOptions::CLIPS_NEED_A_MODEL
         );
         ensure!(
-            !options.has_clothes() || kind.takes(source).clothes || *asset == Asset::Portal,
+            !options.has_clothes() || kind.takes(source).clothes || has_player,
             ModelOptions::CLOTHES_NEED_A_WEARER
         );
         // The world stands still, and does not wear the subject's clothes.
@@ -102,7 +115,10 @@ impl Subject {
             effect
         } else if let Some(image) = kind.picture(&mut request)? {
             Box::new(Picture(image))
+        } else if let Some(scripted) = script::preview(asset, &mut request)? {
+            Box::new(scripted)
         } else {
+            script::note_unplayed(asset, &mut request);
             let scene = model_despite_absent_clips(asset, &mut request)?;
             Box::new(Preview::new(scene).with_context(|| asset.to_string())?)
         };

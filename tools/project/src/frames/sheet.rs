@@ -8,7 +8,7 @@ use warpkit_effects::{Effect, Preview};
 use warpkit_import::{Asset, Source};
 use warpkit_scene::Image;
 
-use crate::assets::{Conversion, Failure, Item, ModelOptions, Request, kind_of};
+use crate::assets::{Conversion, Failure, Item, ModelOptions, Request, kind_of, script};
 use crate::data::choice::Choice;
 use crate::files::batch;
 use crate::files::batch::Progress;
@@ -95,6 +95,9 @@ fn picture(
     let (kind, mut request) = (kind_of(asset), Request::new(source, options.clone()));
     if let Some(effect) = kind.effect(&mut request, None)? {
         return draw(&*effect);
+    }
+    if let Some(scripted) = script::preview(asset, &mut request)? {
+        return draw(&scripted);
     }
     if let Some(scene) = kind.model(&mut request)? {
         return if scene.triangle_count() == 0 { Ok(None) } else { draw(&Preview::new(scene)?) };

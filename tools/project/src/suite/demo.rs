@@ -31,11 +31,19 @@ description = "A deliberate difference, to show what a failure looks like: the f
 set = { fov = 92 }
 "#;
 const VILLAGE: &str = "land:42.1N,33.6E+3";
+const TELEPORT: [(&str, &str); 5] = [
+    ("player", "character:aluvian/female"),
+    ("origin", "land:42.1N,32.6E+3"),
+    ("world_hour", "16"),
+    ("text", "on"),
+    ("tick_rate", "30"),
+];
+const TELEPORT_FPS: f64 = 12.5;
 const EXHIBITS: [(&str, &str); 10] = [
     ("sample", "stand-in game data"),
     ("portal.png", "the portal tunnel"),
     ("village.png", "the village that the teleport arrives in"),
-    ("teleport.gif", "a whole teleport"),
+    ("teleport.gif", "a whole teleport: the portal, the bubbles, the tunnel and the arrival"),
     ("teleport.wav", "its sound"),
     ("timeline.png", "its states and cues"),
     ("warp.png", "the translocation warp"),
@@ -102,15 +110,14 @@ fn make_exhibits(folder: &Path, progress: Progress) -> Result<()> {
     output.write_png(&folder.join("village.png"), &render::still(village, &morning, large)?)?;
 
     let destination = Surroundings { world: Some(VILLAGE.into()), ..Surroundings::default() };
-    let portal = Subject::open(&source, &Asset::Portal, &destination)?;
+    let set = TELEPORT.map(|(name, value)| (name.into(), value.into()));
+    let portal = Subject::open_for(&source, &Asset::Portal, &destination, &set)?;
     let portal = portal.effect();
     output.write_png(
         &folder.join("portal.png"),
         &render::still(portal, &portal.settings(), large)?,
     )?;
-    let set = [("lead", "0.5"), ("tail", "0.5"), ("text", "on"), ("tick_rate", "20")]
-        .map(|(name, value)| (name.into(), value.into()));
-    let teleport = Sequence::new(portal, portal.settings().with(&set)?, None, None)?;
+    let teleport = Sequence::new(portal, portal.settings().with(&set)?, Some(TELEPORT_FPS), None)?;
     teleport.write_movie(portal, small, &output, &folder.join("teleport.gif"), progress)?;
     write_audio(&source, &Asset::Portal, &teleport, true, &output, &folder.join("teleport.wav"))?;
     let scenario = Scenario::of_effect(&Asset::Portal, &set)?;

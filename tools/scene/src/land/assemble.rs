@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{CELLS, DetailLevel, Facing, Ground, Land, Model, Placement, Role};
+use super::{CELLS, DetailLevel, Ground, Land, Model, Placement, Role};
 use crate::{Material, Mesh, Node, Primitive, Scene, Texture, Transform, Wrap};
 
 impl Land {
@@ -93,18 +93,8 @@ fn add_placement(scene: &mut Scene, block: usize, placement: &Placement, model: 
     }
 }
 
-/// Lists each part's levels of detail. Their meshes are named, so a client can export them too.
+/// Lists each part's levels of detail.
 fn levels_of(model: &Model, meshes: &[Mesh]) -> Value {
-    let describe = |level: &DetailLevel| {
-        let facing = match level.facing {
-            Facing::Fixed => "fixed",
-            Facing::Eye => "eye",
-            Facing::AboutX => "about_x",
-            Facing::AboutY => "about_y",
-            Facing::AboutZ => "about_z",
-        };
-        let mesh = level.mesh.map(|mesh| &meshes[mesh].name);
-        json!({ "mesh": mesh, "reach": level.reach, "facing": facing })
-    };
+    let describe = |level: &DetailLevel| level.description(meshes);
     model.parts.iter().map(|part| Value::from_iter(part.levels.iter().map(describe))).collect()
 }

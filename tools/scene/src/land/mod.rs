@@ -11,7 +11,10 @@ mod tiles;
 pub use ground::{BLOCK_SIZE, CELL_SIZE, CELLS, Ground, VERTICES};
 pub use tiles::{Layer, Overlay, TileRecipe, Tiles};
 
-use crate::{Scene, Sky, Transform};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::{Mesh, Scene, Sky, Transform};
 
 /// A square area of the outdoor world.
 ///
@@ -107,8 +110,17 @@ pub struct DetailLevel {
     pub centre: [f32; 3],
 }
 
+impl DetailLevel {
+    /// Describes the level for a runtime. Its mesh is named, so that it can be exported too.
+    pub(crate) fn description(&self, meshes: &[Mesh]) -> Value {
+        let mesh = self.mesh.map(|mesh| &meshes[mesh].name);
+        json!({ "mesh": mesh, "reach": self.reach, "facing": self.facing })
+    }
+}
+
 /// How a mesh turns towards the eye.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Facing {
     /// It does not turn.
     #[default]

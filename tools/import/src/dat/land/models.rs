@@ -3,20 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use warpkit_dat::records::{DegradeLevel, GfxObj, Setup};
+use warpkit_dat::records::Setup;
 use warpkit_dat::{Id, Key, Kind};
 use warpkit_scene::Transform;
-use warpkit_scene::land::{DetailLevel, Facing, Model, Part};
+use warpkit_scene::land::{Model, Part};
 
 use super::or_leave_out;
-use crate::dat::axes;
 use crate::dat::builder::Builder;
-use crate::dat::setups::{
-    add_gfx_obj, add_object_mesh, closest_level, degrade_levels, is_used_part, part_transform,
-};
+use crate::dat::levels::detail_levels;
+use crate::dat::setups::{is_used_part, part_transform};
 use crate::{Error, Referrer};
-
-const MOST_LEVELS: usize = 1_000_000;
 
 /// The models of an area. Each one is imported once, however often it is placed.
 #[derive(Default)]
@@ -24,7 +20,6 @@ pub(super) struct Models {
     pub list: Vec<Model>,
     /// The index of each model, by its id and by whether only its textured polygons are drawn.
     indices: BTreeMap<(Id, bool), Option<usize>>,
-    level_count: usize,
 }
 
 impl Models {
@@ -59,7 +54,7 @@ impl Models {
         if let Some(&index) = self.indices.get(&(id, textured_only)) {
             return Ok(index);
         }
-        let parts = builder.all_or_nothing(|it| self.parts(it, id, referrer, textured_only));
+        let parts = builder.all_or_nothing(|it| Self::parts(it, id, referrer, textured_only));
         let what = format_args!("the object {id} ({referrer})");
         let index = or_leave_out(builder.reader, what, parts)?.map(|parts| {
             self.list.push(Model { name: format!("{:08X}", id.0), parts });
@@ -70,7 +65,6 @@ impl Models {
     }
 
     fn parts(
-        &mut self,
         builder: &mut Builder,
         id: Id,
         referrer: Referrer,
@@ -81,78 +75,15 @@ impl Models {
             let setup: Arc<Setup> = builder.reader.get_shared(id, referrer)?;
             for (index, &part) in setup.parts.iter().enumerate() {
                 if is_used_part(part) {
-                    let levels = self.levels(builder, part, id.into(), false)?;
+                    let levels = detail_levels(builder, part, id.into(), false)?;
                     parts.push(Part { transform: part_transform(builder, &setup, index)?, levels });
                 }
             }
         } else {
-            let levels = self.levels(builder, id, referrer, textured_only)?;
+            let levels = detail_levels(builder, id, referrer, textured_only)?;
             parts.push(Part { transform: Transform::default(), levels });
         }
         parts.retain(|part| part.levels.iter().any(|level| level.mesh.is_some()));
         Ok(parts)
-    }
-
-    /// Returns no levels for a mesh that is hidden at every distance.
-    fn levels(
-        &mut self,
-        builder: &mut Builder,
-        id: Id,
-        referrer: Referrer,
-        textured_only: bool,
-    ) -> Result<Vec<DetailLevel>, Error> {
-        let Some(closest) = closest_level(builder, id, referrer)? else { return Ok(Vec::new()) };
-        let mut mesh = add_gfx_obj(builder, id, referrer, textured_only)?;
-        let centre = axes::vector(closest.sort_centre);
-        let centre = if centre.iter().all(|it| it.is_finite()) { centre } else { [0.0; 3] };
-        let object: Arc<GfxObj> = builder.reader.get_shared(id, referrer)?;
-        let Some(info) = degrade_levels(builder, &object)? else {
-            return Ok(vec![DetailLevel { mesh, reach: f32::MAX, facing: Facing::Fixed, centre }]);
-        };
-        self.level_count += info.levels.len();
-        builder.check_limit("levels of detail", self.level_count, MOST_LEVELS)?;
-        let (mut levels, mut shown) = (Vec::new(), closest.id);
-        for level in info.levels.iter() {
-            if !levels.is_empty() && level.gfx_obj != shown {
-                shown = level.gfx_obj;
-                let far = builder.all_or_nothing(|it| far_mesh(it, shown, info.id, textured_only));
-                let what = format_args!("a distant level of detail of {id}");
-                // The nearer mesh stands in for one that cannot be read.
-                mesh = or_leave_out(builder.reader, what, far)?.unwrap_or(mesh);
-            }
-            let distance = level.ideal_distance;
-            let reach = if distance.is_finite() { distance.max(0.0) } else { f32::MAX };
-            levels.push(DetailLevel { mesh, reach, facing: facing(level), centre });
-        }
-        Ok(levels)
-    }
-}
-
-fn far_mesh(
-    builder: &mut Builder,
-    id: Id,
-    info: Id,
-    textured_only: bool,
-) -> Result<Option<usize>, Error> {
-    if id.some().is_none() {
-        return Ok(None);
-    }
-    if let Some(&mesh) = builder.far_meshes.get(&(id, textured_only)) {
-        return Ok(mesh);
-    }
-    let object: Arc<GfxObj> = builder.reader.get_shared(id, info)?;
-    let mesh = add_object_mesh(builder, &object, textured_only)?;
-    builder.far_meshes.insert((id, textured_only), mesh);
-    Ok(mesh)
-}
-
-/// The game's y is a scene's Z, and its z is a scene's Y.
-fn facing(level: &DegradeLevel) -> Facing {
-    match level.mode {
-        2 => Facing::Eye,
-        3 => Facing::AboutX,
-        4 => Facing::AboutZ,
-        5 => Facing::AboutY,
-        _ => Facing::Fixed,
     }
 }

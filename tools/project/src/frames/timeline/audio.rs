@@ -1,11 +1,12 @@
 //! The sound track of a sequence.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
+use warpkit_dat::Key;
 use warpkit_export::{Pcm, Voice};
-use warpkit_import::{Asset, Source};
+use warpkit_import::{Asset, Referrer, Source};
 
 use super::Scenario;
 use crate::assets::{Request, kind_of};
@@ -22,21 +23,29 @@ pub fn write_audio(
     output: &Output,
     path: &Path,
 ) -> Result<()> {
-    let mut request = Request::plain(source);
-    let played = kind_of(effect).sounds(&mut request)?;
-    let played = played
-        .with_context(|| format!("{effect} plays no sounds, so there is no audio to write"))?;
+    let (kind, mut request) = (kind_of(effect), Request::plain(source));
+    let given = sequence.settings.given().iter();
+    let mut set = Vec::from_iter(given.map(|(&name, value)| (name.to_owned(), value.clone())));
+    let mut referrers = Vec::new();
+    if let Some(played) = kind.sounds(&mut request)? {
+        referrers.extend(played.waves);
+    } else if kind.takes(source).scripts {
+        let last_frame = sequence.frames().end - 1;
+        set.push(("seconds".into(), (last_frame as f64 / sequence.fps).to_string()));
+    } else {
+        bail!("{effect} plays no sounds, so there is no audio to write");
+    }
     output.check_named(path, "wav")?;
-    let set: Vec<_> = sequence
-        .settings
-        .given()
-        .iter()
-        .map(|(&name, value)| (name.into(), value.clone()))
-        .collect();
-    let timeline = Scenario::of_effect(effect, &set)?.run_with(Some(&played))?;
+    let timeline = Scenario::of_asset(source, effect, &set)?.run(Some(&mut request.reader))?;
     let mut sounds = BTreeMap::new();
-    for (wave, referrer) in played.waves {
-        sounds.insert(wave.to_string(), Pcm::of(&request.reader.sound(wave, referrer)?)?);
+    for name in BTreeSet::from_iter(timeline.events.iter().filter_map(|cue| cue.sound.as_ref())) {
+        let wave = name.parse::<Key>().map_err(anyhow::Error::msg)?.id();
+        let referrer =
+            referrers.iter().find(|known| known.0 == wave).map_or(Referrer::User, |it| it.1);
+        sounds.insert(name, Pcm::of(&request.reader.sound(wave, referrer)?)?);
+    }
+    if sounds.is_empty() && !effect.is_effect() {
+        request.note("the script plays no sound in these frames, so the audio is silent");
     }
     let voices = timeline
         .events

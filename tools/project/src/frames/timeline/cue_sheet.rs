@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use warpkit_effects::particles::ScriptTrack;
 use warpkit_effects::{Job, Pad, Portal, Settings, Staging, Warp};
 use warpkit_import::Reader;
 
@@ -11,6 +12,9 @@ use super::{Flow, Scenario, Timeline, shaped_by};
 use crate::files::output::Output;
 use crate::files::text;
 use crate::frames::render::Size;
+
+const SIZE_NOTE: &str =
+    "the size has no effect: only the portal's projection depends on the picture's shape";
 
 /// The events of a flow, with its camera, its light and a track for each tick.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -22,6 +26,10 @@ pub struct CueSheet {
     /// `None` for pads, which have no camera of their own.
     #[serde(flatten)]
     pub staging: Option<Staging>,
+    /// What a model's script does on each tick, if this is the timeline of a script.
+    #[doc(hidden)]
+    #[serde(flatten)]
+    pub script: Option<ScriptTrack>,
     /// Remarks for the user, such as parameters that had no effect.
     #[serde(skip)]
     pub notes: Vec<String>,
@@ -34,30 +42,35 @@ impl Scenario {
         self.stage(data, size).with_context(|| self.name.clone())
     }
 
-    fn stage(&self, data: Option<&mut Reader>, size: Option<Size>) -> Result<CueSheet> {
-        let settings = Settings::new(match self.flow {
+    fn stage(&self, mut data: Option<&mut Reader>, size: Option<Size>) -> Result<CueSheet> {
+        let settings = Settings::new(match &self.flow {
             Flow::Portal(_) => Portal::PARAMETERS,
             Flow::Warp(_) => Warp::PARAMETERS,
             Flow::Pads(_) => Pad::PARAMETERS,
+            Flow::Script { model, tick_rate } => {
+                let mut sheet = self.script_sheet(model, *tick_rate, data)?;
+                sheet.notes.extend(size.map(|_| SIZE_NOTE.into()));
+                return Ok(sheet);
+            }
         });
         let settings = settings.with(self.given.as_deref().unwrap_or_default())?;
         let sides = size.unwrap_or_default().sides();
-        let sounds = self.sounds(data)?;
-        let timeline = self.run_with(sounds.as_ref())?;
+        let sounds = self.sounds(data.as_deref_mut())?;
+        let timeline = self.run_with(sounds.as_ref(), data)?;
         let staging = match (&self.flow, &sounds) {
             (Flow::Portal(scenario), Some(sounds)) => {
                 Some(Portal::staging(&shaped_by(scenario, sounds), &settings, sides)?)
             }
             (Flow::Portal(scenario), None) => Some(Portal::staging(scenario, &settings, sides)?),
             (Flow::Warp(scenario), _) => Some(Warp::staging(scenario, &settings, sides)?),
-            (Flow::Pads(_), _) => None,
+            (Flow::Pads(_) | Flow::Script { .. }, _) => None,
         };
         let mut notes = settings.notes_on_unused(Job::Timeline);
         notes.extend(staging.as_ref().and_then(Staging::note));
         if size.is_some() && !matches!(self.flow, Flow::Portal(_)) {
-            notes.push("the size has no effect: only the portal's projection depends on the picture's shape".into());
+            notes.push(SIZE_NOTE.into());
         }
-        Ok(CueSheet { timeline, staging, notes })
+        Ok(CueSheet { timeline, staging, script: None, notes })
     }
 
     /// As [`Scenario::write`], but a `.json` file gets the whole cue sheet.

@@ -2,6 +2,7 @@
 
 mod audio;
 mod cue_sheet;
+mod scripts;
 mod trace;
 
 use std::path::Path;
@@ -12,7 +13,7 @@ use warpkit_effects::Settings;
 use warpkit_flow::Event;
 use warpkit_flow::portal::{self, Profile};
 use warpkit_flow::scenario::PortalScenario;
-use warpkit_import::{Asset, PortalSounds, Reader};
+use warpkit_import::{Asset, PortalSounds, Reader, Source};
 
 pub use audio::write_audio;
 pub use cue_sheet::CueSheet;
@@ -66,12 +67,21 @@ impl Scenario {
         let kind = kind_of(effect);
         ensure!(
             effect.is_effect(),
-            "{effect} has no timeline: expected an effect ({}) or a scenario's .toml",
+            "{effect} has no timeline: expected an effect ({}), a model with a script, or a scenario's .toml",
             Asset::effect_names()
         );
         let settings = Settings::new(kind.parameters()).with(set)?;
         let flow = kind.flow(&settings).with_context(|| format!("{effect} has no timeline"))?;
         Ok(Self { name: effect.to_string(), flow, given: Some(set.to_vec()) })
+    }
+
+    /// Like [`Scenario::of_effect`], but the asset can also be a model that plays a script.
+    pub fn of_asset(source: &Source, asset: &Asset, set: &[(String, String)]) -> Result<Self> {
+        if !kind_of(asset).takes(source).scripts {
+            return Self::of_effect(asset, set);
+        }
+        let flow = Flow::Script { model: asset.clone(), tick_rate: None };
+        Ok(Self { name: asset.to_string(), flow, given: Some(set.to_vec()) })
     }
 
     /// Sets how many ticks are run in a second.
@@ -80,6 +90,7 @@ impl Scenario {
             Flow::Portal(scenario) => scenario.tick_rate = rate,
             Flow::Warp(scenario) => scenario.tick_rate = rate,
             Flow::Pads(scenario) => scenario.tick_rate = rate,
+            Flow::Script { tick_rate, .. } => *tick_rate = Some(rate),
         }
     }
 
@@ -88,9 +99,9 @@ impl Scenario {
     }
 
     /// Runs the flow to its end. With a game's data, portal space takes its animation's shape and its sounds from there.
-    pub fn run(&self, data: Option<&mut Reader>) -> Result<Timeline> {
-        let sounds = self.sounds(data).with_context(|| self.name.clone())?;
-        self.run_with(sounds.as_ref()).with_context(|| self.name.clone())
+    pub fn run(&self, mut data: Option<&mut Reader>) -> Result<Timeline> {
+        let sounds = self.sounds(data.as_deref_mut()).with_context(|| self.name.clone())?;
+        self.run_with(sounds.as_ref(), data).with_context(|| self.name.clone())
     }
 
     fn sounds(&self, data: Option<&mut Reader>) -> Result<Option<PortalSounds>> {
@@ -100,15 +111,24 @@ impl Scenario {
             .transpose()?)
     }
 
-    fn run_with(&self, sounds: Option<&PortalSounds>) -> Result<Timeline> {
-        Ok(match (&self.flow, sounds) {
+    fn run_with(
+        &self,
+        sounds: Option<&PortalSounds>,
+        data: Option<&mut Reader>,
+    ) -> Result<Timeline> {
+        let mut timeline = match (&self.flow, sounds) {
             (Flow::Portal(scenario), Some(sounds)) => {
                 with_sounds(shaped_by(scenario, sounds).run()?, sounds)
             }
             (Flow::Portal(scenario), None) => scenario.run()?,
             (Flow::Warp(scenario), _) => scenario.run()?,
             (Flow::Pads(scenario), _) => scenario.run()?,
-        })
+            (Flow::Script { model, tick_rate }, _) => {
+                return Ok(self.script_sheet(model, *tick_rate, data)?.timeline);
+            }
+        };
+        self.add_script_cues(&mut timeline, data)?;
+        Ok(timeline)
     }
 
     /// Writes its timeline in the form that the extension names: `.json`, a `.jsonl` trace or a `.png` plot.

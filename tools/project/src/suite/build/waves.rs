@@ -34,7 +34,7 @@ impl WaveFiles {
         }
         if !missing.is_empty() {
             sheet.notes.push(format!(
-                "no asset of this build gives the waves {}, so their cues name no file. An asset with `asset = \"portal\"` brings them along",
+                "no asset of this build gives the waves {}, so their cues name no file. An asset with `asset = \"portal\"`, or one with the same `script`, brings them along",
                 Vec::from_iter(missing).join(", ")
             ));
         }

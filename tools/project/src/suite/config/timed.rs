@@ -48,10 +48,15 @@ impl TimelineEntry<'_> {
     ) -> Result<(CueSheet, Provenance)> {
         let mut scenario = match (self.scenario, self.asset.unwrap_or_default()) {
             (Some(path), _) => Scenario::load(&config.resolve(path))?,
-            (None, name) => Scenario::of_effect(
-                &Asset::effect(name).unwrap_or(Asset::File(name.into())),
-                &self.set.pairs(),
-            )?,
+            (None, name) => match source {
+                Some(source) => {
+                    Scenario::of_asset(source, &source.asset(name)?, &self.set.pairs())?
+                }
+                None => Scenario::of_effect(
+                    &Asset::effect(name).unwrap_or(Asset::File(name.into())),
+                    &self.set.pairs(),
+                )?,
+            },
         };
         if let Some(rate) = self.fps {
             scenario.set_tick_rate(rate);

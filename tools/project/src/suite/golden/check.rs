@@ -204,7 +204,7 @@ impl Run<'_> {
             )?;
             // A garment that is written wrongly is a mistake in the config, and not in the data.
             let (wear, palette) = (entry.wear.clone().unwrap_or_default(), entry.palette.clone());
-            crate::assets::ModelOptions { wear, palette, clips: None }.outfit(source)?;
+            crate::assets::ModelOptions { wear, palette, ..Default::default() }.outfit(source)?;
         }
         let frames = match Frames::open(config, entry, source) {
             Err(error) if is_fault_of_data(&error) => {

@@ -44,7 +44,7 @@ impl<'a> Frames<'a> {
             palette: case.palette.clone(),
         };
         let open = |(source, name): (&Source, &str)| {
-            Subject::open(source, &source.asset(name)?, &surroundings)
+            Subject::open_for(source, &source.asset(name)?, &surroundings, &case.set.pairs())
         };
         let subject = source.zip(case.asset.as_deref()).map(open).transpose()?;
         let is_dat = subject.as_ref().is_some_and(|subject| {

@@ -18,8 +18,8 @@ fn is_given(scenario: &Scenario, names: &[&str]) -> bool {
 /// Whether it says when things happen. An effect says so only through these parameters.
 fn fixes_times(scenario: &Scenario) -> bool {
     match (&scenario.given, &scenario.flow) {
-        (None, _) | (_, Flow::Pads(_)) => true,
-        (_, Flow::Portal(_)) => is_given(scenario, &["load", "entry", "lead"]),
+        (None, _) | (_, Flow::Pads(_) | Flow::Script { .. }) => true,
+        (_, Flow::Portal(_)) => is_given(scenario, &["load", "entry", "lead", "player"]),
         (_, Flow::Warp(_)) => is_given(scenario, &["respawn", "mission_end", "drop_zone"]),
     }
 }
