@@ -88,7 +88,7 @@ fn state_of(draw: &Draw, texture: usize) -> Value {
             Cull::Clockwise => "cw",
             Cull::Anticlockwise => "ccw",
         },
-        // A scene file has no alpha test, so cut-outs are solid there and hide more.
+        "alpha_cutoff": draw.alpha_cutoff,
         "blend": match draw.blend {
             Blend::Opaque => "opaque",
             Blend::Add | Blend::AlphaAdd => "additive",
