@@ -38,7 +38,7 @@ class Scene:
         self.gl: Any = moderngl.create_context(standalone=True, **{"backend": "egl"})  # type: ignore[arg-type]
         if "llvmpipe" not in self.gl.info["GL_RENDERER"]:
             raise SystemExit("this is not llvmpipe: set LIBGL_ALWAYS_SOFTWARE=1")
-        self.target = self.gl.simple_framebuffer((width, height))
+        self.target: Any = self.gl.simple_framebuffer((width, height))
         self.pixels = bytearray(width * height * 4)
         self.programs: dict[int, Any] = {}
         self.draws = [self.upload(draw) for draw in self.stored["draws"]]
