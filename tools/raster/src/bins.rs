@@ -52,6 +52,7 @@ pub(crate) struct Run<'r, 'a> {
     pub starts: &'r [usize],
     /// This counts triangles through all the draws.
     pub triangles: Range<usize>,
+    pub takes_shortcuts: bool,
     pub sieve: &'r mut Sieve,
     pub bins: &'r mut Bins,
     /// Receives the looks that the entries refer to, unless a triangle refers to a missing vertex.
@@ -61,7 +62,7 @@ pub(crate) struct Run<'r, 'a> {
 impl Kernel for Run<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, _: S) {
-        let Run { grid, draws, starts, triangles, sieve, bins, .. } = self;
+        let Run { grid, draws, starts, triangles, takes_shortcuts, sieve, bins, .. } = self;
         bins.clear(grid);
         let mut looks = Vec::new();
         let first = starts.partition_point(|&start| start <= triangles.start).saturating_sub(1);
@@ -81,8 +82,15 @@ impl Kernel for Run<'_, '_> {
                     }
                 }
             }
-            if bins.vertices.len() > vertex_count {
-                looks.push(Look::of(draw));
+            let added = &bins.vertices[vertex_count..];
+            if !added.is_empty() {
+                let mut look = Look::of(draw);
+                if !takes_shortcuts {
+                    look.must_wait = true;
+                } else if look.fog.is_some() && added.iter().all(|vertex| vertex.fog == 0) {
+                    look.fog = None;
+                }
+                looks.push(look);
             }
         }
         *self.looks = Some(looks);

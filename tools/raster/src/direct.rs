@@ -43,7 +43,7 @@ impl<'a, S: Simd> DirectPainter<'a, S> {
             let (piece, fragments) = (&mut self.piece, &mut self.fragments[..]);
             piece.set_edges(corners, area);
             piece.set_gradients(s, corners);
-            let writes_depth = look.depth_write;
+            let writes_depth = look.writes_depth_early();
             let count = Cover { tile, piece, number: 0, writes_depth, fragments }.find(s);
             if count == 0 {
                 return;
@@ -99,6 +99,11 @@ impl<S: Simd> Source<S> for Direct<'_> {
     #[inline(always)]
     fn fog(&self, s: S, _: &Tile, fragment: &Fragment<S>) -> S::Int {
         fog_at(s, self.piece, fragment)
+    }
+
+    #[inline(always)]
+    fn depth(&self, s: S, _: &Tile, fragment: &Fragment<S>) -> S::Int {
+        self.piece.varying.depth(s, &fragment.base, fragment.start)
     }
 
     #[inline(always)]

@@ -59,7 +59,7 @@ impl<'a, S: Simd> Painter<'a, S> {
         entries: &[Entry],
         look: &Look<'a>,
     ) {
-        let writes_depth = look.depth_write && !look.writes_depth_late();
+        let writes_depth = look.writes_depth_early();
         let mut ahead = entries.iter().skip(PIECES);
         for entries in entries.chunks(PIECES) {
             for entry in ahead.by_ref().take(PIECES) {

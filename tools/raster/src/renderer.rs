@@ -24,6 +24,7 @@ const RUNS_PER_THREAD: usize = 4;
 pub struct Renderer {
     level: Level,
     samples: u32,
+    takes_shortcuts: bool,
     runs: Vec<(Sieve, Bins)>,
 }
 
@@ -35,7 +36,13 @@ impl Renderer {
 
     /// Uses the widest vectors that the processor has, up to `cap`.
     pub fn with_level(cap: Level) -> Self {
-        Self { level: cap.or_lower(), samples: 1, runs: Vec::new() }
+        Self { level: cap.or_lower(), samples: 1, takes_shortcuts: true, runs: Vec::new() }
+    }
+
+    /// Sends every triangle down the general path, so that tests can compare the shortcuts with it.
+    #[doc(hidden)]
+    pub fn without_shortcuts(self) -> Self {
+        Self { takes_shortcuts: false, ..self }
     }
 
     /// Returns the vector instructions that this renderer uses.
@@ -95,11 +102,20 @@ impl Renderer {
         }
         let count = (total / SMALLEST_RUN).clamp(1, RUNS_PER_THREAD * rayon::current_num_threads());
         self.runs.resize_with(count, Default::default);
-        let (level, starts) = (self.level, &starts);
+        let (level, takes_shortcuts, starts) = (self.level, self.takes_shortcuts, &starts);
         let runs = self.runs.par_iter_mut().with_max_len(1).enumerate();
         runs.map(|(run, (sieve, bins))| {
             let (triangles, mut looks) = (run * total / count..(run + 1) * total / count, None);
-            level.run(Run { grid, draws, starts, triangles, sieve, bins, looks: &mut looks });
+            level.run(Run {
+                grid,
+                draws,
+                starts,
+                triangles,
+                takes_shortcuts,
+                sieve,
+                bins,
+                looks: &mut looks,
+            });
             looks
         })
         .collect()

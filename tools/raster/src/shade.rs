@@ -23,13 +23,19 @@ pub(crate) struct Look<'a> {
     pub fog: Option<[i32; 2]>,
     blend: Blend,
     alpha_cutoff: i32,
-    pub depth_write: bool,
+    depth_write: bool,
+    /// Whether even a large triangle's samples have to wait in the tile.
+    pub must_wait: bool,
 }
 
 impl<'a> Look<'a> {
     pub(crate) fn of(draw: &Draw<'a>) -> Self {
         let [red, green, blue, alpha] =
             draw.tint.map(|channel| (channel.clamp(0.0, 1.0) * ONE as f32 + 0.5) as i32);
+        let most_probes = match draw.filter {
+            Filter::Trilinear => draw.anisotropy.clamp(1, MAX_ANISOTROPY),
+            _ => 1,
+        };
         Self {
             sampler: draw.texture.map(|texture| {
                 let levels = draw.max_mip_levels.unwrap_or(u32::MAX);
@@ -41,10 +47,7 @@ impl<'a> Look<'a> {
                     nearest: draw.filter == Filter::Nearest,
                     mips: draw.filter == Filter::Trilinear && last_level > 0,
                     last_level,
-                    most_probes: match draw.filter {
-                        Filter::Trilinear => draw.anisotropy.clamp(1, MAX_ANISOTROPY),
-                        _ => 1,
-                    },
+                    most_probes,
                 }
             }),
             tint: (draw.tint != [1.0; 4]).then_some([red | blue << 16, green | alpha << 16]),
@@ -57,6 +60,8 @@ impl<'a> Look<'a> {
             blend: draw.blend,
             alpha_cutoff: draw.alpha_cutoff.into(),
             depth_write: draw.depth_write,
+            // Only the tile has room for the probes.
+            must_wait: draw.texture.is_some() && most_probes > 1,
         }
     }
 
@@ -65,9 +70,9 @@ impl<'a> Look<'a> {
         self.blend == Blend::Opaque && self.alpha_cutoff == 0
     }
 
-    /// Whether samples need planes of the tile that only waiting gives them.
-    pub(crate) fn must_wait(&self) -> bool {
-        self.alpha_cutoff > 0 || self.sampler.is_some_and(|sampler| sampler.most_probes > 1)
+    /// Whether depth can be written as soon as it is tested.
+    pub(crate) fn writes_depth_early(&self) -> bool {
+        self.depth_write && self.alpha_cutoff == 0
     }
 
     /// Whether depth must wait for the alpha test.
@@ -161,6 +166,7 @@ impl<'a, S: Simd> Shader<'a, S> {
             (Blend::Alpha, 0) => finish_with!(blend: Blend::Alpha, alpha_cutoff: 0),
             (Blend::AlphaAdd, 0) => finish_with!(blend: Blend::AlphaAdd, alpha_cutoff: 0),
             (Blend::Add, 0) => finish_with!(blend: Blend::Add, alpha_cutoff: 0),
+            (Blend::Opaque, _) => finish_with!(blend: Blend::Opaque),
             _ => finish_with!(),
         }
     }
@@ -175,6 +181,11 @@ fn finish<S: Simd, F: Source<S>>(
     mut color: Rgba<S>,
     look: &Look,
 ) {
+    let (start, mut visible) = source.take(s, tile, vector);
+    // Tint and light can only lower alpha, so a texel that fails the test here needs neither.
+    if look.alpha_cutoff > 0 && s.mask_bits(alpha_test(s, color, visible, look)) == 0 {
+        return;
+    }
     if let Some([red_blue, green_alpha]) = look.tint {
         color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
     }
@@ -191,17 +202,22 @@ fn finish<S: Simd, F: Source<S>>(
             Rgba { red_blue: doubled(s, share), green_alpha: share },
         );
     }
-    let (start, mut visible) = source.take(s, tile, vector);
     if look.alpha_cutoff > 0 {
-        let alpha = s.shr(color.pack(s), 24);
-        visible = s.greater(s.select(visible, alpha, s.int(0)), s.int(look.alpha_cutoff - 1));
+        visible = alpha_test(s, color, visible, look);
     }
     if look.writes_depth_late() {
-        let depth = lanes(s, &tile.late_depth, start);
+        let depth = source.depth(s, tile, vector);
         s.store_where(lanes_mut::<S>(&mut tile.depth, start), visible, depth);
     }
     let blended = blend(s, look.blend, color, lanes(s, &tile.color, start));
     s.store_where(lanes_mut::<S>(&mut tile.color, start), visible, blended);
+}
+
+/// Returns those of the visible samples whose alpha, rounded to a byte, reaches the cutoff.
+#[inline(always)]
+fn alpha_test<S: Simd>(s: S, color: Rgba<S>, visible: S::Mask, look: &Look) -> S::Mask {
+    let lowest = (look.alpha_cutoff << 7) - (1 << 6);
+    s.greater(s.select(visible, color.green_alpha, s.int(0)), s.int((lowest << 16) - 1))
 }
 
 /// Returns the bytes of the result, which is opaque as `behind` is.

@@ -24,6 +24,8 @@ pub(crate) trait Source<S: Simd>: Copy {
     fn light(&self, s: S, tile: &Tile, vector: &Self::Vector) -> Rgba<S>;
     /// The fog's share of the colour, as a 15-bit factor.
     fn fog(&self, s: S, tile: &Tile, vector: &Self::Vector) -> S::Int;
+    /// The depth that a sample leaves behind if it passes the alpha test.
+    fn depth(&self, s: S, tile: &Tile, vector: &Self::Vector) -> S::Int;
     /// Returns the vector's start in the tile and its visible samples, which then wait no longer.
     fn take(&self, s: S, tile: &mut Tile, vector: &Self::Vector) -> (u16, S::Mask);
 }
@@ -91,6 +93,11 @@ impl<S: Simd> Source<S> for Waiting {
     #[inline(always)]
     fn fog(&self, s: S, tile: &Tile, &start: &u16) -> S::Int {
         lanes(s, &tile.fog, start)
+    }
+
+    #[inline(always)]
+    fn depth(&self, s: S, tile: &Tile, &start: &u16) -> S::Int {
+        lanes(s, &tile.late_depth, start)
     }
 
     #[inline(always)]

@@ -86,7 +86,7 @@ impl Kernel for Worker<'_, '_> {
                     let entries = &bins.tiles[row * grid.columns + column];
                     for entries in entries.chunk_by(|a, b| a.kind == b.kind) {
                         let look = &looks[entries[0].look()];
-                        if entries[0].is_large() && !look.must_wait() {
+                        if entries[0].is_large() && !look.must_wait {
                             for entry in entries {
                                 direct.draw(
                                     simd.wide(),

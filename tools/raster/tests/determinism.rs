@@ -163,29 +163,34 @@ fn the_order_of_vertices_and_the_split_into_draws_change_nothing() {
 }
 
 #[test]
-fn large_triangles_look_the_same_whether_or_not_they_wait() {
+fn shortcuts_change_nothing() {
     for seed in 0..SCENES {
         let random = &mut Random(seed);
         let mut meshes = [0; 3].map(|_| mesh(random));
         for mesh in &mut meshes {
-            let image = Image::from_fn(1 + random.below(200), 64, |_, _| {
-                (random.below(u32::MAX) | 0x8000_0000).to_le_bytes()
+            // Clear and solid patches let whole vectors fail or pass an alpha test.
+            let alphas = [0; 16].map(|_| random.pick(&[0, 0, 99, 100, 200, 255]));
+            let image = Image::from_fn(1 + random.below(200), 64, |x, y| {
+                let [red, green, blue, _] = random.below(u32::MAX).to_le_bytes();
+                [red, green, blue, alphas[(x / 50 + y / 16 * 4) as usize]]
             });
             mesh.texture = Texture::new(&image).unwrap();
             mesh.triangles.truncate(40);
         }
         let mut draws: Vec<Draw> = meshes.iter().map(|mesh| draw(random, mesh)).collect();
-        let mut render = |alpha_cutoff: u8| {
-            for draw in &mut draws {
-                (draw.alpha_cutoff, draw.tint[3]) = (alpha_cutoff, 0.7);
-                draw.colors.to_mut().iter_mut().for_each(|color| color[3] = 0.9);
-            }
+        for draw in &mut draws {
+            let mut fog = Fog::default();
+            (fog.near, fog.far) = random.pick(&[(0.5, 2.0), (100.0, 200.0)]);
+            draw.fog = Some(fog);
+            draw.alpha_cutoff = random.pick(&[0, 0, 1, 100, 200, 255]);
+        }
+        let render = |mut renderer: Renderer| {
             let mut frame = Image::filled(300, 200, [0; 4]);
-            Renderer::new().unwrap().render(&draws, [20, 40, 60], &mut frame).unwrap();
+            renderer.render(&draws, [20, 40, 60], &mut frame).unwrap();
             frame
         };
-        // No alpha is as low as this cutoff, but an alpha test makes every sample wait in the tile.
-        assert!(render(0) == render(1), "seed {seed}");
+        let general = Renderer::new().unwrap().without_shortcuts();
+        assert!(render(Renderer::new().unwrap()) == render(general), "seed {seed}");
     }
 }
 
@@ -213,7 +218,7 @@ fn checksum_of_scenes(adjust: impl Fn(&mut Random, &mut Draw)) -> u64 {
             renderer.render(&draws, [20, 40, 60], &mut frame).unwrap();
             frame
         };
-        let expected = render(&mut Renderer::with_level(Level::Scalar));
+        let expected = render(&mut Renderer::with_level(Level::Scalar).without_shortcuts());
         for (renderer, pool) in
             (0..renderers.len()).flat_map(|renderer| pools.iter().map(move |pool| (renderer, pool)))
         {

@@ -1,6 +1,6 @@
 //! Finds the cells of ground that are in view, and how fine a texture each one needs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DMat4, DVec3};
 use rayon::prelude::*;
@@ -33,28 +33,48 @@ struct Shape {
 }
 
 impl GroundCell {
-    pub(super) fn draw(&self, view: &OutdoorView) -> Draw<'_> {
+    /// `shared` comes from [`shared_draw`].
+    pub(super) fn draw<'a>(&'a self, shared: &Draw<'a>) -> Draw<'a> {
         let Shape { positions, triangles, colors, .. } = &self.shape;
-        let mut draw = Draw::new(positions, &Ground::CORNER_UVS, *triangles);
-        let farther = DMat4::from_translation(view.eye * (1.0 - DEPTH_BIAS))
-            * DMat4::from_scale(DVec3::splat(DEPTH_BIAS));
-        draw.matrix = (view.clip_from_world * farther).to_cols_array();
+        let mut draw = shared.clone();
+        (draw.positions, draw.triangles) = (positions, *triangles);
+        draw.texture = Some(&*self.texture);
         if let Some(colors) = colors {
             draw.colors = colors.as_slice().into();
         }
-        (draw.texture, draw.wrap, draw.cull) = (Some(&*self.texture), Wrap::Clamp, Cull::Clockwise);
-        draw.anisotropy = view.anisotropy;
-        draw.fog = view.fog_on(&draw, &DMat4::IDENTITY);
         draw
+    }
+}
+
+/// Returns a draw without triangles, which has the settings that all cells share.
+pub(super) fn shared_draw(view: &OutdoorView) -> Draw<'static> {
+    let mut draw = Draw::new(&[], &Ground::CORNER_UVS, &[]);
+    let farther = DMat4::from_translation(view.eye * (1.0 - DEPTH_BIAS))
+        * DMat4::from_scale(DVec3::splat(DEPTH_BIAS));
+    draw.matrix = (view.clip_from_world * farther).to_cols_array();
+    (draw.wrap, draw.cull, draw.anisotropy) = (Wrap::Clamp, Cull::Clockwise, view.anisotropy);
+    draw.fog = view.fog_on(&draw, &DMat4::IDENTITY);
+    draw
+}
+
+type Normals = [[f32; 3]; VERTICES * VERTICES];
+
+/// The normals of each block's ground, which are worked out when the block first comes into view.
+#[derive(Debug)]
+pub(super) struct GroundNormals(Vec<OnceLock<Box<Normals>>>);
+
+impl GroundNormals {
+    pub(super) fn for_blocks(count: usize) -> Self {
+        Self(vec![OnceLock::new(); count])
     }
 }
 
 /// Returns the light at each vertex of a block.
 pub(super) fn vertex_colors(
-    ground: &Ground,
+    normals: &Normals,
     daylight: &Daylight,
 ) -> [[f32; 4]; VERTICES * VERTICES] {
-    ground.normals().map(|normal| {
+    normals.map(|normal| {
         let [red, green, blue] = daylight.on_ground(normal);
         [red, green, blue, 255].map(|channel| f32::from(channel) / 255.0)
     })
@@ -65,8 +85,10 @@ pub(super) fn cells_in_view(
     view: &OutdoorView,
 ) -> Result<Vec<GroundCell>, Error> {
     let (land, frustum) = (&outdoors.land, Frustum::of(&view.clip_from_world));
-    let shapes: Vec<Shape> = (land.blocks.par_iter())
-        .flat_map_iter(|block| shapes_in_view(block, land.corner(block.place), view, &frustum))
+    let shapes: Vec<Shape> = (land.blocks.par_iter().zip(&outdoors.normals.0))
+        .flat_map_iter(|(block, normals)| {
+            shapes_in_view(block, normals, land.corner(block.place), view, &frustum)
+        })
         .collect();
     // Cells with the same recipe share the finest tile that any of them needs.
     let mut keys = Vec::from_iter(shapes.iter().map(|shape| shape.tile));
@@ -91,6 +113,7 @@ fn middle(corners: &[DVec3; 4]) -> DVec3 {
 
 fn shapes_in_view(
     block: &Block,
+    normals: &OnceLock<Box<Normals>>,
     corner: [f32; 3],
     view: &OutdoorView,
     frustum: &Frustum,
@@ -102,7 +125,8 @@ fn shapes_in_view(
     if frustum.excludes(wide(corner) + DVec3::Y * f64::from(low) + half, half.length()) {
         return Vec::new();
     }
-    let colors = view.shows.light.then(|| vertex_colors(ground, &view.daylight));
+    let normals = || normals.get_or_init(|| Box::new(ground.normals()));
+    let colors = view.shows.light.then(|| vertex_colors(normals(), &view.daylight));
     let mut shapes = Vec::new();
     for cell in 0..CELLS * CELLS {
         let (vertices, triangles) = (Ground::corners(cell), ground.triangles(cell));

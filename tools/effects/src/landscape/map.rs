@@ -58,7 +58,7 @@ pub(super) fn draw(
         (draw.texture, draw.filter, draw.wrap) = (Some(&painting), Filter::Nearest, Wrap::Clamp);
         draw
     }));
-    draws.extend(objects::draws(outdoors, view).into_iter().map(|(_, draw)| draw));
+    draws.extend(objects::draws(outdoors, view).into_iter().flatten().map(|(_, draw)| draw));
     draws.sort_by_key(|draw| !draw.depth_write);
     Ok(renderer.render(&draws, background, frame)?)
 }
@@ -128,7 +128,7 @@ fn paint_block<'a>(
     view: &OutdoorView,
     rows: impl ExactSizeIterator<Item = &'a mut [[u8; 4]]>,
 ) {
-    let colors = view.shows.light.then(|| vertex_colors(ground, &view.daylight));
+    let colors = view.shows.light.then(|| vertex_colors(&ground.normals(), &view.daylight));
     let height = rows.len();
     let metres = |pixel: usize, of: usize| (pixel as f64 + 0.5) / of as f64 * f64::from(BLOCK_SIZE);
     for (y, row) in rows.enumerate() {

@@ -38,11 +38,11 @@ impl ModelRadii {
     }
 }
 
-/// Returns the draws of everything that may be in view, each with its distance from the eye.
-pub(super) fn draws<'a>(outdoors: &'a Outdoors, view: &OutdoorView) -> Vec<(f64, Draw<'a>)> {
+/// Returns, for each block, the draws of all that may be in view, with their distances from the eye.
+pub(super) fn draws<'a>(outdoors: &'a Outdoors, view: &OutdoorView) -> Vec<Vec<(f64, Draw<'a>)>> {
     let frustum = Frustum::of(&view.clip_from_world);
     let blocks = outdoors.land.blocks.par_iter();
-    blocks.flat_map_iter(|block| block_draws(outdoors, block, view, &frustum)).collect()
+    blocks.map(|block| block_draws(outdoors, block, view, &frustum)).collect()
 }
 
 fn block_draws<'a>(

@@ -1,15 +1,17 @@
 //! Puts the ground, the objects, the rooms and the sky of a landscape together in one frame.
 
+use std::cmp::Reverse;
+
 use glam::{DMat4, DVec3, DVec4};
 use warpkit_raster::{Draw, Fog};
 use warpkit_scene::land::Land;
 use warpkit_scene::{Blend, Daylight};
 
-use super::ground::{self, GroundCell};
+use super::ground::{self, GroundCell, GroundNormals};
 use super::objects::{self, ModelRadii};
 use super::tile_cache::TileCache;
 use crate::error::Error;
-use crate::sky::{SkyView, sky_draws};
+use crate::sky::{SkyDraws, SkyView, sky_draws};
 use crate::stage::{FaceCulling, RoomLight, Stage, StageView};
 
 /// How a landscape is seen in one frame.
@@ -88,6 +90,7 @@ pub(crate) struct Outdoors {
     pub land: Land,
     pub stage: Stage,
     pub(super) radii: ModelRadii,
+    pub(super) normals: GroundNormals,
     pub(super) tiles: TileCache,
 }
 
@@ -100,11 +103,18 @@ pub(crate) struct OutdoorFrame<'a> {
     ground: Vec<GroundCell>,
 }
 
+/// Something that waits for its place in a frame's list of draws.
+enum Item<'i, 'a> {
+    Object(&'i mut Draw<'a>),
+    Ground(&'a GroundCell),
+}
+
 impl Outdoors {
     pub(crate) fn new(mut land: Land) -> Result<Self, Error> {
         let stage = Stage::new(std::mem::take(&mut land.scene))?;
         let radii = ModelRadii::of(&land.models, stage.scene());
-        Ok(Self { land, stage, radii, tiles: TileCache::default() })
+        let normals = GroundNormals::for_blocks(land.blocks.len());
+        Ok(Self { land, stage, radii, normals, tiles: TileCache::default() })
     }
 
     /// Finds the ground that is in view, and merges its textures.
@@ -127,23 +137,14 @@ impl OutdoorFrame<'_> {
     /// never shaded. The sky follows, and then translucent things from far to near.
     pub(crate) fn draws(&self) -> Vec<Draw<'_>> {
         let (Outdoors { land, stage, .. }, view) = (self.outdoors, &self.view);
-        let mut placed = Vec::new();
+        let mut groups = Vec::new();
         if view.shows.objects {
-            placed = self.room_draws();
+            groups.push(self.room_draws());
             if !self.is_enclosed {
-                placed.extend(objects::draws(self.outdoors, view));
+                groups.extend(objects::draws(self.outdoors, view));
             }
         }
-        placed.extend(self.ground.iter().map(|cell| (cell.distance, cell.draw(view))));
-        let mut order =
-            Vec::from_iter(placed.iter().enumerate().map(|(index, (distance, draw))| {
-                let nearness = (*distance as f32).to_bits();
-                (!draw.depth_write, if draw.depth_write { nearness } else { !nearness }, index)
-            }));
-        order.sort_unstable();
-        let solid_count = order.partition_point(|&(is_translucent, ..)| !is_translucent);
-        let mut unplaced = Vec::from_iter(placed.into_iter().map(|(_, draw)| Some(draw)));
-        let mut draws = Vec::from_iter(order.iter().filter_map(|&(.., it)| unplaced[it].take()));
+        let mut sky = SkyDraws::default();
         if view.shows.sky && !self.is_enclosed {
             let sky_view = SkyView {
                 clip_from_eye: view.clip_from_world * DMat4::from_translation(view.eye),
@@ -152,10 +153,32 @@ impl OutdoorFrame<'_> {
                 weather: view.shows.weather && stage.room_at(view.eye).is_none(),
                 lit: view.shows.light,
             };
-            let sky = sky_draws(stage, &land.models, &view.daylight, &sky_view);
-            draws.splice(solid_count..solid_count, sky.behind);
-            draws.extend(sky.in_front);
+            sky = sky_draws(stage, &land.models, &view.daylight, &sky_view);
         }
+
+        // A draw is large, so only references are sorted and each draw is moved once.
+        let (mut solid, mut translucent) = (Vec::new(), Vec::new());
+        for (distance, draw) in groups.iter_mut().flatten() {
+            let list = if draw.depth_write { &mut solid } else { &mut translucent };
+            list.push(((*distance as f32).to_bits(), Item::Object(draw)));
+        }
+        for cell in &self.ground {
+            solid.push(((cell.distance as f32).to_bits(), Item::Ground(cell)));
+        }
+        solid.sort_by_key(|&(distance, _)| distance);
+        translucent.sort_by_key(|&(distance, _)| Reverse(distance));
+
+        let (blank, ground) = (Draw::new(&[], &[], &[]), ground::shared_draw(view));
+        let take = |(_, item)| match item {
+            Item::Object(draw) => std::mem::replace(draw, blank.clone()),
+            Item::Ground(cell) => cell.draw(&ground),
+        };
+        let count = solid.len() + sky.behind.len() + translucent.len() + sky.in_front.len();
+        let mut draws = Vec::with_capacity(count);
+        draws.extend(solid.into_iter().map(take));
+        draws.extend(sky.behind);
+        draws.extend(translucent.into_iter().map(take));
+        draws.extend(sky.in_front);
         draws
     }
 
