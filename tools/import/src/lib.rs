@@ -31,6 +31,8 @@ mod options;
 mod pod;
 mod provenance;
 mod reader;
+#[doc(hidden)]
+pub mod search;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -33,7 +33,7 @@ pub use assets::effects;
 pub use assets::{Conversion, Failure, Format, Subject, Surroundings};
 pub use data::choice::Choice;
 pub use data::sample::{write_retail_sample, write_sample};
-pub use data::{extract, inspect, slice, verify};
+pub use data::{extract, find, inspect, slice, verify};
 pub use files::batch::Progress;
 pub use files::output::Output;
 pub use files::text::load_tags;

@@ -8,6 +8,7 @@ mod completions;
 mod demo;
 mod diff;
 mod extract;
+mod find;
 mod fit;
 mod info;
 mod ls;
@@ -52,6 +53,7 @@ pub(crate) enum Command {
     Sample(sample::Args),
     Info(info::Args),
     Ls(ls::Args),
+    Find(find::Args),
     Show(show::Args),
     Resolve(resolve::Args),
     Verify(verify::Args),
@@ -77,6 +79,7 @@ impl Command {
             Command::Sample(args) => sample::run(args, console),
             Command::Info(args) => info::run(args, console),
             Command::Ls(args) => ls::run(args, console),
+            Command::Find(args) => find::run(args, console),
             Command::Show(args) => show::run(args, console),
             Command::Resolve(args) => resolve::run(args, console),
             Command::Verify(args) => verify::run(args, console),

@@ -14,6 +14,7 @@ mod models;
 mod place;
 mod reading;
 mod tree;
+pub(crate) mod uses;
 
 pub use file::PodFile;
 pub use kind::PodKind;

@@ -87,7 +87,7 @@ fn pod_info(source: &Source, damage: &mut Vec<String>) -> PodInfo {
 }
 
 /// The errors of the game's own archives and folders that exist but cannot be opened.
-fn unopened(source: &Source) -> Vec<String> {
+pub(super) fn unopened(source: &Source) -> Vec<String> {
     let archives = source.dats().broken().into_iter().map(Into::into);
     archives.chain(source.pods().unreadable_folders()).map(|error| error.to_string()).collect()
 }
@@ -139,7 +139,10 @@ pub struct Listed {
     pub media: Option<Media>,
 }
 
-fn as_text<S: serde::Serializer>(asset: &Asset, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn as_text<S: serde::Serializer>(
+    asset: &Asset,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_str(asset)
 }
 
@@ -188,7 +191,7 @@ pub fn list(source: &Source, types: &[String]) -> Result<Listing> {
     Ok(listing)
 }
 
-fn type_named(name: &str) -> Result<&'static str> {
+pub(super) fn type_named(name: &str) -> Result<&'static str> {
     Kind::from_name(name).map(Kind::name).or(PodKind::from_name(name).map(PodKind::name)).with_context(|| {
         format!("there is no type {name:?}. `info` lists the types that a source holds, such as Setup and Wave")
     })

@@ -2,6 +2,7 @@
 
 pub(crate) mod choice;
 pub mod extract;
+pub mod find;
 pub mod inspect;
 pub(crate) mod sample;
 pub mod slice;
