@@ -11,6 +11,7 @@ mod diff;
 mod dungeons;
 mod engines;
 mod extract;
+mod find;
 mod forms;
 mod golden;
 mod green;

@@ -18,8 +18,7 @@ const LETTERS_SHOWN: usize = 60;
 #[command(after_help = "Examples:
   warpkit find game portalspace
   warpkit find game --type RenderSurface --size 256..x256..
-  warpkit find game --uses 0x06001234 --type Setup
-  warpkit find game door --names community.csv")]
+  warpkit find game --uses 0x06003F29 --type Setup")]
 pub(crate) struct Args {
     #[command(flatten)]
     source: SourceArgs,

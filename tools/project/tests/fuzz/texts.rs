@@ -1,12 +1,13 @@
-//! The text files that users write: scene files, scenarios, traces and `warpkit.toml`.
+//! The text files that users write: scene files, scenarios, traces, names and `warpkit.toml`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use warpkit_effects::Effect;
+use warpkit_project::find::Index;
 use warpkit_project::render::{self, Canvas};
 use warpkit_project::timeline::{Scenario, TraceOptions, check_trace};
-use warpkit_project::{Config, Output, SceneFile};
+use warpkit_project::{Config, Options, Output, SceneFile, Source};
 use warpkit_scene::Image;
 
 use crate::mutate;
@@ -39,6 +40,7 @@ pub(crate) fn targets() -> Vec<Target> {
     vec![
         Target::new("scene file", scenes(), mutate::text, draw),
         traces(&scenarios),
+        names(),
         Target::new("scenario", scenarios, mutate::text, |input, folder| {
             let timeline = Scenario::load(&put(input, folder)).and_then(|it| it.run(None));
             timeline.map(|it| serde_json::to_writer(std::io::sink(), &it).unwrap()).is_ok()
@@ -48,6 +50,21 @@ pub(crate) fn targets() -> Vec<Target> {
             Config::load(put(input, folder)).is_ok()
         }),
     ]
+}
+
+fn names() -> Target {
+    let seeds = vec![
+        Input::new("csv", "id,name\n0x02000306,\"Tunnel, café\"\n\n33615872,Golem\n"),
+        Input::new("tsv", "\u{FEFF}Hall\tA9B40100\r\nVortex\ttsphere.bgf\r\n"),
+        Input::new("object", r#"{"names": {"0x02000306": ["a", "é"], "0200F000": {"name": "b"}}}"#),
+        Input::new("list", r#"[{"id": 33615872, "name": "Golem"}, ["0x02000306", "Tunnel"]]"#),
+    ];
+    let sample = tempfile::tempdir().unwrap();
+    warpkit_project::write_sample(sample.path()).unwrap();
+    Target::new("names file", seeds, mutate::text, move |input, folder| {
+        let source = Source::open(sample.path(), Options::default()).unwrap();
+        Index::new(&source).add_names(&put(input, folder)).is_ok()
+    })
 }
 
 /// The examples, and one with the keys that they lack.

@@ -32,6 +32,8 @@ pub(super) fn read(path: &Path, catalogue: &Catalogue) -> Result<Vec<(Position, 
     let ids = Ids(catalogue);
     let rows = table::rows(&read_text(path)?, &|text| ids.is_id(text))?;
     let id_columns = ids.columns(&rows);
+    let has_name_heading =
+        rows.iter().flat_map(|row| &row.cells).any(|(column, _)| is_headed_as_names(column));
     let (mut named, mut problems, mut absent) = (Vec::new(), Vec::new(), 0);
     for row in &rows {
         let (mut has_id, mut positions) = (false, Vec::new());
@@ -41,7 +43,7 @@ pub(super) fn read(path: &Path, catalogue: &Catalogue) -> Result<Vec<(Position, 
                 positions.extend(ids.find_in_either_radix(text, radix));
             }
         }
-        let names = names_in(row, &id_columns);
+        let names = names_in(row, &id_columns, has_name_heading);
         if !has_id {
             problems.push(format!(
                 "line {} has no id{}",
@@ -101,14 +103,21 @@ fn found_instead(row: &Row, id_columns: &BTreeMap<&Column, Radix>) -> String {
     }
 }
 
-/// The cells under a heading such as `name` if there are any, or else the cells that hold words.
-fn names_in<'r>(row: &'r Row, id_columns: &BTreeMap<&Column, Radix>) -> Vec<&'r str> {
+fn is_headed_as_names(column: &Column) -> bool {
+    matches!(column, Column::Headed(heading) if NAME_HEADINGS.iter().any(|it| heading.contains(it)))
+}
+
+/// The cells under a heading such as `name` if the file has one, or else the cells that hold words.
+fn names_in<'r>(
+    row: &'r Row,
+    id_columns: &BTreeMap<&Column, Radix>,
+    has_name_heading: bool,
+) -> Vec<&'r str> {
     let (mut headed, mut words, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
     for (column, text) in row.cells.iter().filter(|(column, _)| !id_columns.contains_key(column)) {
         let list = match column {
-            Column::Headed(heading) if NAME_HEADINGS.iter().any(|it| heading.contains(it)) => {
-                &mut headed
-            }
+            _ if is_headed_as_names(column) => &mut headed,
+            Column::Headed(_) if has_name_heading => continue,
             _ if text.starts_with("0x") || !text.contains(char::is_alphabetic) => &mut numbers,
             _ => &mut words,
         };

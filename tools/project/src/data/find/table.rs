@@ -82,8 +82,9 @@ impl File<'_> {
 
     fn csv_rows(&self) -> Result<Vec<Row>> {
         let usable_rows = |&separator: &u8| {
-            let trial = self.separated_by(separator).take(TRIAL_ROWS);
-            trial.filter(|(_, row)| row.cells.len() > 1 && row.has_id(self.is_id)).count()
+            let trial = self.separated_by(separator).take(TRIAL_ROWS).map(|(_, row)| row);
+            let divided = Vec::from_iter(trial.filter(|row| row.cells.len() > 1));
+            (divided.iter().filter(|row| row.has_id(self.is_id)).count(), divided.len())
         };
         let separator = SEPARATORS.into_iter().max_by_key(usable_rows).unwrap_or(b',');
         let rows = Vec::from_iter(self.separated_by(separator));
@@ -106,14 +107,16 @@ impl File<'_> {
         Ok(rows)
     }
 
-    /// The header is the first row with several cells, unless that row seems to hold data.
+    /// The header is the first row with several cells, unless that row seems to hold data. Any
+    /// rows above a header are its title.
     fn apply_header(&self, rows: &mut Vec<Row>) {
         let Some(index) = rows.iter().position(|row| row.cells.len() > 1) else { return };
         let is_number = |text: &str| text.starts_with(|letter: char| letter.is_ascii_digit());
         if rows[index].has_id(&|text| is_number(text) || (self.is_id)(text)) {
             return;
         }
-        let headings = BTreeMap::from_iter(rows.remove(index).cells);
+        let headings = BTreeMap::from_iter(std::mem::take(&mut rows[index].cells));
+        rows.drain(..=index);
         for (column, _) in rows.iter_mut().flat_map(|row| &mut row.cells) {
             if let Some(heading) = headings.get(column) {
                 *column = Column::Headed(heading.to_lowercase());
