@@ -46,4 +46,5 @@ mod sky;
 mod surfaces;
 mod timeline;
 mod verify;
+mod viewer;
 mod warp;

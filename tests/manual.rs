@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::harness::{Sandbox, files_under, repository};
+use crate::viewer::Server;
 
 /// Examples that are meant to find something.
 const FINDINGS: [&str; 2] = ["--retail", "diff expected.png"];
@@ -32,6 +33,10 @@ fn run_examples(sandbox: &Sandbox, text: &str) -> usize {
     let lines = text.lines().filter_map(|line| line.trim().strip_prefix("warpkit "));
     let commands: Vec<&str> = lines.filter_map(|line| line.split(['>', '#']).next()).collect();
     for command in commands.iter().filter(|command| command.trim() != "demo") {
+        if let Some(arguments) = command.strip_prefix("view ") {
+            assert_eq!(Server::start(sandbox, arguments).get("/").status, 200, "{command}");
+            continue;
+        }
         let ran = sandbox.run(command);
         let status = FINDINGS.iter().any(|words| command.contains(words)).into();
         assert_eq!(ran.status, Some(status), "{command}: {ran:?}");

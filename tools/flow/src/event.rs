@@ -361,8 +361,9 @@ impl Event {
     /// name, such as `state tunnel` or `arrival red`.
     pub fn label(&self) -> String {
         let fields = serde_json::json!(self);
-        let words = ["event", "state", "entry", "outcome", "control", "pad", "actor", "to"]
-            .map(|key| fields[key].as_str());
+        let words =
+            ["event", "state", "entry", "outcome", "control", "pad", "actor", "to", "script"]
+                .map(|key| fields[key].as_str());
         let look = fields["ready"].as_bool().map(|ready| if ready { "ready" } else { "dark" });
         words.into_iter().chain([look]).flatten().collect::<Vec<_>>().join(" ")
     }

@@ -47,8 +47,8 @@ pub use closure::Closure;
 pub use dat::{Area, Character, Dats, PortalIds, PortalSounds, Tunnel};
 #[doc(hidden)]
 pub use dat::{
-    BlockSurvey, CharacterBody, CharacterOffer, Garment, GarmentOffer, LandSurvey, Outfit,
-    PlaceSurvey, SceneryItem, ScriptWish, StoredItem,
+    BlockSurvey, CharacterBody, CharacterOffer, Garment, GarmentOffer, HUMAN_PARTS, LandSurvey,
+    Outfit, PlaceSurvey, SceneryItem, ScriptWish, StoredItem,
 };
 pub use error::{Error, Referrer, Verdict};
 #[doc(hidden)]

@@ -37,6 +37,8 @@ pub use data::{extract, find, inspect, slice, verify};
 pub use files::batch::Progress;
 pub use files::output::Output;
 pub use files::text::load_tags;
+#[doc(hidden)]
+pub use frames::browse;
 pub use frames::scene_file::{SceneFile, Timing};
 pub use frames::{diff, fit, render, sheet, timeline};
 pub use suite::config::Config;

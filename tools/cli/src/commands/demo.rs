@@ -17,14 +17,19 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
     let exhibits = warpkit_project::demo::demo(&args.output, &console::progress())?;
-    console.print(&json!({ "results": serde_json::to_value(&exhibits)? }), |out| {
-        let paths: Vec<String> =
-            exhibits.iter().map(|exhibit| exhibit.path.display().to_string()).collect();
-        let width = paths.iter().map(|path| path.chars().count()).max().unwrap_or(0);
-        paths
-            .iter()
-            .zip(&exhibits)
-            .try_for_each(|(path, exhibit)| writeln!(out, "{path:width$}  {}", exhibit.what))
-    })?;
+    let view = warpkit_project::demo::view_command(&args.output);
+    console.print(
+        &json!({ "results": serde_json::to_value(&exhibits)?, "view": view }),
+        |out| {
+            let paths: Vec<String> =
+                exhibits.iter().map(|exhibit| exhibit.path.display().to_string()).collect();
+            let width = paths.iter().map(|path| path.chars().count()).max().unwrap_or(0);
+            for (path, exhibit) in paths.iter().zip(&exhibits) {
+                writeln!(out, "{path:width$}  {}", exhibit.what)?;
+            }
+            writeln!(out)?;
+            writeln!(out, "To walk through the sample in your browser, run: {view}")
+        },
+    )?;
     Ok(Outcome::Fine)
 }

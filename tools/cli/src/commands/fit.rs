@@ -5,7 +5,7 @@ use serde_json::json;
 use warpkit_compare::Rect;
 use warpkit_project::fit::{self, FitOptions, Vary};
 use warpkit_project::render::Size;
-use warpkit_project::{Asset, Detail, Options, Output, Subject};
+use warpkit_project::{Asset, Detail, Output, Subject};
 
 use super::Outcome;
 use crate::arguments::{RegionArgs, SetArgs, SourceArgs, WorldArgs, effect_or};
@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
         }
         let pictures = args.world.backdrop.iter().chain(&args.region.mask_image);
         let output = Output::sparing(source).and_sparing(pictures.chain([&args.capture]));
-        Ok((fit, source_comment(source.options()), output))
+        Ok((fit, fit::source_comment(source.options()), output))
     })?;
     let case = comment
         + &fit.golden_case(
@@ -101,22 +101,4 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome> {
         out.write_all(format!("\n{case}\n").as_bytes())
     })?;
     Ok(Outcome::fine_if(!fit.poor))
-}
-
-/// A case cannot state its source's options, so a comment names those that were given.
-fn source_comment(options: &Options) -> String {
-    // A JSON string is a TOML string too.
-    let keys = [
-        ("images", (options.images != Detail::default()).then(|| json!(options.images))),
-        ("time_of_day", options.time_of_day.as_ref().map(|name| json!(name))),
-        ("lod", (options.lod != 0).then(|| json!(options.lod))),
-        ("tags", options.tags_file.as_ref().map(|path| json!(path.to_string_lossy()))),
-    ];
-    let mut comment = String::new();
-    for (key, value) in keys {
-        if let Some(value) = value {
-            comment += &format!("# This case's [sources] table needs: {key} = {value}\n");
-        }
-    }
-    comment
 }

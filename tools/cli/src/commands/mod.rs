@@ -22,6 +22,7 @@ mod tags;
 mod timeline;
 mod trace;
 mod verify;
+mod view;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -55,6 +56,7 @@ pub(crate) enum Command {
     Ls(ls::Args),
     Find(find::Args),
     Show(show::Args),
+    View(view::Args),
     Resolve(resolve::Args),
     Verify(verify::Args),
     Extract(extract::Args),
@@ -81,6 +83,7 @@ impl Command {
             Command::Ls(args) => ls::run(args, console),
             Command::Find(args) => find::run(args, console),
             Command::Show(args) => show::run(args, console),
+            Command::View(args) => view::run(args, console),
             Command::Resolve(args) => resolve::run(args, console),
             Command::Verify(args) => verify::run(args, console),
             Command::Extract(args) => extract::run(args, console),

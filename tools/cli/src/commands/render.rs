@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use warpkit_effects::{Effect, Job, Landscape, Lettering, Preview, Settings};
+use warpkit_effects::{Effect, Job, Landscape, Lettering, Picture, Preview, Settings};
 use warpkit_import::Source;
 use warpkit_project::render::{self, Canvas, Sequence, Size};
 use warpkit_project::sheet::contact_sheets;
@@ -101,6 +101,7 @@ fn long_help() -> String {
         + &effects.collect::<String>()
         + &parameter_help("a model", Preview::PARAMETERS)
         + &parameter_help("land", Landscape::PARAMETERS)
+        + &parameter_help("an image", Picture::PARAMETERS)
         + &parameter_help("a font", Lettering::PARAMETERS)
 }
 

@@ -5,19 +5,69 @@ use warpkit_scene::Image;
 
 use crate::effect::Effect;
 use crate::error::Error;
-use crate::parameters::Settings;
+use crate::parameters::{Parameter, Settings, choice, choices, parameters, shared};
+
+/// What is shown of an image.
+#[derive(Debug, Clone, Copy)]
+enum Channel {
+    All,
+    Color,
+    Red,
+    Green,
+    Blue,
+    Alpha,
+}
+
+choices!(Channel {
+    "all" => All,
+    "color" => Color,
+    "red" => Red,
+    "green" => Green,
+    "blue" => Blue,
+    "alpha" => Alpha,
+});
+
+parameters! {
+    struct PictureParameters {
+        #[expect(dead_code, reason = "a sequence sets it on every effect")]
+        time: f64 = shared::TIME,
+        #[expect(dead_code, reason = "a sequence sets it on every effect")]
+        tick_rate: f64 = shared::TICK_RATE,
+        channel: Channel = choice(
+            "what is shown: everything, the colour without alpha, or one channel in grey")
+            .default("all"),
+    }
+}
 
 /// An image that is shown as it is. It is not part of the stable interface.
 #[derive(Debug)]
 pub struct Picture(pub Image);
 
+impl Picture {
+    /// The parameters of this effect, in the order in which the help lists them.
+    pub const PARAMETERS: &[Parameter] = PictureParameters::TABLE;
+}
+
 impl Effect for Picture {
     fn settings(&self) -> Settings {
-        Settings::timeless()
+        Settings::new(Self::PARAMETERS)
     }
 
-    fn draw(&self, _: &Settings, _: &mut Renderer, frame: &mut Image) -> Result<(), Error> {
-        fit_into(&self.0, frame, [0; 4]);
+    fn draw(&self, settings: &Settings, _: &mut Renderer, frame: &mut Image) -> Result<(), Error> {
+        let (channel, mut shown) = (PictureParameters::read(settings).channel, self.0.clone());
+        for pixel in shown.pixels_mut() {
+            let [red, green, blue, alpha] = *pixel;
+            let grey = |value| [value, value, value, 255];
+            *pixel = match channel {
+                Channel::All => *pixel,
+                Channel::Color => [red, green, blue, 255],
+                Channel::Red => grey(red),
+                Channel::Green => grey(green),
+                Channel::Blue => grey(blue),
+                Channel::Alpha => grey(alpha),
+            };
+        }
+        fit_into(&shown, frame, [0; 4]);
         Ok(())
     }
 

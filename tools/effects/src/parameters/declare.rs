@@ -43,6 +43,7 @@ macro_rules! parameters {
         }
 
         /// The name of each parameter, for notes and errors.
+        #[allow(dead_code, reason = "some effects refer to none")]
         $visibility const NAMES: Names =
             Names { $($field: parameters!(@named $field: $type = $declaration).name(),)+ };
 

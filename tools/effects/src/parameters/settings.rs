@@ -34,6 +34,11 @@ impl Settings {
         Self::new(const { &[TIME.parameter(), TICK_RATE.parameter()] })
     }
 
+    /// Returns the parameters that these settings accept.
+    pub fn parameters(&self) -> &'static [Parameter] {
+        self.declared
+    }
+
     /// Finds a parameter by name. The error for an unknown name suggests a similar one.
     pub fn parameter(&self, name: &str) -> Result<&'static Parameter, Error> {
         self.declared.iter().find(|parameter| parameter.name == name).ok_or_else(|| {

@@ -37,5 +37,5 @@ pub use appearance::{Character, CharacterBody, CharacterOffer, Garment, GarmentO
 pub use archives::Dats;
 pub use land::{Area, BlockSurvey, LandSurvey, PlaceSurvey, SceneryItem, StoredItem};
 pub use portal::{PortalIds, PortalSounds, Tunnel};
-pub use script_choice::ScriptWish;
+pub use script_choice::{HUMAN_PARTS, ScriptWish};
 pub(crate) use sounds::sound_types;

@@ -11,6 +11,9 @@ use crate::{Asset, Error, Reader, Referrer};
 /// The server gives this table to every human, whose Setups name none.
 const HUMAN_TABLE: Id = Id(0x3400_0004);
 
+/// A Setup with fewer parts is not a human.
+pub const HUMAN_PARTS: usize = 17;
+
 /// The scripts that a model is to play.
 #[derive(Debug, Clone, Copy)]
 pub struct ScriptWish<'a> {
@@ -37,6 +40,25 @@ impl Reader<'_> {
             );
             self.notes.add_about("scripts that are not played", note);
         }
+    }
+
+    /// Lists the names of the scripts that a model can play: `default`, and its table's effects.
+    #[doc(hidden)]
+    pub fn script_names(&mut self, owner: Key, table: Option<Id>) -> Vec<String> {
+        let Ok(setup) = self.get_shared::<Setup>(owner, Referrer::User) else { return Vec::new() };
+        let mut names = Vec::from_iter(setup.default_script.some().map(|_| "default".to_owned()));
+        let is_human = setup.parts.len() >= HUMAN_PARTS;
+        let table = table.or(setup.default_script_table.some()).or(is_human.then_some(HUMAN_TABLE));
+        if let Some(Ok(table)) = table.map(|id| self.get_shared::<PhysicsScriptTable>(id, owner)) {
+            let vocabulary = self.vocabulary(&EFFECT_TYPE);
+            names.extend(
+                table
+                    .effects
+                    .iter()
+                    .map(|it| vocabulary.name(it.key).unwrap_or(format!("{:#X}", it.key))),
+            );
+        }
+        names
     }
 
     /// Returns the script that a name stands for, and what refers to it.

@@ -6,7 +6,7 @@ use warpkit_scene::Scene;
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::{AssetKind, MODEL_FORMATS, ScriptOwner, Takes};
+use super::kind::{AssetKind, MODEL_FORMATS, Presentation, ScriptOwner, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
@@ -21,6 +21,10 @@ impl Person<'_> {
 }
 
 impl AssetKind for Person<'_> {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Model
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(Character::CHAR_GEN.into()))
     }

@@ -7,13 +7,17 @@ use warpkit_import::Source;
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::AssetKind;
+use super::kind::{AssetKind, Presentation};
 use super::request::Request;
 use super::stored::Stored;
 
 pub(super) struct Font(pub Key);
 
 impl AssetKind for Font {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Font
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(self.0))
     }

@@ -1,6 +1,7 @@
 //! What each kind of asset has to say about itself.
 
 use anyhow::Result;
+use serde::Serialize;
 use warpkit_dat::{Id, Key};
 use warpkit_effects::{Effect, Parameter, Settings, World};
 use warpkit_flow::scenario::{PadScenario, PortalScenario, WarpScenario};
@@ -43,6 +44,21 @@ pub(crate) enum Flow {
     },
 }
 
+/// How an asset is best shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names say all")]
+pub enum Presentation {
+    Model,
+    Image,
+    Font,
+    Sound,
+    Land,
+    Map,
+    Effect,
+    Fields,
+}
+
 /// The records that say which scripts a model can play.
 pub(crate) struct ScriptOwner {
     /// Its Setup or its GfxObj.
@@ -58,6 +74,11 @@ pub(crate) trait AssetKind {
     /// What `show` prints in place of the stored record, if it is an area of land.
     fn survey(&self, _source: &Source) -> Result<Option<LandSurvey>> {
         Ok(None)
+    }
+
+    /// How a viewer shows it.
+    fn presentation(&self, _source: &Source) -> Presentation {
+        Presentation::Fields
     }
 
     /// Its usual form, ready to be written.

@@ -8,13 +8,17 @@ use warpkit_scene::land::Land;
 
 use super::content::{Content, model_settings};
 use super::conversion::Conversion;
-use super::kind::{AssetKind, MODEL_FORMATS, Takes};
+use super::kind::{AssetKind, MODEL_FORMATS, Presentation, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
 pub(super) struct Outdoors(pub Area);
 
 impl AssetKind for Outdoors {
+    fn presentation(&self, _: &Source) -> Presentation {
+        if self.0.is_whole_world() { Presentation::Map } else { Presentation::Land }
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         let block = self.0.centre_id().context("the whole world is not stored as one record")?;
         Ok(Stored::Record(Key::Cell(block)))

@@ -34,6 +34,7 @@ pub use conversion::{Conversion, Format};
 pub use failure::Failure;
 pub(crate) use failure::is_absent_in_retail;
 pub(crate) use item::Item;
+pub use kind::Presentation;
 pub(crate) use kind::{AssetKind, Flow};
 pub(crate) use portal::script_cues;
 pub(crate) use request::{ModelOptions, Request};

@@ -8,7 +8,7 @@ use warpkit_scene::Scene;
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::{AssetKind, MODEL_FORMATS, ScriptOwner, Takes};
+use super::kind::{AssetKind, MODEL_FORMATS, Presentation, ScriptOwner, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
@@ -50,6 +50,10 @@ pub(super) fn add_lamps_on_request(
 }
 
 impl AssetKind for Model {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Model
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(self.0))
     }

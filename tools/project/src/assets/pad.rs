@@ -6,7 +6,7 @@ use warpkit_import::Source;
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::{AssetKind, Flow};
+use super::kind::{AssetKind, Flow, Presentation};
 use super::request::Request;
 use super::stored::Stored;
 
@@ -15,6 +15,10 @@ const NO_DATA: &str = "pad uses no game data. `render` draws it, and `timeline` 
 pub(super) struct PadArrival;
 
 impl AssetKind for PadArrival {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Effect
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         bail!(NO_DATA)
     }

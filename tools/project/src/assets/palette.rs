@@ -7,13 +7,17 @@ use warpkit_scene::Image;
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::AssetKind;
+use super::kind::{AssetKind, Presentation};
 use super::request::Request;
 use super::stored::Stored;
 
 pub(super) struct Palette(pub Key);
 
 impl AssetKind for Palette {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Image
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(self.0))
     }

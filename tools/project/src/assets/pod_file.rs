@@ -6,7 +6,7 @@ use warpkit_scene::{Image, Scene};
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::{AssetKind, MODEL_FORMATS, Takes};
+use super::kind::{AssetKind, MODEL_FORMATS, Presentation, Takes};
 use super::request::Request;
 use super::stored::Stored;
 
@@ -14,6 +14,14 @@ use super::stored::Stored;
 pub(super) struct DivisionFile<'a>(pub &'a str);
 
 impl AssetKind for DivisionFile<'_> {
+    fn presentation(&self, source: &Source) -> Presentation {
+        match source.pod_file(self.0).map(|file| file.kind) {
+            Ok(PodKind::Geometry) => Presentation::Model,
+            Ok(PodKind::Image) => Presentation::Image,
+            _ => Presentation::Fields,
+        }
+    }
+
     fn stored<'a>(&self, source: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::File(source.pod_file(self.0)?))
     }

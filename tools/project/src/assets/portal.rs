@@ -3,12 +3,12 @@
 use anyhow::{Context, Result};
 use warpkit_effects::{Cast, CastChoice, Effect, Parameter, Portal, Settings, World};
 use warpkit_flow::scenario::Cue;
-use warpkit_import::{Closure, PortalSounds, Referrer, Source};
+use warpkit_import::{Closure, HUMAN_PARTS, PortalSounds, Referrer, Source};
 use warpkit_scene::Scene;
 
 use super::content::{Content, STAGED_SIZE, model_settings};
 use super::conversion::{Conversion, Format};
-use super::kind::{AssetKind, Flow, Takes};
+use super::kind::{AssetKind, Flow, Presentation, Takes};
 use super::request::{ModelOptions, Request};
 use super::script::with_scripts;
 use super::stored::{Piece, Stored};
@@ -16,7 +16,6 @@ use super::subject::world;
 
 /// The server gives this MotionTable to every human, whose Setups name none.
 const HUMAN_MOTIONS: &str = "0x09000001";
-const HUMAN_PARTS: usize = 17;
 
 pub(super) struct PortalSpace;
 
@@ -68,6 +67,10 @@ pub(crate) fn script_cues(request: &mut Request, settings: &Settings) -> Result<
 }
 
 impl AssetKind for PortalSpace {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Effect
+    }
+
     fn stored<'a>(&self, source: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(source.reader().tunnel_id()?.into()))
     }

@@ -86,6 +86,12 @@ impl<'a> Request<'a> {
         Self { source, reader: source.reader().with_own_notes(), referrer: Referrer::User, model }
     }
 
+    /// Starts a request whose provenance nobody will ask for, which saves hashing what it reads.
+    pub(crate) fn unhashed(source: &'a Source, model: ModelOptions) -> Self {
+        let request = Self::new(source, model);
+        Self { reader: request.reader.without_hashes(), ..request }
+    }
+
     /// Does a job with another's reader, which then knows what the job read.
     pub(crate) fn through<T>(
         reader: &mut Reader<'a>,

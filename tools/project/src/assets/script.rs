@@ -8,18 +8,24 @@ use warpkit_scene::script::ScriptedModel;
 
 use super::content::Content;
 use super::conversion::{Conversion, Format};
-use super::kind::{AssetKind, MODEL_FORMATS, ScriptOwner, Takes};
+use super::kind::{AssetKind, MODEL_FORMATS, Presentation, ScriptOwner, Takes};
 use super::kind_of;
 use super::request::Request;
 use super::stored::{Piece, Stored};
 use super::subject::model_despite_absent_clips;
 
 pub(crate) const SCRIPT: &str = "script";
+/// The parameters that say which script is read.
+pub(super) const CHOOSING_PARAMETERS: [&str; 3] = [SCRIPT, "script_table", "intensity"];
 
 /// A PhysicsScript. It is drawn as if an invisible model played it.
 pub(super) struct Script(pub Key);
 
 impl AssetKind for Script {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Model
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(self.0))
     }
@@ -45,11 +51,16 @@ fn is_script(asset: &Asset) -> bool {
 fn choice_in(set: &[(String, String)]) -> Result<Option<ScriptChoice>> {
     let mut settings = Settings::new(Preview::PARAMETERS);
     for (name, value) in set {
-        if [SCRIPT, "script_table", "intensity"].contains(&name.as_str()) {
+        if CHOOSING_PARAMETERS.contains(&name.as_str()) {
             settings.set(name, value)?;
         }
     }
     Ok(ScriptChoice::of(&settings))
+}
+
+/// Returns whether an asset is shown playing a script, with these values of its parameters.
+pub(crate) fn is_played(asset: &Asset, set: &[(String, String)]) -> bool {
+    is_script(asset) || matches!(choice_in(set), Ok(Some(_)))
 }
 
 /// Returns the formats that suit an asset's export with these parameters, if it plays a script.

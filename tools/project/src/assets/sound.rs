@@ -6,13 +6,17 @@ use warpkit_import::{Referrer, Source};
 
 use super::content::Content;
 use super::conversion::Conversion;
-use super::kind::{AssetKind, SOUND_FORMATS, Takes};
+use super::kind::{AssetKind, Presentation, SOUND_FORMATS, Takes};
 use super::request::Request;
 use super::stored::{Piece, Stored};
 
 pub(super) struct Wave(pub Key);
 
 impl AssetKind for Wave {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Sound
+    }
+
     fn stored<'a>(&self, _: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::Record(self.0))
     }

@@ -41,6 +41,7 @@ impl Surroundings {
 pub struct Subject {
     effect: Box<dyn Effect>,
     provenance: Provenance,
+    notes: Vec<String>,
 }
 
 fn model(asset: &Asset, request: &mut Request) -> Result<Scene> {
@@ -126,7 +127,24 @@ impl Subject {
         if let Some(backdrop) = backdrop {
             provenance.add("backdrop", backdrop.pixels().as_flattened());
         }
-        Ok(Self { effect, provenance })
+        let notes = request.reader.take_notes();
+        for note in &notes {
+            source.note(note);
+        }
+        Ok(Self { effect, provenance, notes })
+    }
+
+    /// Returns whether a parameter is one of those that [`Subject::open_for`] reads data for.
+    #[doc(hidden)]
+    pub fn reads_data_for(parameter: &str) -> bool {
+        script::CHOOSING_PARAMETERS.contains(&parameter)
+            || ["player", "world_portal", "origin", "entry"].contains(&parameter)
+    }
+
+    /// The notes that opening it left. The source has them too.
+    #[doc(hidden)]
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// What draws it.

@@ -7,13 +7,17 @@ use warpkit_scene::Scene;
 
 use super::content::{Content, STAGED_SIZE, model_settings};
 use super::conversion::Conversion;
-use super::kind::{AssetKind, Flow, MODEL_FORMATS, Takes};
+use super::kind::{AssetKind, Flow, MODEL_FORMATS, Presentation, Takes};
 use super::request::Request;
 use super::stored::{Piece, Stored};
 
 pub(super) struct TranslocationWarp;
 
 impl AssetKind for TranslocationWarp {
+    fn presentation(&self, _: &Source) -> Presentation {
+        Presentation::Effect
+    }
+
     fn stored<'a>(&self, source: &'a Source) -> Result<Stored<'a>> {
         Ok(Stored::File(source.pod_file("tsphere")?))
     }

@@ -199,6 +199,8 @@ pub(super) fn type_named(name: &str) -> Result<&'static str> {
 
 /// What `show` prints for an asset. It is not part of the stable interface.
 #[doc(hidden)]
+#[derive(Serialize)]
+#[serde(untagged)]
 pub enum Inspected {
     /// A record of a dat archive.
     Record(Box<Shown>),

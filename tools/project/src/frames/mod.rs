@@ -1,6 +1,9 @@
 //! Jobs on pictures and timelines: drawing, comparing and fitting them.
 
+#[doc(hidden)]
+pub mod browse;
 pub(crate) mod capture;
+mod case_text;
 pub mod diff;
 pub mod fit;
 pub(crate) mod pairs;

@@ -83,7 +83,7 @@ pub fn contact_sheets(
 }
 
 /// `None` for a model of which nothing is drawn.
-fn picture(
+pub(crate) fn picture(
     source: &Source,
     asset: &Asset,
     options: &ModelOptions,
@@ -92,7 +92,7 @@ fn picture(
 ) -> Result<Option<Image>> {
     let draw =
         |effect: &dyn Effect| render::still(effect, &effect.settings().with(set)?, cell).map(Some);
-    let (kind, mut request) = (kind_of(asset), Request::new(source, options.clone()));
+    let (kind, mut request) = (kind_of(asset), Request::unhashed(source, options.clone()));
     if let Some(effect) = kind.effect(&mut request, None)? {
         return draw(&*effect);
     }

@@ -96,6 +96,12 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
     Ok(EXHIBITS.iter().map(|&(name, what)| Exhibit { path: folder.join(name), what }).collect())
 }
 
+/// Returns the command that opens the sample of a demo in the viewer.
+#[doc(hidden)]
+pub fn view_command(folder: &Path) -> String {
+    format!("warpkit view {}", crate::files::shell::path(&folder.join("sample")))
+}
+
 /// Writes the sample, the pictures, the sound and the assets into an empty folder.
 fn make_exhibits(folder: &Path, progress: Progress) -> Result<()> {
     write_sample(&folder.join("sample"))?;

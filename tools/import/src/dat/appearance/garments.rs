@@ -84,7 +84,7 @@ fn index_of_shade(count: usize, shade: f64) -> usize {
     ((count as f64 - 0.000001) * shade) as usize
 }
 
-fn effects_on(table: &ClothingTable, setup: Id) -> Option<&[PartEffect]> {
+pub(super) fn effects_on(table: &ClothingTable, setup: Id) -> Option<&[PartEffect]> {
     let find = |setup: Id| table.wearers.pairs.iter().find(|wearer| wearer.key == setup.0);
     let stand_in = || find(stand_ins().find(|&(wearer, _)| wearer == setup)?.1);
     find(setup).or_else(stand_in).map(|wearer| &wearer.value[..])

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use warpkit_dat::Id;
-use warpkit_dat::records::{ClothingTable, PalSet};
+use warpkit_dat::records::{CharGen, ClothingTable, PalSet};
+use warpkit_dat::{ArchiveKind, Id, Key, Kind};
 
 use super::char_gen::{count_of, garments_of};
-use super::character::{Character, Feature};
-use super::garments::stand_ins;
+use super::character::{Character, Feature, plain_name};
+use super::garments::{effects_on, stand_ins};
 use crate::{Error, Reader, Referrer};
 
 /// Who can wear a garment, and in which colours. It is not part of the stable interface, though its
@@ -111,6 +111,40 @@ impl Reader<'_> {
             });
         }
         offer
+    }
+
+    /// Lists each ClothingTable that fits a Setup, with the numbers of its templates. Tables that
+    /// cannot be read are passed over.
+    #[doc(hidden)]
+    pub fn wardrobe(&mut self, setup: Id) -> Vec<(Id, Vec<u32>)> {
+        let archive = self.source.dats().archive(ArchiveKind::Portal);
+        let mut fitting = Vec::new();
+        for entry in archive.map(|archive| archive.list().entries).unwrap_or_default() {
+            if Key::from(entry.id).kind() == Kind::ClothingTable
+                && let Ok(table) = self.get::<ClothingTable>(entry.id, Referrer::User)
+                && effects_on(&table, setup).is_some()
+            {
+                fitting.push((entry.id, table.templates.pairs.iter().map(|it| it.key).collect()));
+            }
+        }
+        fitting
+    }
+
+    /// Names a plain character of each heritage and sex. Without a CharGen there are none.
+    #[doc(hidden)]
+    pub fn character_names(&mut self) -> Vec<String> {
+        let Ok(table) = self.get_shared::<CharGen>(Character::CHAR_GEN, Referrer::User) else {
+            return Vec::new();
+        };
+        let mut names = Vec::new();
+        for heritage in table.heritages.iter() {
+            for sex in heritage.value.sexes.iter() {
+                let [heritage, sex] =
+                    [&heritage.value.name, &sex.value.name].map(|it| plain_name(&it.0));
+                names.push(format!("character:{heritage}/{sex}"));
+            }
+        }
+        names
     }
 
     /// Lists the choices that a character's heritage and sex offer.

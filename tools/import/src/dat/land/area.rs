@@ -91,6 +91,12 @@ impl Area {
         self.centre == Centre::WholeWorld
     }
 
+    /// Whether it is a single block.
+    #[doc(hidden)]
+    pub fn is_one_block(&self) -> bool {
+        self.rings == 0 && !self.is_whole_world()
+    }
+
     /// The LandBlock in the middle of the area. The whole world has none.
     #[doc(hidden)]
     pub fn centre_id(&self) -> Option<Id> {

@@ -8,6 +8,7 @@ mod chance;
 mod contents;
 mod footprint;
 mod headings;
+mod map;
 mod models;
 mod place;
 mod scenery;
@@ -131,15 +132,9 @@ fn middle_on_map(terrain: &Terrain) -> String {
 
 /// Returns a land that knows where it lies, and has nothing in it yet.
 fn empty_land(area: &Area, terrains: &[Terrain]) -> Land {
-    let [mut first, mut last] = area.bounds();
     // A partial copy's world is only as large as the blocks that it has.
-    if area.is_whole_world() {
-        for axis in 0..2 {
-            let indices = terrains.iter().map(|terrain| terrain.place[axis]);
-            first[axis] = indices.clone().min().unwrap_or(0);
-            last[axis] = indices.max().unwrap_or(0);
-        }
-    }
+    let stored = map::box_around(terrains.iter().map(|terrain| terrain.place));
+    let [first, last] = stored.filter(|_| area.is_whole_world()).unwrap_or(area.bounds());
     let spot = position_of(area, terrains).map(|(_, [east, north, up])| Spot {
         position: [0.0 - east, up, north],
         heading: area.place().and_then(|place| place.heading()),

@@ -7,6 +7,7 @@ use warpkit_compare::Rect;
 use super::Fit;
 use crate::assets::Surroundings;
 use crate::frames::capture::Tone;
+use crate::frames::case_text::{self, file};
 
 impl Fit {
     /// A `[[case]]` for `warpkit.toml` that holds this frame against the capture.
@@ -20,7 +21,6 @@ impl Fit {
         let region = &self.region;
         let rectangle =
             |rect: &Rect| toml::Value::from(vec![rect.x, rect.y, rect.width, rect.height]);
-        let file = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref());
         // A viewport is also what tells `check` to scale the capture.
         let is_scaled = (self.size.width(), self.size.height()) != self.capture_size;
         let whole = [0, 0, self.capture_size.0, self.capture_size.1];
@@ -29,11 +29,8 @@ impl Fit {
             ("viewport", viewport.map(|viewport| rectangle(&viewport.into()))),
             ("tone", tone_table(self.best.tone())),
             ("alpha", self.capture_has_alpha.then(|| "ignore".into())),
-            ("backdrop", surroundings.backdrop.as_deref().map(file)),
-            ("world", surroundings.world.as_deref().map(Into::into)),
-            ("clips", surroundings.clips.clone().map(Into::into)),
-            ("wear", (!surroundings.wear.is_empty()).then(|| surroundings.wear.clone().into())),
-            ("palette", surroundings.palette.as_deref().map(Into::into)),
+        ];
+        let region = [
             ("crop", region.crop.as_ref().map(rectangle)),
             (
                 "masks",
@@ -42,46 +39,26 @@ impl Fit {
             ),
             ("mask_image", mask_image.map(file)),
         ];
-        let typed = |text: &str| {
-            text.parse::<toml::Value>()
-                .ok()
-                .filter(|value| value.is_integer() || value.is_float())
-                .unwrap_or_else(|| text.into())
-        };
-        let set: toml::Table = self
-            .settings
-            .given()
-            .iter()
-            .map(|(&name, value)| (name.into(), typed(value)))
-            .collect();
-        let name = capture
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .replace(|letter: char| !letter.is_alphanumeric(), "-");
         let tolerance = toml::Table::from_iter([(
             "min_psnr_db".into(),
             (self.best.psnr_db - 1.0).floor().max(0.0).into(),
         )]);
-        let keys: [(&str, toml::Value); 6] = [
-            ("name", name.into()),
+        let set = self.settings.given().iter().map(|(&name, value)| (name, value.as_str()));
+        let keys = [
+            ("name", case_text::name(&capture.file_stem().unwrap_or_default().to_string_lossy())),
             ("asset", asset.into()),
             ("size", self.size.to_string().into()),
-            ("set", set.into()),
+            ("set", case_text::set(set)),
             ("captures", file(capture)),
             ("tolerance", tolerance.into()),
         ];
-        let lines =
-            keys.into_iter().chain(more.into_iter().filter_map(|(key, value)| Some((key, value?))));
+        let lines = keys.into_iter().map(|(key, value)| (key, Some(value)));
+        let lines = lines.chain(more).chain(case_text::surroundings(surroundings)).chain(region);
         let mut text = String::from("# In warpkit.toml, paths are relative to that file.\n");
         if self.poor {
             text += "# The match was poor, so this tolerance would let wrong frames pass too.\n";
         }
-        text += "[[case]]\n";
-        for (key, value) in lines {
-            text += &format!("{key} = {value}\n");
-        }
-        text
+        text + &case_text::table(lines)
     }
 }
 

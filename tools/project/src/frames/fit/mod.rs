@@ -20,6 +20,8 @@ use self::colours::End;
 use self::levels::Gains;
 use self::score::{CLEARLY_BETTER, Target};
 use self::search::{Axis, Point, Search};
+#[doc(hidden)]
+pub use super::case_text::source_comment;
 use crate::files::batch::Progress;
 use crate::frames::capture::{self, Tone};
 use crate::frames::render::{Canvas, Size, still};
