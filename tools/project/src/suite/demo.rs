@@ -31,11 +31,10 @@ description = "A deliberate difference, to show what a failure looks like: the f
 set = { fov = 92 }
 "#;
 const VILLAGE: &str = "land:42.1N,33.6E+3";
-const TELEPORT: [(&str, &str); 5] = [
-    ("player", "character:aluvian/female"),
+const TELEPORT: [(&str, &str); 4] = [
+    ("player", "character:aluvian/female,headgear=0"),
     ("origin", "land:42.1N,32.6E+3"),
     ("world_hour", "16"),
-    ("text", "on"),
     ("tick_rate", "30"),
 ];
 const TELEPORT_FPS: f64 = 12.5;
@@ -108,7 +107,7 @@ fn make_exhibits(folder: &Path, progress: Progress) -> Result<()> {
     let (source, output) =
         (Source::open(folder.join("sample"), Options::default())?, Output::default());
     let (large, small) =
-        (Canvas::new(Size::new(1280, 720)?, 2)?, Canvas::new(Size::new(400, 300)?, 1)?);
+        (Canvas::new(Size::new(1280, 720)?, 2)?, Canvas::new(Size::new(400, 224)?, 1)?);
 
     let village = Subject::open(&source, &source.asset(VILLAGE)?, &Surroundings::default())?;
     let village = village.effect();
