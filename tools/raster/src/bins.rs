@@ -5,17 +5,20 @@ use std::ops::Range;
 
 use crate::Draw;
 use crate::clip::clip;
+use crate::group::REACH;
 use crate::shade::Look;
-use crate::sieve::{Candidate, Place, Shape, Sieve};
-use crate::simd::{Kernel, Simd};
+use crate::sieve::{HANDFUL, Places, Shape, Sieve, Sifted, UNFINISHED};
+use crate::simd::{Kernel, Simd, apart};
 use crate::tile::Grid;
-use crate::triangle::{Corners, Edge, Outline, is_thicker_than, outline_of};
-use crate::vertex::{ClipVertex, Point, UNUSABLE, Vertex, outside, run_clockwise, transform};
+use crate::triangle::{Corners, Edge, Rect, is_thicker_than, outline_of};
+use crate::vertex::{ClipVertex, Projection, UNUSABLE, Vertex, outside, run_clockwise, transform};
 
-/// This many triangles are sifted at once, so that their places stay in the cache.
+/// This many triangles are projected at once, so that their places stay in the cache.
 const CHUNK: usize = 4096;
 /// A triangle counts as large if it lies in several tiles and is thicker than this many samples.
 const LARGE: i32 = 24;
+/// Memory is asked for this many entries before it is used.
+const AHEAD: usize = 32;
 
 /// A triangle in a tile's list, turned to run clockwise.
 #[derive(Clone, Copy)]
@@ -61,10 +64,10 @@ pub(crate) struct Run<'r, 'a> {
 
 impl Kernel for Run<'_, '_> {
     #[inline(always)]
-    fn run<S: Simd>(self, _: S) {
+    fn run<S: Simd>(self, s: S) {
         let Run { grid, draws, starts, triangles, takes_shortcuts, sieve, bins, .. } = self;
         bins.clear(grid);
-        let mut looks = Vec::new();
+        let (mut looks, mut sifted) = (Vec::new(), Sifted::default());
         let first = starts.partition_point(|&start| start <= triangles.start).saturating_sub(1);
         let end = starts.partition_point(|&start| start < triangles.end);
         for (draw, &start) in draws.iter().zip(starts).take(end).skip(first) {
@@ -72,15 +75,8 @@ impl Kernel for Run<'_, '_> {
             let (look, vertex_count) = (looks.len() as u32, bins.vertices.len());
             for chunk in draw.triangles[local(triangles.start)..local(triangles.end)].chunks(CHUNK)
             {
-                let Some((candidates, places)) = sieve.sift(draw, chunk, grid.size) else { return };
-                for candidate in candidates {
-                    let triangle = chunk[candidate.triangle as usize];
-                    if candidate.must_be_clipped {
-                        bins.add_clipped(grid, draw, look, triangle);
-                    } else {
-                        bins.add_whole(grid, draw, look, triangle, candidate, places);
-                    }
-                }
+                let Some(places) = sieve.project(draw, chunk, grid.size) else { return };
+                apart!(s, || bins.add_all(grid, draw, look, chunk, places, &mut sifted));
             }
             let added = &bins.vertices[vertex_count..];
             if !added.is_empty() {
@@ -114,10 +110,12 @@ impl Bins {
     }
 
     /// Asks for the newest corner to be cached. An earlier triangle has usually used the others.
+    /// Also asks for an entry further down the list.
     #[inline(always)]
     pub(crate) fn prefetch<S: Simd>(&self, s: S, entry: &Entry) {
         let [a, b, c] = entry.corners;
         s.prefetch(self.vertices.as_ptr().wrapping_add(a.max(b).max(c) as usize).cast());
+        s.prefetch(std::ptr::from_ref(entry).wrapping_add(AHEAD).cast());
     }
 
     fn clear(&mut self, grid: &Grid) {
@@ -126,63 +124,87 @@ impl Bins {
         self.vertices.clear();
     }
 
-    /// Adds a triangle that lies inside all the planes, and completes its vertices.
+    /// Adds those of some projected triangles that pass the sieve.
     #[inline(always)]
-    fn add_whole(
+    fn add_all(
         &mut self,
         grid: &Grid,
         draw: &Draw,
         look: u32,
-        triangle: [u32; 3],
-        candidate: &Candidate,
-        places: &mut [Place],
+        triangles: &[[u32; 3]],
+        mut places: Places,
+        sifted: &mut Sifted,
     ) {
-        let [a, b, c] = candidate.places;
-        let (a, b, c) = (places[a as usize], places[b as usize], places[c as usize]);
-        if falls_between_samples([a.point, b.point, c.point], candidate.shape) {
-            return;
-        }
-        if is_recolored(draw, triangle) {
-            return self.add_recolored(grid, draw, look, triangle, candidate, places);
-        }
-        let bit = |place: Place| u32::from(place.vertex == Place::UNFINISHED);
-        let mut unfinished = bit(a) | bit(b) << 1 | bit(c) << 2;
-        while unfinished != 0 {
-            let corner = unfinished.trailing_zeros() as usize;
-            unfinished &= unfinished - 1;
-            let vertex = ClipVertex::of(draw, triangle[corner]);
-            if !vertex.has_finite_attributes() {
-                return;
+        for first in (0..triangles.len()).step_by(HANDFUL) {
+            places.sift(first..triangles.len(), grid.size, draw.cull, sifted);
+            let mut kept = sifted.kept;
+            while kept != 0 {
+                let lane = kept.trailing_zeros() as usize;
+                kept &= kept - 1;
+                let triangle = triangles[first + lane];
+                if sifted.to_clip >> lane & 1 == 1 {
+                    self.add_clipped(grid, draw, look, triangle);
+                    continue;
+                }
+                let (at, shape) = (places.of(first + lane), sifted.shape(lane));
+                if falls_between_samples(&places, at, shape) {
+                    continue;
+                }
+                let corners = match is_recolored(draw, triangle) {
+                    true => self.recolored_corners(draw, triangle, at, &places),
+                    false => self.shared_corners(draw, triangle, at, &mut places),
+                };
+                if let Some(corners) = corners {
+                    self.insert(grid, look, corners, shape);
+                }
             }
-            let place = &mut places[candidate.places[corner] as usize];
-            place.vertex = self.vertices.len() as u32;
-            self.vertices.push(vertex.at(place.point));
         }
-        let vertex = |corner: usize| places[candidate.places[corner] as usize].vertex;
-        self.insert(grid, look, [vertex(0), vertex(1), vertex(2)], candidate.shape);
+    }
+
+    /// Completes the vertices of a triangle that lies inside all the planes, unless one is not
+    /// finite. `at` holds the indices of its places.
+    #[inline(always)]
+    fn shared_corners(
+        &mut self,
+        draw: &Draw,
+        triangle: [u32; 3],
+        at: [usize; 3],
+        places: &mut Places,
+    ) -> Option<[u32; 3]> {
+        let mut corners = [places.vertices[at[0]], places.vertices[at[1]], places.vertices[at[2]]];
+        for corner in 0..3 {
+            if corners[corner] == UNFINISHED {
+                let vertex = ClipVertex::of(draw, triangle[corner]);
+                if !vertex.has_finite_attributes() {
+                    return None;
+                }
+                corners[corner] = self.vertices.len() as u32;
+                self.vertices.push(vertex.at(places.projections[at[corner]]));
+                places.vertices[at[corner]] = corners[corner];
+            }
+        }
+        Some(corners)
     }
 
     /// A recoloured triangle cannot share corners with neighbours that show their other side.
     #[inline(always)]
-    fn add_recolored(
+    fn recolored_corners(
         &mut self,
-        grid: &Grid,
         draw: &Draw,
-        look: u32,
         triangle: [u32; 3],
-        candidate: &Candidate,
-        places: &[Place],
-    ) {
+        at: [usize; 3],
+        places: &Places,
+    ) -> Option<[u32; 3]> {
         let first = self.vertices.len() as u32;
-        for (index, place) in triangle.into_iter().zip(candidate.places) {
+        for (index, place) in triangle.into_iter().zip(at) {
             let front = ClipVertex::of(draw, index);
             let back = front.with_color(draw.clockwise_colors[index as usize]);
             if !front.has_finite_attributes() || !back.has_finite_attributes() {
-                return;
+                return None;
             }
-            self.vertices.push(back.at(places[place as usize].point));
+            self.vertices.push(back.at(places.projections[place]));
         }
-        self.insert(grid, look, [first, first + 1, first + 2], candidate.shape);
+        Some([first, first + 1, first + 2])
     }
 
     fn add_clipped(&mut self, grid: &Grid, draw: &Draw, look: u32, triangle: [u32; 3]) {
@@ -206,7 +228,7 @@ impl Bins {
         }
         let first = self.vertices.len() as u32;
         self.vertices.extend(
-            polygon.iter().map(|vertex| vertex.at(Point::of(vertex.position(), grid.size))),
+            polygon.iter().map(|vertex| vertex.at(Projection::of(vertex.position(), grid.size))),
         );
         for last in first + 2..self.vertices.len() as u32 {
             let corners = [first, last - 1, last];
@@ -224,6 +246,16 @@ impl Bins {
         let (top, bottom) = (grid.tile_of(shape.bounds.top), grid.tile_of(shape.bounds.bottom));
         if left == right && top == bottom {
             return self.tiles[top * grid.columns + left].push(Entry::new(look, [a, b, c]));
+        }
+        let Rect { left: first_x, top: first_y, right: last_x, bottom: last_y } = shape.bounds;
+        if (last_x - first_x).max(last_y - first_y) < REACH as i32 {
+            // Testing so small a triangle against each tile would cost more than it saves.
+            for row in top..bottom + 1 {
+                for column in left..right + 1 {
+                    self.tiles[row * grid.columns + column].push(Entry::new(look, [a, b, c]));
+                }
+            }
+            return;
         }
         self.insert_in_several(grid, Entry::new(look, [a, b, c]), left..right + 1, top..bottom + 1);
     }
@@ -266,11 +298,13 @@ fn is_recolored(draw: &Draw, [a, b, c]: [u32; 3]) -> bool {
 
 /// Whether a triangle has no more than 2 x 2 samples in its bounds, and misses them all.
 #[inline(always)]
-fn falls_between_samples(outline: Outline, shape: Shape) -> bool {
+fn falls_between_samples(places: &Places, [a, b, c]: [usize; 3], shape: Shape) -> bool {
     let bounds = shape.bounds;
     if (bounds.right - bounds.left) | (bounds.bottom - bounds.top) > 1 {
         return false;
     }
+    let outline =
+        [places.projections[a].point, places.projections[b].point, places.projections[c].point];
     let [a, b, c] = Edge::all(clockwise(outline, shape), bounds.left, bounds.top);
     let signs = |x: i32, y: i32| a.at(x, y) | b.at(x, y) | c.at(x, y);
     signs(0, 0) & signs(1, 0) & signs(0, 1) & signs(1, 1) < 0

@@ -7,7 +7,8 @@ use crate::simd::{Simd, apart};
 use crate::tile::{BLOCK, BLOCK_AREA, BLOCKS_ACROSS, SIDE, Tile, lanes, lanes_mut};
 use crate::triangle::{Edge, Gradients};
 
-const COUNTING: [i32; BLOCK_AREA] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+pub(crate) const COUNTING: [i32; BLOCK_AREA] =
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// The search for one piece's fragments.
 pub(crate) struct Cover<'c, S: Simd> {

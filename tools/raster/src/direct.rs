@@ -11,7 +11,7 @@ use crate::piece::{Fragment, Piece};
 use crate::sampler::BATCH;
 use crate::shade::{Look, Shader};
 use crate::simd::{Simd, apart};
-use crate::source::Source;
+use crate::source::{BlockSource, Source};
 use crate::tile::{AREA, Tile};
 use crate::triangle::{Corners, Gradients, Rect};
 
@@ -100,7 +100,9 @@ impl<S: Simd> Source<S> for Direct<'_> {
     fn fog(&self, s: S, _: &Tile, fragment: &Fragment<S>) -> S::Int {
         fog_at(s, self.piece, fragment)
     }
+}
 
+impl<S: Simd> BlockSource<S> for Direct<'_> {
     #[inline(always)]
     fn depth(&self, s: S, _: &Tile, fragment: &Fragment<S>) -> S::Int {
         self.piece.varying.depth(s, &fragment.base, fragment.start)

@@ -30,13 +30,27 @@ impl<S: Simd> Footprint<S> {
         w: S::Float,
         gradients: &Gradients,
     ) -> Self {
+        let Gradients { dx, dy, .. } = gradients;
+        let right = [s.float(dx[U]), s.float(dx[V]), s.float(dx[Q])];
+        let down = [s.float(dy[U]), s.float(dy[V]), s.float(dy[Q])];
+        Self::by_lane(s, sides, uv, w, [right, down])
+    }
+
+    /// `changes` holds how much U, V and Q change in a step to the right, and in a step down.
+    #[inline(always)]
+    pub(crate) fn by_lane(
+        s: S,
+        sides: [f32; 2],
+        uv: [S::Float; 2],
+        w: S::Float,
+        changes: [[S::Float; 3]; 2],
+    ) -> Self {
         let mut steps = [[w; 2]; 2];
-        for (texels, step) in steps.iter_mut().zip([gradients.dx, gradients.dy]) {
-            for (axis, quantity) in [U, V].into_iter().enumerate() {
-                let place = s.fmul(uv[axis], s.float(sides[axis]));
-                let change =
-                    s.fsub(s.float(step[quantity] * sides[axis]), s.fmul(place, s.float(step[Q])));
-                texels[axis] = s.fmul(change, w);
+        for (texels, [u, v, q]) in steps.iter_mut().zip(changes) {
+            for (axis, change) in [u, v].into_iter().enumerate() {
+                let side = s.float(sides[axis]);
+                let place = s.fmul(uv[axis], side);
+                texels[axis] = s.fmul(s.fsub(s.fmul(change, side), s.fmul(place, q)), w);
             }
         }
         Self(steps)

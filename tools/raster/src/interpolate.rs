@@ -52,7 +52,11 @@ pub(crate) fn uv_at<S: Simd>(
 
 #[inline(always)]
 pub(crate) fn light_at<S: Simd>(s: S, piece: &Piece, fragment: &Fragment<S>) -> Rgba<S> {
-    let [red, green, blue, alpha] = factors(s, &piece.colors, piece, fragment);
+    light_of(s, factors(s, &piece.colors, piece, fragment))
+}
+
+#[inline(always)]
+pub(crate) fn light_of<S: Simd>(s: S, [red, green, blue, alpha]: [S::Int; 4]) -> Rgba<S> {
     Rgba { red_blue: s.or(red, s.shl(blue, 16)), green_alpha: s.or(green, s.shl(alpha, 16)) }
 }
 
@@ -151,9 +155,14 @@ fn factors<S: Simd, const N: usize>(
     let half_w = s.fdiv(s.float(0.5), piece.varying.value(s, Q, &fragment.base, start));
     let base = values.gradients.at(piece.steps_to(usize::from(start) / BLOCK_AREA));
     let mut factors = [s.int(0); N];
-    for (index, factor) in factors.iter_mut().enumerate() {
-        let value = s.fmul(values.value(s, index, &base, start), half_w);
-        *factor = s.to_int(s.fclamp(value, 0.0, ONE as f32));
+    for (index, result) in factors.iter_mut().enumerate() {
+        *result = factor(s, values.value(s, index, &base, start), half_w);
     }
     factors
+}
+
+/// Turns a value of 16 bits that is multiplied by q into a 15-bit factor.
+#[inline(always)]
+pub(crate) fn factor<S: Simd>(s: S, value: S::Float, half_w: S::Float) -> S::Int {
+    s.to_int(s.fclamp(s.fmul(value, half_w), 0.0, ONE as f32))
 }

@@ -31,6 +31,7 @@ mod direct;
 mod draw;
 mod fog;
 mod footprint;
+mod group;
 mod interpolate;
 mod painter;
 mod piece;
@@ -43,6 +44,7 @@ mod source;
 mod strip;
 mod texture;
 mod tile;
+mod tiny;
 mod triangle;
 mod vertex;
 

@@ -5,7 +5,8 @@
 //!
 //! Shading is put off until the draw ends, or until a blended triangle lands on a sample that is
 //! still waiting. Neighbouring triangles thus fill whole vectors together, and a draw's hidden
-//! samples are never textured. Large triangles do not wait: see [`crate::direct`].
+//! samples are never textured. Large and tiny triangles do not wait: see [`crate::direct`] and
+//! [`crate::tiny`].
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use crate::piece::{Fragment, PIECES, Piece};
 use crate::shade::{Look, Shader};
 use crate::simd::{Simd, apart};
 use crate::tile::{AREA, Tile, lanes, lanes_mut};
+use crate::tiny::TinyPainter;
 use crate::triangle::Rect;
 
 /// Fragments are interpolated once there are this many, while they are still in the cache.
@@ -24,6 +26,7 @@ const ENOUGH_FRAGMENTS: usize = 64;
 /// Draws triangles into a tile.
 pub(crate) struct Painter<'a, S: Simd> {
     shader: Shader<'a, S>,
+    tiny: TinyPainter<'a, S::Wide>,
     pieces: [Piece; PIECES],
     fragments: Vec<Fragment<S>>,
     /// The starts of the vectors with waiting samples are the first `waiting_count` of these.
@@ -40,6 +43,7 @@ impl<'a, S: Simd> Painter<'a, S> {
         let most = AREA / S::LANES + 1;
         Self {
             shader: Shader::new(s),
+            tiny: TinyPainter::new(s.wide()),
             pieces: [Piece::blank(); PIECES],
             fragments: vec![Fragment::blank(s); ENOUGH_FRAGMENTS + most],
             waiting: vec![0; most],
@@ -48,22 +52,31 @@ impl<'a, S: Simd> Painter<'a, S> {
         }
     }
 
-    /// Draws triangles that share a look. `area` is the tile's place in the frame.
+    /// Draws the first triangle and those of its kind that follow it, and returns the rest. `area` is
+    /// the tile's place in the frame.
     #[inline(always)]
-    pub(crate) fn draw(
+    pub(crate) fn draw<'e>(
         &mut self,
         s: S,
         tile: &mut Tile,
         area: Rect,
         bins: &Bins,
-        entries: &[Entry],
+        mut rest: &'e [Entry],
         look: &Look<'a>,
-    ) {
+    ) -> &'e [Entry] {
         let writes_depth = look.writes_depth_early();
-        let mut ahead = entries.iter().skip(PIECES);
-        for entries in entries.chunks(PIECES) {
-            for entry in ahead.by_ref().take(PIECES) {
+        let kind = rest[0].kind;
+        while rest.first().is_some_and(|entry| entry.kind == kind) {
+            let alike = rest.iter().take(PIECES).take_while(|entry| entry.kind == kind).count();
+            let entries = &rest[..alike];
+            for entry in rest.iter().skip(PIECES).take(alike) {
                 bins.prefetch(s, entry);
+            }
+            rest = &rest[alike..];
+            if self.tiny.accepts(s.wide(), area, bins, entries, look) {
+                self.flush(s, tile, look);
+                self.tiny.draw(s.wide(), tile, area, bins, entries, look);
+                continue;
             }
             let pieces = &mut self.pieces;
             apart!(s, move || {
@@ -97,6 +110,7 @@ impl<'a, S: Simd> Painter<'a, S> {
             }
         }
         self.flush(s, tile, look);
+        rest
     }
 
     /// Leaves the first `count` fragments waiting in the tile, shading whatever is in their way.
@@ -149,6 +163,9 @@ impl<'a, S: Simd> Painter<'a, S> {
     /// Shades all the waiting samples, which must belong to this `look`.
     #[inline(always)]
     fn flush(&mut self, s: S, tile: &mut Tile, look: &Look<'a>) {
+        if self.waiting_count == 0 {
+            return;
+        }
         let waiting = &self.waiting[..std::mem::take(&mut self.waiting_count)];
         self.shader.shade_waiting(s, tile, waiting, look);
         for &start in waiting {

@@ -15,7 +15,7 @@ pub(crate) const COLUMN_IN_BLOCK: [i32; BLOCK_AREA] =
 pub(crate) const ROW_IN_BLOCK: [i32; BLOCK_AREA] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
 
 /// Indices of the quantities that every triangle has. All but nearness are divided by w.
-const NEARNESS: usize = 0;
+pub(crate) const NEARNESS: usize = 0;
 pub(crate) const Q: usize = 1;
 pub(crate) const U: usize = 2;
 pub(crate) const V: usize = 3;

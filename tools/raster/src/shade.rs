@@ -8,7 +8,7 @@ use warpkit_scene::{Blend, Wrap};
 use crate::color::{FULL, ONE, Rgba, doubled};
 use crate::sampler::{BATCH, Sampler, Taps};
 use crate::simd::{Simd, apart};
-use crate::source::{Source, Waiting};
+use crate::source::{BlockSource, Source, Waiting};
 use crate::tile::{Tile, lanes, lanes_mut};
 use crate::{Draw, Filter, MAX_ANISOTROPY};
 
@@ -24,7 +24,7 @@ pub(crate) struct Look<'a> {
     blend: Blend,
     alpha_cutoff: i32,
     depth_write: bool,
-    /// Whether even a large triangle's samples have to wait in the tile.
+    /// Whether the samples of even large and tiny triangles have to wait in the tile.
     pub must_wait: bool,
 }
 
@@ -122,12 +122,42 @@ impl<'a, S: Simd> Shader<'a, S> {
 
     /// Shades up to [`BATCH`] vectors, without anisotropic filtering.
     #[inline(always)]
-    pub(crate) fn shade<F: Source<S>>(
+    pub(crate) fn shade<F: BlockSource<S>>(
         &mut self,
         s: S,
         tile: &mut Tile,
         source: F,
         batch: &[F::Vector],
+        look: &Look<'a>,
+    ) {
+        self.fetch_texels(s, tile, (source, batch), look);
+        self.finish(s, tile, source, batch, look);
+    }
+
+    /// Writes the bytes that an opaque look gives up to [`BATCH`] vectors, one after the other.
+    #[inline(always)]
+    pub(crate) fn opaque_colors<F: Source<S>>(
+        &mut self,
+        s: S,
+        tile: &Tile,
+        (source, batch): (F, &[F::Vector]),
+        look: &Look<'a>,
+        colors: &mut [i32],
+    ) {
+        self.fetch_texels(s, tile, (source, batch), look);
+        let texels = batch.iter().zip(&self.texels);
+        for ((vector, &texel), bytes) in texels.zip(colors.chunks_exact_mut(S::LANES)) {
+            let color = colored(s, tile, &source, vector, texel, look);
+            s.store(bytes, blend(s, Blend::Opaque, color, s.int(0)));
+        }
+    }
+
+    #[inline(always)]
+    fn fetch_texels<F: Source<S>>(
+        &mut self,
+        s: S,
+        tile: &Tile,
+        (source, batch): (F, &[F::Vector]),
         look: &Look<'a>,
     ) {
         match &look.sampler {
@@ -136,12 +166,11 @@ impl<'a, S: Simd> Shader<'a, S> {
             }
             None => self.texels[..batch.len()].fill(Rgba::white(s)),
         }
-        self.finish(s, tile, source, batch, look);
     }
 
     /// Colours the texels of a batch, and blends them into the tile.
     #[inline(always)]
-    fn finish<F: Source<S>>(
+    fn finish<F: BlockSource<S>>(
         &self,
         s: S,
         tile: &mut Tile,
@@ -173,19 +202,41 @@ impl<'a, S: Simd> Shader<'a, S> {
 }
 
 #[inline(always)]
-fn finish<S: Simd, F: Source<S>>(
+fn finish<S: Simd, F: BlockSource<S>>(
     s: S,
     tile: &mut Tile,
     source: &F,
     vector: &F::Vector,
-    mut color: Rgba<S>,
+    texel: Rgba<S>,
     look: &Look,
 ) {
     let (start, mut visible) = source.take(s, tile, vector);
     // Tint and light can only lower alpha, so a texel that fails the test here needs neither.
-    if look.alpha_cutoff > 0 && s.mask_bits(alpha_test(s, color, visible, look)) == 0 {
+    if look.alpha_cutoff > 0 && s.mask_bits(alpha_test(s, texel, visible, look)) == 0 {
         return;
     }
+    let color = colored(s, tile, source, vector, texel, look);
+    if look.alpha_cutoff > 0 {
+        visible = alpha_test(s, color, visible, look);
+    }
+    if look.writes_depth_late() {
+        let depth = source.depth(s, tile, vector);
+        s.store_where(lanes_mut::<S>(&mut tile.depth, start), visible, depth);
+    }
+    let blended = blend(s, look.blend, color, lanes(s, &tile.color, start));
+    s.store_where(lanes_mut::<S>(&mut tile.color, start), visible, blended);
+}
+
+/// Applies the tint, the light and the fog to a texel.
+#[inline(always)]
+fn colored<S: Simd, F: Source<S>>(
+    s: S,
+    tile: &Tile,
+    source: &F,
+    vector: &F::Vector,
+    mut color: Rgba<S>,
+    look: &Look,
+) -> Rgba<S> {
     if let Some([red_blue, green_alpha]) = look.tint {
         color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
     }
@@ -202,15 +253,7 @@ fn finish<S: Simd, F: Source<S>>(
             Rgba { red_blue: doubled(s, share), green_alpha: share },
         );
     }
-    if look.alpha_cutoff > 0 {
-        visible = alpha_test(s, color, visible, look);
-    }
-    if look.writes_depth_late() {
-        let depth = source.depth(s, tile, vector);
-        s.store_where(lanes_mut::<S>(&mut tile.depth, start), visible, depth);
-    }
-    let blended = blend(s, look.blend, color, lanes(s, &tile.color, start));
-    s.store_where(lanes_mut::<S>(&mut tile.color, start), visible, blended);
+    color
 }
 
 /// Returns those of the visible samples whose alpha, rounded to a byte, reaches the cutoff.

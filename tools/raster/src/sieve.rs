@@ -3,22 +3,11 @@
 //! Most triangles of a wide view are off the screen, face away or fall between samples. They are
 //! dropped here, before any work is done on their UVs, colours or fog.
 
+use std::ops::Range;
+
 use crate::triangle::{Outline, Rect, doubled_area};
-use crate::vertex::{Point, UNUSABLE, outside, transform};
+use crate::vertex::{Point, Projection, UNUSABLE, outside, transform};
 use crate::{Cull, Draw};
-
-/// A projected position.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Place {
-    pub point: Point,
-    outside: u32,
-    /// The index of the complete vertex, or [`Place::UNFINISHED`].
-    pub vertex: u32,
-}
-
-impl Place {
-    pub(crate) const UNFINISHED: u32 = u32::MAX;
-}
 
 /// How a triangle lies on the screen.
 #[derive(Clone, Copy, Default)]
@@ -38,35 +27,71 @@ impl Shape {
     }
 }
 
-/// A triangle that passed the sieve.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Candidate {
-    /// Its index among the triangles that were sifted.
-    pub triangle: u32,
-    /// The indices of its corners' places.
-    pub places: [u32; 3],
-    /// Meaningless if the triangle must be clipped.
-    pub shape: Shape,
-    pub must_be_clipped: bool,
+/// This many triangles are sifted at once, one for each bit of [`Sifted::kept`].
+pub(crate) const HANDFUL: usize = 32;
+
+/// The projected positions that some triangles refer to.
+pub(crate) struct Places<'s> {
+    /// The triangles, as indices of their corners' places once `first` is subtracted.
+    triangles: &'s [[u32; 3]],
+    first: u32,
+    pub projections: &'s [Projection],
+    outside: &'s [u32],
+    /// The index of each complete vertex, or [`UNFINISHED`].
+    pub vertices: &'s mut [u32],
 }
 
-/// Working space for sifting.
+pub(crate) const UNFINISHED: u32 = u32::MAX;
+
+/// What the sieve found out about a handful of triangles.
+#[derive(Default)]
+pub(crate) struct Sifted {
+    /// A bit for each triangle that passed, and for each of those that must be clipped.
+    pub kept: u32,
+    pub to_clip: u32,
+    bounds: [[i32; HANDFUL]; 4],
+    clockwise: u32,
+    /// Working space for the corners.
+    points: [[Point; HANDFUL]; 3],
+    outsides: [[u32; HANDFUL]; 3],
+}
+
+impl Sifted {
+    /// Meaningless if the triangle must be clipped.
+    #[inline(always)]
+    pub(crate) fn shape(&self, lane: usize) -> Shape {
+        let [left, top, right, bottom] = &self.bounds;
+        Shape {
+            bounds: Rect {
+                left: left[lane],
+                top: top[lane],
+                right: right[lane],
+                bottom: bottom[lane],
+            },
+            is_clockwise: self.clockwise >> lane & 1 == 1,
+        }
+    }
+}
+
+/// Working space for projecting.
 #[derive(Default)]
 pub(crate) struct Sieve {
-    places: Vec<Place>,
-    candidates: Vec<Candidate>,
+    projections: Vec<Projection>,
+    outside: Vec<u32>,
+    vertices: Vec<u32>,
     gathered: Vec<[f32; 3]>,
+    unshared: Vec<[u32; 3]>,
 }
 
 impl Sieve {
-    /// Sifts some of a draw's triangles. Returns `None` if one refers to a missing vertex.
+    /// Projects some of a draw's triangles. Returns `None` if one refers to a missing vertex.
     #[inline(always)]
-    pub(crate) fn sift(
-        &mut self,
+    pub(crate) fn project<'s>(
+        &'s mut self,
         draw: &Draw,
-        triangles: &[[u32; 3]],
+        mut triangles: &'s [[u32; 3]],
         size: [i32; 2],
-    ) -> Option<(&[Candidate], &mut [Place])> {
+    ) -> Option<Places<'s>> {
         let indices = triangles.as_flattened();
         let (mut first, mut last) = (u32::MAX, 0);
         for &index in indices {
@@ -74,44 +99,73 @@ impl Sieve {
         }
         let mut positions = draw.positions.get(first as usize..=last as usize)?;
         // If the corners lie far apart in the mesh, it is less work to project each on its own.
-        let is_scattered = positions.len() > indices.len();
-        if is_scattered {
+        if positions.len() > indices.len() {
             self.gathered.clear();
             self.gathered.extend(indices.iter().map(|&index| draw.positions[index as usize]));
-            positions = &self.gathered;
+            let missing = self.unshared.len() as u32..triangles.len() as u32;
+            self.unshared.extend(missing.map(|at| [3 * at, 3 * at + 1, 3 * at + 2]));
+            (positions, triangles, first) = (&self.gathered, &self.unshared[..triangles.len()], 0);
         }
-        let (places, matrix) = (front(&mut self.places, positions.len()), draw.matrix);
-        for (place, &position) in places.iter_mut().zip(positions) {
+        let (count, matrix) = (positions.len(), draw.matrix);
+        let (projections, beyond) =
+            (front(&mut self.projections, count), front(&mut self.outside, count));
+        for ((projection, beyond), &position) in
+            projections.iter_mut().zip(&mut *beyond).zip(positions)
+        {
             let position = transform(&matrix, position);
-            *place = Place {
-                point: Point::of(position, size),
-                outside: outside(position),
-                vertex: Place::UNFINISHED,
-            };
+            (*projection, *beyond) = (Projection::of(position, size), outside(position));
         }
+        let vertices = front(&mut self.vertices, count);
+        vertices.fill(UNFINISHED);
+        Some(Places { triangles, first, projections, outside: beyond, vertices })
+    }
+}
 
-        // The processor could not predict a branch here, so each triangle is written down first.
-        let (candidates, mut count) = (front(&mut self.candidates, triangles.len()), 0);
-        for (triangle, &[a, b, c]) in (0..).zip(triangles) {
-            let corners = match is_scattered {
-                true => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
-                false => [a - first, b - first, c - first],
-            };
-            let (a, b, c) = (
-                &places[corners[0] as usize],
-                &places[corners[1] as usize],
-                &places[corners[2] as usize],
-            );
-            let (shape, mut is_kept) = Shape::of([a.point, b.point, c.point], size, draw.cull);
-            let outside = a.outside | b.outside | c.outside;
-            if outside != 0 {
-                is_kept = outside & UNUSABLE == 0 && a.outside & b.outside & c.outside == 0;
+impl Places<'_> {
+    /// The indices of the places of a triangle's corners.
+    #[inline(always)]
+    pub(crate) fn of(&self, triangle: usize) -> [usize; 3] {
+        let ([a, b, c], first) = (self.triangles[triangle], self.first);
+        [(a - first) as usize, (b - first) as usize, (c - first) as usize]
+    }
+
+    /// Sifts up to [`HANDFUL`] triangles. The second loop has no branch, and compiles to vectors.
+    #[inline(always)]
+    pub(crate) fn sift(
+        &self,
+        triangles: Range<usize>,
+        size: [i32; 2],
+        cull: Cull,
+        sifted: &mut Sifted,
+    ) {
+        let count = triangles.len().min(HANDFUL);
+        let Sifted {
+            kept,
+            to_clip,
+            bounds: [left, top, right, bottom],
+            clockwise,
+            points,
+            outsides,
+        } = sifted;
+        for lane in 0..count {
+            for (corner, place) in self.of(triangles.start + lane).into_iter().enumerate() {
+                points[corner][lane] = self.projections[place].point;
+                outsides[corner][lane] = self.outside[place];
             }
-            candidates[count] =
-                Candidate { triangle, places: corners, shape, must_be_clipped: outside != 0 };
-            count += usize::from(is_kept);
         }
-        Some((&candidates[..count], places))
+        let mut bits = [0; 3];
+        for lane in 0..count {
+            let outline = [points[0][lane], points[1][lane], points[2][lane]];
+            let (Shape { bounds, is_clockwise }, is_seen) = Shape::of(outline, size, cull);
+            Rect { left: left[lane], top: top[lane], right: right[lane], bottom: bottom[lane] } =
+                bounds;
+            let [a, b, c] = [outsides[0][lane], outsides[1][lane], outsides[2][lane]];
+            let (is_cut, may_be_seen) = (a | b | c != 0, (a | b | c) & UNUSABLE | a & b & c == 0);
+            bits[0] |= u32::from(may_be_seen & (is_cut | is_seen)) << lane as u32;
+            bits[1] |= u32::from(is_cut) << lane as u32;
+            bits[2] |= u32::from(is_clockwise) << lane as u32;
+        }
+        [*kept, *to_clip, *clockwise] = bits;
     }
 }
 

@@ -24,6 +24,10 @@ pub(crate) trait Source<S: Simd>: Copy {
     fn light(&self, s: S, tile: &Tile, vector: &Self::Vector) -> Rgba<S>;
     /// The fog's share of the colour, as a 15-bit factor.
     fn fog(&self, s: S, tile: &Tile, vector: &Self::Vector) -> S::Int;
+}
+
+/// A source whose vectors lie in the tile as they are, so that they can be blended with it.
+pub(crate) trait BlockSource<S: Simd>: Source<S> {
     /// The depth that a sample leaves behind if it passes the alpha test.
     fn depth(&self, s: S, tile: &Tile, vector: &Self::Vector) -> S::Int;
     /// Returns the vector's start in the tile and its visible samples, which then wait no longer.
@@ -94,7 +98,9 @@ impl<S: Simd> Source<S> for Waiting {
     fn fog(&self, s: S, tile: &Tile, &start: &u16) -> S::Int {
         lanes(s, &tile.fog, start)
     }
+}
 
+impl<S: Simd> BlockSource<S> for Waiting {
     #[inline(always)]
     fn depth(&self, s: S, tile: &Tile, &start: &u16) -> S::Int {
         lanes(s, &tile.late_depth, start)

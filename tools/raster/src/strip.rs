@@ -83,21 +83,14 @@ impl Kernel for Worker<'_, '_> {
                 let (left, right) = (place * side, lines[0].len().min((place + 1) * side));
                 tile.clear(self.clear);
                 for &(bins, looks) in self.runs {
-                    let entries = &bins.tiles[row * grid.columns + column];
-                    for entries in entries.chunk_by(|a, b| a.kind == b.kind) {
-                        let look = &looks[entries[0].look()];
-                        if entries[0].is_large() && !look.must_wait {
-                            for entry in entries {
-                                direct.draw(
-                                    simd.wide(),
-                                    &mut tile,
-                                    area,
-                                    bins.corners(entry),
-                                    look,
-                                );
-                            }
+                    let mut entries = &bins.tiles[row * grid.columns + column][..];
+                    while let [entry, rest @ ..] = entries {
+                        let look = &looks[entry.look()];
+                        if entry.is_large() && !look.must_wait {
+                            direct.draw(simd.wide(), &mut tile, area, bins.corners(entry), look);
+                            entries = rest;
                         } else {
-                            painter.draw(simd, &mut tile, area, bins, entries, look);
+                            entries = painter.draw(simd, &mut tile, area, bins, entries, look);
                         }
                     }
                 }

@@ -114,6 +114,15 @@ impl Tile {
         (y / BLOCK * BLOCKS_ACROSS + x / BLOCK) * BLOCK_AREA + y % BLOCK * BLOCK + x % BLOCK
     }
 
+    /// Does the work of [`Self::index`] for a vector of columns and rows.
+    #[inline(always)]
+    pub(crate) fn indices<S: Simd>(s: S, [x, y]: [S::Int; 2]) -> S::Int {
+        let (within, bits) = (s.int(BLOCK as i32 - 1), BLOCK.ilog2());
+        let (column, row) = (s.and(x, within), s.and(y, within));
+        let block = s.add(s.shl(s.sub(y, row), SIDE.ilog2()), s.shl(s.sub(x, column), bits));
+        s.add(block, s.add(s.shl(row, bits), column))
+    }
+
     /// Writes the tile's `y`th row of pixels, each the mean of its samples.
     #[inline(always)]
     pub(crate) fn copy_row(&self, y: usize, samples: usize, row: &mut [[u8; 4]]) {

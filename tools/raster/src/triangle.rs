@@ -140,8 +140,13 @@ pub(crate) struct Weights([[f64; 3]; 2]);
 
 impl Weights {
     #[inline(always)]
-    pub(crate) fn new(outline @ [a, b, c]: Outline, left: i32, top: i32) -> Self {
-        let scale = 1.0 / doubled_area(outline) as f64;
+    pub(crate) fn new(outline: Outline, left: i32, top: i32) -> Self {
+        Self::with_area(outline, doubled_area(outline) as f64, left, top)
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_area([a, b, c]: Outline, doubled_area: f64, left: i32, top: i32) -> Self {
+        let scale = 1.0 / doubled_area;
         let (x, y) = (f64::from(centre(left) - a.x), f64::from(centre(top) - a.y));
         let weight = |dx: i32, dy: i32| {
             let (dx, dy) = (f64::from(dx) * scale, f64::from(dy) * scale);
@@ -156,7 +161,15 @@ impl Weights {
         [a, b, c]: Corners,
         values: impl Fn(&Vertex) -> [f64; N],
     ) -> Gradients<N> {
-        let ([second, third], a, b, c) = (self.0, values(a), values(b), values(c));
+        self.gradients_between([values(a), values(b), values(c)])
+    }
+
+    #[inline(always)]
+    pub(crate) fn gradients_between<const N: usize>(
+        &self,
+        [a, b, c]: [[f64; N]; 3],
+    ) -> Gradients<N> {
+        let [second, third] = self.0;
         let mut gradients = Gradients::ZERO;
         for i in 0..N {
             let term = |index: usize| second[index] * (b[i] - a[i]) + third[index] * (c[i] - a[i]);

@@ -45,18 +45,24 @@ impl Point {
     /// Meaningful only inside the planes. The result is kept in the guard band whatever goes in.
     /// There is no branch or cast here, so that a loop over positions compiles to vectors.
     #[inline(always)]
-    pub(crate) fn of([x, y, _, w]: [f64; 4], size: [i32; 2]) -> Self {
+    fn of([x, y, _, w]: [f64; 4], size: [i32; 2]) -> Self {
         let q = 1.0 / w;
         let snap = |device: f64, side: i32| {
             let half = side * (SUBPIXELS / 2);
             let device = if device > -GUARD_BAND { device } else { -GUARD_BAND };
             let device = if device < GUARD_BAND { device } else { GUARD_BAND };
-            let whole = ((device + GUARD_BAND) * f64::from(half) + 0.5).floor();
-            // Adding 2⁵² moves a whole number to the low bits of the float.
-            (whole + (1u64 << 52) as f64).to_bits() as i32 - half * (GUARD_BAND as i32 - 1)
+            let whole = floor_bits((device + GUARD_BAND) * f64::from(half) + 0.5);
+            whole - half * (GUARD_BAND as i32 - 1)
         };
         Self { x: snap(x * q, size[0]), y: snap(-y * q, size[1]) }
     }
+}
+
+/// Rounds down a number from 0 to 2³¹. Unlike a cast, this compiles to vectors.
+#[inline(always)]
+fn floor_bits(number: f64) -> i32 {
+    // Adding 2⁵² moves a whole number to the low bits of the float.
+    (number.floor() + (1u64 << 52) as f64).to_bits() as i32
 }
 
 /// A bit for each plane that a position in clip space is outside of, or [`UNUSABLE`].
@@ -107,20 +113,40 @@ impl ClipVertex {
         ((u + v) + (red + green) + (blue + alpha)).is_finite()
     }
 
-    /// Completes the vertex, whose place on the screen is `point`.
+    /// Completes the vertex, whose position has been projected already.
     #[inline(always)]
-    pub(crate) fn at(&self, point: Point) -> Vertex {
-        let [_, _, z, w, u, v, fog, red, green, blue, alpha] = self.0;
-        let q = 1.0 / w;
-        let fixed = |share: f64| (share * 65535.0 + 0.5) as u16;
+    pub(crate) fn at(&self, Projection { point, nearness, q }: Projection) -> Vertex {
+        let [.., u, v, fog, red, green, blue, alpha] = self.0;
+        let fixed = |share: f64| {
+            let scaled = share * 65535.0 + 0.5;
+            let scaled = if scaled > 0.0 { scaled } else { 0.0 };
+            floor_bits(if scaled < 65535.0 { scaled } else { 65535.0 }) as u16
+        };
         Vertex {
             point,
-            nearness: ((w - z) * q) as f32,
-            q: q as f32,
+            nearness,
+            q,
             uv: [u as f32, v as f32],
             color: [fixed(red), fixed(green), fixed(blue), fixed(alpha)],
             fog: fixed(fog),
         }
+    }
+}
+
+/// The part of a [`Vertex`] that depends on its position alone.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Projection {
+    pub point: Point,
+    nearness: f32,
+    q: f32,
+}
+
+impl Projection {
+    #[inline(always)]
+    pub(crate) fn of(position @ [_, _, z, w]: [f64; 4], size: [i32; 2]) -> Self {
+        let q = 1.0 / w;
+        Self { point: Point::of(position, size), nearness: ((w - z) * q) as f32, q: q as f32 }
     }
 }
 

@@ -194,6 +194,45 @@ fn shortcuts_change_nothing() {
     }
 }
 
+#[test]
+fn tiny_triangles_look_the_same_in_groups_and_one_by_one() {
+    const SIDE: u32 = 60;
+    for seed in 0..SCENES {
+        let random = &mut Random(seed);
+        // A crumpled sheet overlaps itself, and its corners often lie exactly on samples.
+        let (step, crumple) = (random.pick(&[1.0, 2.5, 4.0, 7.5]), random.pick(&[0.0, 1.0, 4.0]));
+        let mut sheet = mesh(random);
+        sheet.positions = Vec::from_iter((0..SIDE * SIDE).map(|index| {
+            let [x, y] = [index % SIDE, index / SIDE].map(|part| part as f32 * step + 0.5);
+            let [x, y] = [x, y].map(|part| (part + random.number(crumple)) / 64.0 - 1.125);
+            [x, y, random.pick(&[0.0, 0.0, 0.5, -0.5])]
+        }));
+        sheet.uvs = (0..SIDE * SIDE).map(|_| [0; 2].map(|_| random.number(0.2))).collect();
+        let cells = (0..SIDE * (SIDE - 1)).filter(|index| index % SIDE < SIDE - 1);
+        sheet.triangles = cells
+            .flat_map(|at| [[at, at + 1, at + SIDE], [at + 1, at + SIDE + 1, at + SIDE]])
+            .collect();
+        let mut draws = [0; 2].map(|_| draw(random, &sheet));
+        for draw in &mut draws {
+            let mut fog = Fog::default();
+            fog.far = 2.0;
+            draw.fog = random.pick(&[Some(fog), None]);
+            (draw.blend, draw.alpha_cutoff) = (Blend::Opaque, 0);
+        }
+        let samples = random.pick(&[1, 1, 3]);
+        let render = |mut renderer: Renderer| {
+            let mut frame = Image::filled(128 / samples, 128 / samples, [0; 4]);
+            renderer.set_samples(samples).unwrap();
+            renderer.render(&draws, [20, 40, 60], &mut frame).unwrap();
+            frame
+        };
+        let expected = render(Renderer::new().unwrap().without_shortcuts());
+        for level in Level::available() {
+            assert!(render(Renderer::with_level(level)) == expected, "seed {seed} at {level:?}");
+        }
+    }
+}
+
 /// Draws every scene in every way, after `adjust` has changed each of its draws.
 fn checksum_of_scenes(adjust: impl Fn(&mut Random, &mut Draw)) -> u64 {
     let pools = [1, 2, 5]
