@@ -55,7 +55,6 @@ pub(crate) struct Run<'r, 'a> {
     pub starts: &'r [usize],
     /// This counts triangles through all the draws.
     pub triangles: Range<usize>,
-    pub takes_shortcuts: bool,
     pub sieve: &'r mut Sieve,
     pub bins: &'r mut Bins,
     /// Receives the looks that the entries refer to, unless a triangle refers to a missing vertex.
@@ -65,7 +64,7 @@ pub(crate) struct Run<'r, 'a> {
 impl Kernel for Run<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, s: S) {
-        let Run { grid, draws, starts, triangles, takes_shortcuts, sieve, bins, .. } = self;
+        let Run { grid, draws, starts, triangles, sieve, bins, .. } = self;
         bins.clear(grid);
         let (mut looks, mut sifted) = (Vec::new(), Sifted::default());
         let first = starts.partition_point(|&start| start <= triangles.start).saturating_sub(1);
@@ -81,7 +80,7 @@ impl Kernel for Run<'_, '_> {
             let added = &bins.vertices[vertex_count..];
             if !added.is_empty() {
                 let mut look = Look::of(draw);
-                if !takes_shortcuts {
+                if !bins.takes_shortcuts {
                     look.must_wait = true;
                 } else if look.fog.is_some() && added.iter().all(|vertex| vertex.fog == 0) {
                     look.fog = None;
@@ -97,6 +96,8 @@ impl Kernel for Run<'_, '_> {
 #[derive(Default)]
 pub(crate) struct Bins {
     pub tiles: Vec<Vec<Entry>>,
+    /// If this is false, every triangle takes the general path.
+    pub takes_shortcuts: bool,
     vertices: Vec<Vertex>,
     /// Working space for clipping.
     polygons: [Vec<ClipVertex>; 2],
@@ -135,29 +136,79 @@ impl Bins {
         mut places: Places,
         sifted: &mut Sifted,
     ) {
+        let mut first_vertex = None;
         for first in (0..triangles.len()).step_by(HANDFUL) {
-            places.sift(first..triangles.len(), grid.size, draw.cull, sifted);
+            places.sift(first..triangles.len(), grid, draw.cull, sifted);
+            // If the first handful is mostly plain, most vertices are likely to be needed.
+            if first == 0
+                && sifted.plain.count_ones() as usize > HANDFUL / 2
+                && self.takes_shortcuts
+            {
+                first_vertex = self.complete_all(draw, &mut places);
+            }
             let mut kept = sifted.kept;
             while kept != 0 {
                 let lane = kept.trailing_zeros() as usize;
                 kept &= kept - 1;
+                if let Some(vertex) = first_vertex
+                    && sifted.plain >> lane & 1 == 1
+                {
+                    let corners = places.of(first + lane).map(|place| vertex + place as u32);
+                    let corners = clockwise(corners, sifted.shape(lane));
+                    self.tiles[sifted.tiles[lane] as usize].push(Entry::new(look, corners));
+                    continue;
+                }
                 let triangle = triangles[first + lane];
+                let (at, shape) = (places.of(first + lane), sifted.shape(lane));
                 if sifted.to_clip >> lane & 1 == 1 {
                     self.add_clipped(grid, draw, look, triangle);
-                    continue;
-                }
-                let (at, shape) = (places.of(first + lane), sifted.shape(lane));
-                if falls_between_samples(&places, at, shape) {
-                    continue;
-                }
-                let corners = match is_recolored(draw, triangle) {
-                    true => self.recolored_corners(draw, triangle, at, &places),
-                    false => self.shared_corners(draw, triangle, at, &mut places),
-                };
-                if let Some(corners) = corners {
+                } else if let Some(corners) =
+                    self.corners_of(draw, triangle, at, shape, &mut places)
+                {
                     self.insert(grid, look, corners, shape);
                 }
             }
+        }
+    }
+
+    /// Completes the vertex of every place, which is quicker than one at a time, and returns the
+    /// index of the first. Does nothing if some triangle could not simply use them.
+    #[inline(always)]
+    fn complete_all(&mut self, draw: &Draw, places: &mut Places) -> Option<u32> {
+        let indices = places.indices().filter(|_| draw.clockwise_colors.is_empty())?;
+        let (first, mut is_finite) = (self.vertices.len(), true);
+        self.vertices.reserve(places.projections.len());
+        for (index, &projection) in indices.zip(places.projections) {
+            let vertex = ClipVertex::of(draw, index);
+            is_finite &= vertex.has_finite_attributes();
+            self.vertices.push(vertex.at(projection));
+        }
+        if !is_finite {
+            self.vertices.truncate(first);
+            return None;
+        }
+        for (vertex, index) in places.vertices.iter_mut().zip(first as u32..) {
+            *vertex = index;
+        }
+        Some(first as u32)
+    }
+
+    /// Returns the vertices of a triangle that lies inside all the planes, unless it is left out.
+    #[inline(always)]
+    fn corners_of(
+        &mut self,
+        draw: &Draw,
+        triangle: [u32; 3],
+        at: [usize; 3],
+        shape: Shape,
+        places: &mut Places,
+    ) -> Option<[u32; 3]> {
+        if falls_between_samples(places, at, shape) {
+            None
+        } else if is_recolored(draw, triangle) {
+            self.recolored_corners(draw, triangle, at, places)
+        } else {
+            self.shared_corners(draw, triangle, at, places)
         }
     }
 
@@ -300,7 +351,7 @@ fn is_recolored(draw: &Draw, [a, b, c]: [u32; 3]) -> bool {
 #[inline(always)]
 fn falls_between_samples(places: &Places, [a, b, c]: [usize; 3], shape: Shape) -> bool {
     let bounds = shape.bounds;
-    if (bounds.right - bounds.left) | (bounds.bottom - bounds.top) > 1 {
+    if !shape.is_within_two_by_two() {
         return false;
     }
     let outline =

@@ -105,17 +105,9 @@ impl Renderer {
         let (level, takes_shortcuts, starts) = (self.level, self.takes_shortcuts, &starts);
         let runs = self.runs.par_iter_mut().with_max_len(1).enumerate();
         runs.map(|(run, (sieve, bins))| {
+            bins.takes_shortcuts = takes_shortcuts;
             let (triangles, mut looks) = (run * total / count..(run + 1) * total / count, None);
-            level.run(Run {
-                grid,
-                draws,
-                starts,
-                triangles,
-                takes_shortcuts,
-                sieve,
-                bins,
-                looks: &mut looks,
-            });
+            level.run(Run { grid, draws, starts, triangles, sieve, bins, looks: &mut looks });
             looks
         })
         .collect()

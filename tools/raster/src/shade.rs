@@ -241,7 +241,12 @@ fn colored<S: Simd, F: Source<S>>(
         color = color.times(s, Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green_alpha) });
     }
     if look.has_colors {
-        color = color.times(s, source.light(s, tile, vector));
+        let mut light = source.light(s, tile, vector);
+        if look.replaces() {
+            // Nothing reads alpha, and this lets the compiler leave out its interpolation.
+            light.green_alpha = s.and(light.green_alpha, s.int(0xFFFF));
+        }
+        color = color.times(s, light);
     }
     if let Some([red_blue, green]) = look.fog {
         let fog = Rgba { red_blue: s.int(red_blue), green_alpha: s.int(green) };

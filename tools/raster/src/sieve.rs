@@ -3,8 +3,9 @@
 //! Most triangles of a wide view are off the screen, face away or fall between samples. They are
 //! dropped here, before any work is done on their UVs, colours or fog.
 
-use std::ops::Range;
+use std::ops::{Range, RangeFrom};
 
+use crate::tile::Grid;
 use crate::triangle::{Outline, Rect, doubled_area};
 use crate::vertex::{Point, Projection, UNUSABLE, outside, transform};
 use crate::{Cull, Draw};
@@ -25,6 +26,12 @@ impl Shape {
             (area > 0) & (cull != Cull::Clockwise) | (area < 0) & (cull != Cull::Anticlockwise);
         (Self { bounds, is_clockwise: area > 0 }, is_kept & !bounds.is_empty())
     }
+
+    #[inline(always)]
+    pub(crate) fn is_within_two_by_two(&self) -> bool {
+        let Rect { left, top, right, bottom } = self.bounds;
+        (right - left) | (bottom - top) <= 1
+    }
 }
 
 /// This many triangles are sifted at once, one for each bit of [`Sifted::kept`].
@@ -35,6 +42,7 @@ pub(crate) struct Places<'s> {
     /// The triangles, as indices of their corners' places once `first` is subtracted.
     triangles: &'s [[u32; 3]],
     first: u32,
+    is_gathered: bool,
     pub projections: &'s [Projection],
     outside: &'s [u32],
     /// The index of each complete vertex, or [`UNFINISHED`].
@@ -49,6 +57,9 @@ pub(crate) struct Sifted {
     /// A bit for each triangle that passed, and for each of those that must be clipped.
     pub kept: u32,
     pub to_clip: u32,
+    /// A bit for each kept triangle that needs no further test, and lies in just one of `tiles`.
+    pub plain: u32,
+    pub tiles: [u32; HANDFUL],
     bounds: [[i32; HANDFUL]; 4],
     clockwise: u32,
     /// Working space for the corners.
@@ -99,7 +110,8 @@ impl Sieve {
         }
         let mut positions = draw.positions.get(first as usize..=last as usize)?;
         // If the corners lie far apart in the mesh, it is less work to project each on its own.
-        if positions.len() > indices.len() {
+        let is_gathered = positions.len() > indices.len();
+        if is_gathered {
             self.gathered.clear();
             self.gathered.extend(indices.iter().map(|&index| draw.positions[index as usize]));
             let missing = self.unshared.len() as u32..triangles.len() as u32;
@@ -117,11 +129,17 @@ impl Sieve {
         }
         let vertices = front(&mut self.vertices, count);
         vertices.fill(UNFINISHED);
-        Some(Places { triangles, first, projections, outside: beyond, vertices })
+        Some(Places { triangles, first, is_gathered, projections, outside: beyond, vertices })
     }
 }
 
 impl Places<'_> {
+    /// The indices in the draw of all the places, if they are consecutive.
+    #[inline(always)]
+    pub(crate) fn indices(&self) -> Option<RangeFrom<u32>> {
+        (!self.is_gathered).then_some(self.first..)
+    }
+
     /// The indices of the places of a triangle's corners.
     #[inline(always)]
     pub(crate) fn of(&self, triangle: usize) -> [usize; 3] {
@@ -134,7 +152,7 @@ impl Places<'_> {
     pub(crate) fn sift(
         &self,
         triangles: Range<usize>,
-        size: [i32; 2],
+        grid: &Grid,
         cull: Cull,
         sifted: &mut Sifted,
     ) {
@@ -142,6 +160,8 @@ impl Places<'_> {
         let Sifted {
             kept,
             to_clip,
+            plain,
+            tiles,
             bounds: [left, top, right, bottom],
             clockwise,
             points,
@@ -153,19 +173,24 @@ impl Places<'_> {
                 outsides[corner][lane] = self.outside[place];
             }
         }
-        let mut bits = [0; 3];
+        let mut bits = [0; 4];
         for lane in 0..count {
             let outline = [points[0][lane], points[1][lane], points[2][lane]];
-            let (Shape { bounds, is_clockwise }, is_seen) = Shape::of(outline, size, cull);
+            let (shape @ Shape { bounds, is_clockwise }, is_seen) =
+                Shape::of(outline, grid.size, cull);
             Rect { left: left[lane], top: top[lane], right: right[lane], bottom: bottom[lane] } =
                 bounds;
             let [a, b, c] = [outsides[0][lane], outsides[1][lane], outsides[2][lane]];
             let (is_cut, may_be_seen) = (a | b | c != 0, (a | b | c) & UNUSABLE | a & b & c == 0);
+            tiles[lane] = grid.tile_at(bounds.left, bounds.top);
+            let is_in_one_tile = tiles[lane] == grid.tile_at(bounds.right, bounds.bottom);
+            let is_plain = is_seen & !is_cut & is_in_one_tile & !shape.is_within_two_by_two();
             bits[0] |= u32::from(may_be_seen & (is_cut | is_seen)) << lane as u32;
             bits[1] |= u32::from(is_cut) << lane as u32;
             bits[2] |= u32::from(is_clockwise) << lane as u32;
+            bits[3] |= u32::from(is_plain) << lane as u32;
         }
-        [*kept, *to_clip, *clockwise] = bits;
+        [*kept, *to_clip, *clockwise, *plain] = bits;
     }
 }
 

@@ -40,7 +40,13 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn tile_of(&self, sample: i32) -> usize {
         // This divides by the side, and is exact for every sample of the largest frame.
-        ((sample as u32 * self.inverse_side) >> INVERSE_BITS) as usize
+        ((sample as u32).wrapping_mul(self.inverse_side) >> INVERSE_BITS) as usize
+    }
+
+    /// The index of the tile that holds a sample. It is meaningless outside the frame.
+    #[inline(always)]
+    pub(crate) fn tile_at(&self, x: i32, y: i32) -> u32 {
+        self.tile_of(y) as u32 * self.columns as u32 + self.tile_of(x) as u32
     }
 }
 

@@ -204,10 +204,14 @@ fn tiny_triangles_look_the_same_in_groups_and_one_by_one() {
         let mut sheet = mesh(random);
         sheet.positions = Vec::from_iter((0..SIDE * SIDE).map(|index| {
             let [x, y] = [index % SIDE, index / SIDE].map(|part| part as f32 * step + 0.5);
-            let [x, y] = [x, y].map(|part| (part + random.number(crumple)) / 64.0 - 1.125);
+            let [x, y] = [x, y].map(|part| (part + random.number(crumple)) / 64.0 - 1.0);
             [x, y, random.pick(&[0.0, 0.0, 0.5, -0.5])]
         }));
         sheet.uvs = (0..SIDE * SIDE).map(|_| [0; 2].map(|_| random.number(0.2))).collect();
+        if seed % 4 != 0 {
+            // Vertices are completed all at once only if all of them are finite.
+            sheet.uvs.iter_mut().flatten().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = 0.0);
+        }
         let cells = (0..SIDE * (SIDE - 1)).filter(|index| index % SIDE < SIDE - 1);
         sheet.triangles = cells
             .flat_map(|at| [[at, at + 1, at + SIDE], [at + 1, at + SIDE + 1, at + SIDE]])
@@ -217,6 +221,7 @@ fn tiny_triangles_look_the_same_in_groups_and_one_by_one() {
             let mut fog = Fog::default();
             fog.far = 2.0;
             draw.fog = random.pick(&[Some(fog), None]);
+            draw.colors.to_mut().iter_mut().flatten().for_each(|part| *part = part.abs().min(1.0));
             (draw.blend, draw.alpha_cutoff) = (Blend::Opaque, 0);
         }
         let samples = random.pick(&[1, 1, 3]);
