@@ -47,4 +47,5 @@ mod surfaces;
 mod timeline;
 mod verify;
 mod viewer;
+mod viewer_page;
 mod warp;

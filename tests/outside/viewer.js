@@ -204,7 +204,7 @@ const JOURNEYS = {
   },
 
   async effects(page, refusals) {
-    await follow(page, "warp");
+    await follow(page, /^warp$/i);
     await changes(page, () => field(page, "twist slider").fill("1.5"));
     assert.equal(await field(page, "twist").inputValue(), "1.5");
     await changes(page, () => field(page, "Reset twist").click());
@@ -223,14 +223,14 @@ const JOURNEYS = {
     assert.equal(await style("mixBlendMode"), "difference");
     assert.deepEqual(await page.locator("#capture").boundingBox(), await page.locator("#picture").boundingBox());
 
-    await follow(page, "portal");
+    await follow(page, /^portal$/i);
     refusals.push("world=nowhere");
     await type(page, "world", "nowhere");
     await page.locator("#stage .problem", { hasText: "nowhere" }).waitFor();
     await type(page, "world", "cell:0xA9B4FFFE");
     await changes(page, () => page.locator(".marks button").last().click());
     assert.match(await page.textContent(".cue"), /^[\d.]+ s: \w/);
-    await field(page, "Time").fill("1.5");
+    await field(page, "Time").fill("0.3");
     await keep(page, "portal");
   },
 

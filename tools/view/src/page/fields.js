@@ -6,7 +6,7 @@ import { box, button, count, make } from "./dom.js";
 
 const ROWS_AT_ONCE = 100;
 const LONGEST_INLINE_LIST = 6;
-const PREVIEW_LENGTH = 90;
+const PREVIEW_LENGTH = 300;
 
 /**
  * Adds the first rows to `parent`, and returns a button for the rest if there are more.
