@@ -152,9 +152,9 @@ fn names_are_read_in_every_usual_form() {
     let texts = [
         "0x0200F000,\"Golem, grès\"\n0x0200F000,Guard",
         "\u{FEFF}sep=;\r\nMy list\r\n\r\nname;id\r\nGolem, grès;200F000\r\n;\r\nGuard;200F000\r\n",
-        "# models\n33615872,\"Golem, grès\",Guard\n",
+        "# models\n33615872, \"Golem, grès\",Guard\n",
         "wcid,type,name,alias,setup\n7,Creature,\"Golem, grès\",Guard,\"33,615,872\"\n",
-        "#|Id|Name|Parent\n1|=\"0200F000\"|Golem, grès|0x02000306\n2|0200F000|Guard|0x02000306\n",
+        "#|Id|Name|Parent\n1|=\"0200F000\"|Golem, grès|0x02000306\n2|33615872|Guard|0x02000306\n",
         r#"{"0x0200F000": ["Golem, grès", "Guard"]}"#,
         r#"{"names": {"0200F000": "Golem, grès", "0200F000": {"name": "Guard"}}}"#,
         r#"{"Golem, grès": 33615872, "Guard": "0x0200F000"}"#,

@@ -27,8 +27,11 @@ pub(crate) fn targets() -> Vec<Target> {
     use Kind::*;
     let mut game = corpus::small_game();
     land::add_to(&mut game);
+    let sample = whole_sample();
     let target = |name, roots: &[Key], kinds: &[Kind], job: Job| {
-        let needed = needed_by(roots, &game);
+        // The small game leaves out the sample's people.
+        let is_small = roots.iter().all(|root| game.contains_key(root));
+        let needed = needed_by(roots, if is_small { &game } else { &sample });
         let seeds = needed.iter().filter(|(key, _)| kinds.contains(&key.kind()));
         let seeds = seeds.map(|(key, bytes)| Input::new(key, bytes.clone())).collect();
         Target::new(name, seeds, records::mutate, move |input, folder| {
@@ -77,6 +80,8 @@ pub(crate) fn targets() -> Vec<Target> {
             |source, _, folder| convert(source, "character:aluvian/male,skin=1", folder, &[]),
         ),
         pod_tree(),
+        scripts("portal's script", &sample, "0x020001B3", "0x3300067A"),
+        scripts("player's script", &sample, "0x02000001", "0x33000332"),
     ]
 }
 
@@ -103,6 +108,30 @@ fn write_game(records: &Records, input: &Input, folder: &Path) {
 
 fn model(source: &Source, _: &Input, folder: &Path) -> bool {
     convert(source, &corpus::GOLEM.to_string(), folder, &[("clip", "0"), ("time", "0.1")])
+}
+
+fn whole_sample() -> Records {
+    let folder = tempfile::tempdir().unwrap();
+    warpkit_project::write_sample(folder.path()).unwrap();
+    corpus::read(folder.path())
+}
+
+/// A model plays a script, after that script, one that it calls or one of its emitters has changed.
+fn scripts(name: &str, game: &Records, model: &'static str, script: &'static str) -> Target {
+    let roots: [Key; 2] = [model, script].map(|id| id.parse().unwrap());
+    let (needed, played) = (needed_by(&roots, game), needed_by(&roots[1..], game));
+    let is_seed = |key: &Key| matches!(key.kind(), Kind::PhysicsScript | Kind::ParticleEmitter);
+    let seeds = played.iter().filter(|(key, _)| is_seed(key));
+    let seeds = seeds.map(|(key, bytes)| Input::new(key, bytes.clone())).collect();
+    let trial = move |input: &Input, folder: &Path| {
+        write_game(&needed, input, folder);
+        let source = Source::open(folder.join("game"), Options::default()).unwrap();
+        let mut how = Conversion::default();
+        how.set.push(("script".into(), script.into()));
+        export_as(&source, model, &how, folder)
+            & draw(&source, model, &[("script", script), ("time", "2")]).is_ok()
+    };
+    Target::new(name, seeds, records::mutate, trial).slow()
 }
 
 fn pod_tree() -> Target {
@@ -135,7 +164,11 @@ fn export(source: &Source, name: &str, folder: &Path) -> bool {
     let mut how = Conversion::default();
     how.formats.push(Format::Pcm);
     how.set.extend((name == "warp").then(|| ("tess".into(), "1".into())));
-    let Ok(done) = extract(source, &Choice::of([name]), &how, folder, &|_, _| ()) else {
+    export_as(source, name, &how, folder)
+}
+
+fn export_as(source: &Source, name: &str, how: &Conversion, folder: &Path) -> bool {
+    let Ok(done) = extract(source, &Choice::of([name]), how, folder, &|_, _| ()) else {
         return false;
     };
     for path in done.files {
@@ -173,7 +206,9 @@ fn assert_finite(glb: &[u8]) {
 }
 
 fn draw(source: &Source, name: &str, set: &[(&str, &str)]) -> Result<()> {
-    let subject = Subject::open(source, &source.asset(name)?, &Surroundings::default())?;
+    let owned = Vec::from_iter(set.iter().map(|&(name, value)| (name.into(), value.into())));
+    let subject =
+        Subject::open_for(source, &source.asset(name)?, &Surroundings::default(), &owned)?;
     let mut settings = subject.effect().settings();
     set.iter().for_each(|(name, value)| settings.set(name, value).unwrap());
     let _ = Sequence::new(subject.effect(), settings.clone(), None, None);

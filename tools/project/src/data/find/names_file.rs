@@ -199,14 +199,14 @@ impl Ids<'_, '_> {
                 let radix = if decimal > hexadecimal { Radix::Decimal } else { Radix::Hexadecimal };
                 (column, radix, decimal.max(hexadecimal))
             }));
+        let is_headed_id = |column: &Column| matches!(column, Column::Headed(it) if it == "id");
+        if columns.iter().any(|(column, _, score)| is_headed_id(column) && score.in_source > 0) {
+            columns.retain(|(column, ..)| is_headed_id(column));
+        }
         let best = columns.iter().map(|&(_, _, score)| score).max().unwrap_or_default();
         columns.retain(|&(_, _, score)| {
             score.in_source * 2 > best.in_source || (score == best && score.well_formed > 0)
         });
-        let is_headed_id = |column: &Column| matches!(column, Column::Headed(it) if it == "id");
-        if columns.iter().any(|(column, ..)| is_headed_id(column)) {
-            columns.retain(|(column, ..)| is_headed_id(column));
-        }
         columns.into_iter().map(|(column, radix, _)| (column, radix)).collect()
     }
 }

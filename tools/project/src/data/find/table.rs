@@ -71,10 +71,8 @@ impl File<'_> {
             let rest = self.text.bytes().skip(before);
             let start = before + rest.take_while(|&byte| byte == b'\n').count();
             let mut row = Row { line: self.line_at(start), cells: Vec::new() };
-            for (number, cell) in record.iter().enumerate() {
-                // The parser leaves the quotes on a cell that has a space before them.
-                let unquoted = cell.strip_prefix(" \"").and_then(|rest| rest.strip_suffix('"'));
-                row.add(Column::Numbered(number), unquoted.unwrap_or(cell));
+            for (number, cell) in cells_of(&record, separator).iter().enumerate() {
+                row.add(Column::Numbered(number), cell);
             }
             (start, row)
         })
@@ -177,6 +175,27 @@ impl File<'_> {
         }
         rows.push(row);
     }
+}
+
+/// The parser does not see a quote that has a space before it, as in `1, "a, b"`. It leaves the
+/// quotes on such a cell, and splits the cell at its separators.
+fn cells_of(record: &csv::StringRecord, separator: u8) -> Vec<String> {
+    let (mut cells, mut pieces) = (Vec::new(), record.iter());
+    while let Some(piece) = pieces.next() {
+        let Some(quoted) = piece.strip_prefix(" \"") else {
+            cells.push(piece.to_owned());
+            continue;
+        };
+        let mut cell = quoted.to_owned();
+        while !cell.contains('"')
+            && let Some(next) = pieces.next()
+        {
+            cell.push(char::from(separator));
+            cell.push_str(next);
+        }
+        cells.push(cell.replacen('"', "", 1));
+    }
+    cells
 }
 
 fn add_members(row: &mut Row, members: Vec<(String, &RawValue)>) {
