@@ -9,7 +9,7 @@ use crate::console::{self, Console};
 enum Scale {
     /// Enough to try every command
     Small,
-    /// About 80,000 records and 900 MB in retail's mix of types, for benchmarks
+    /// About 80,000 records and 1 GB in retail's mix of types, and a whole world, for benchmarks
     Retail,
 }
 

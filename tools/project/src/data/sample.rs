@@ -18,7 +18,7 @@ pub fn write_sample(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files.iter().map(|file| folder.path(file.path)).collect())
 }
 
-/// As [`write_sample`], with a portal archive of retail's size, which is 80,000 records and 900 MB,
+/// As [`write_sample`], with a portal archive of retail's size, which is 80,000 records and 1 GB,
 /// and with a cell archive that holds all 65,025 landblocks.
 pub fn write_retail_sample(folder: &Path, progress: Progress) -> Result<Vec<PathBuf>> {
     let folder = Folder::new(folder, Output::default());

@@ -24,7 +24,7 @@ use crate::dat::land::{Scale, land_block};
 use continents::{BLOCKS, Continents};
 use plan::{Plan, Slot};
 
-/// Streams a portal archive of retail's size, which includes the small sample's records. `thinning`
+/// Streams a portal archive of retail's size, which includes the small sample's tunnel. `thinning`
 /// divides each type's count, so 1 gives retail's scale; with any other value the landscape is the
 /// small sample's. `progress` receives the number of records written so far, and the total.
 pub fn write_retail_portal(

@@ -65,7 +65,7 @@ impl File<'_> {
         builder.delimiter(separator).has_headers(false).flexible(true);
         // With these settings, reading valid text from memory cannot fail.
         let records = builder.from_reader(self.text.as_bytes()).into_records().flatten();
-        records.map(|record| {
+        records.map(move |record| {
             // A record's position lies before any empty lines that precede it.
             let before = record.position().map_or(0, |position| position.byte() as usize);
             let rest = self.text.bytes().skip(before);
