@@ -17,7 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 WARPKIT = str(Path(__file__).resolve().parent.parent / "target/release/warpkit")
-LAND_BENCH = str(Path(WARPKIT).parent / "examples/land_bench")
+EXAMPLES = Path(WARPKIT).parent / "examples"
+LAND_BENCH = str(EXAMPLES / "land_bench")
 ROUNDS = 3
 
 
@@ -201,6 +202,21 @@ def flip(peer: list[str], scratch: Path) -> None:
     print_ratio("FLIP of one pair", lambda: float(run([*peer, "-c", script, *files])), ours)
 
 
+def check(_: list[str], scratch: Path) -> None:
+    """There is no PEER. A passing check of 120 frames is timed against only drawing them."""
+    config = """version = 1
+    sources.game.path = "game"
+    case = [{ name = "tunnel", asset = "portal", size = "1920x1080", frames = "0..120" }]"""
+    (scratch / "warpkit.toml").write_text(config)
+    run([WARPKIT, "sample", str(scratch / "game")])
+    run([WARPKIT, "accept", "-c", str(scratch)])
+    checking, drawing = in_turn(
+        wall_time([WARPKIT, "check", "-c", str(scratch)]),
+        wall_time([str(EXAMPLES / "draw_only"), str(scratch / "game"), "120"]),
+    )
+    print(f"| check | {drawing:.2f} s | {checking:.2f} s | {checking / drawing:.2f} |")
+
+
 def retail_sample(scratch: Path) -> Path:
     """Write the sample of retail's size, and return its folder."""
     run([WARPKIT, "sample", str(scratch / "game"), "--scale", "retail"])
@@ -258,7 +274,7 @@ def verify(peer: list[str], scratch: Path) -> None:
 
 def main() -> None:
     """Run one benchmark."""
-    jobs = (raster, sprites, land, diff, flip, verify)
+    jobs = (raster, sprites, land, diff, flip, check, verify)
     benchmarks = {benchmark.__name__: benchmark for benchmark in jobs}
     described = "\n".join(f"{name}: {job.__doc__}" for name, job in benchmarks.items())
     parser = argparse.ArgumentParser(

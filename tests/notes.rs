@@ -10,6 +10,7 @@ fn other_value(parameter: &Parameter) -> Option<String> {
     Some(match (parameter.name, parameter.kind) {
         ("near", _) => "10".into(),
         ("load" | "respawn", _) => "7".into(),
+        ("player", _) => "0x02000001".into(),
         ("cull", _) => "none".into(),
         (_, Kind::Number(low, high)) => (default * 0.5 + 0.7).clamp(low, high).to_string(),
         (_, Kind::Whole(..)) => (default + 1.0).to_string(),

@@ -32,6 +32,18 @@ pub trait Effect: Send + Sync {
         endless_frame_count(fps)
     }
 
+    /// Returns whether the picture is the same at every time.
+    #[doc(hidden)]
+    fn is_still(&self, _settings: &Settings) -> bool {
+        false
+    }
+
+    /// Returns the values that the effect works out for some parameters that have no default.
+    #[doc(hidden)]
+    fn automatic_values(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
     /// Returns what the user should know about the frames up to the time in `settings`, such as a
     /// choice that was made for them or a parameter that has no effect.
     fn notes(&self, _settings: &Settings) -> Vec<String> {

@@ -18,6 +18,7 @@ mod movie;
 mod names;
 mod pcm;
 mod picture;
+mod seal;
 mod wav;
 
 #[doc(hidden)]
@@ -29,6 +30,8 @@ pub use movie::{Movie, MovieFormat, MovieFrame};
 pub use names::is_device_stem;
 pub use pcm::{Pcm, is_mp3};
 pub use picture::{png, png_note, png_with_note};
+#[doc(hidden)]
+pub use seal::{is_sealed_copy_of, sealed};
 pub use wav::wav;
 
 /// Why something cannot be encoded. The message names the format and the problem.

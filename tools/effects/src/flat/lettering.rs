@@ -124,6 +124,10 @@ impl Effect for Lettering {
         Ok(())
     }
 
+    fn is_still(&self, _: &Settings) -> bool {
+        true
+    }
+
     fn own_size(&self, settings: &Settings) -> Option<[u32; 2]> {
         let line = LineParameters::read(settings);
         Some(self.lay_out(&line).ok()?.size.map(|side| side * line.scale))

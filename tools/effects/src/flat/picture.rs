@@ -71,6 +71,10 @@ impl Effect for Picture {
         Ok(())
     }
 
+    fn is_still(&self, _: &Settings) -> bool {
+        true
+    }
+
     fn own_size(&self, _: &Settings) -> Option<[u32; 2]> {
         Some(self.0.size().into())
     }

@@ -19,7 +19,7 @@ use self::outdoors::{OutdoorView, Outdoors, Shows};
 use self::parameters::{LandParameters, NAMES, Vantage};
 use crate::effect::{Effect, endless_frame_count};
 use crate::error::Error;
-use crate::parameters::{NoEffect, Parameter, Settings};
+use crate::parameters::{Choice, NoEffect, Parameter, Settings};
 use crate::stage::camera::view_distance;
 use crate::stage::limit_mip_levels;
 use crate::stage::screen::color_bytes;
@@ -191,6 +191,21 @@ impl Effect for Landscape {
     fn own_size(&self, settings: &Settings) -> Option<[u32; 2]> {
         let land = &self.0.land;
         (LandParameters::read(settings).vantage(land) == Vantage::Map).then(|| map::own_size(land))
+    }
+
+    fn is_still(&self, settings: &Settings) -> bool {
+        let parameters = LandParameters::read(settings);
+        let days_pass = parameters.day_length > 0.0 || parameters.clock.is_some();
+        parameters.vantage(&self.0.land) == Vantage::Map && !days_pass
+    }
+
+    fn automatic_values(&self) -> Vec<(&'static str, String)> {
+        let vantage = LandParameters::read(&self.settings()).vantage(&self.0.land);
+        let view = Vantage::WORDS[vantage as usize];
+        vec![
+            (NAMES.view.as_str(), view.into()),
+            (NAMES.heading.as_str(), self.0.standing_place().1.to_string()),
+        ]
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {

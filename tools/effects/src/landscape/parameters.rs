@@ -4,7 +4,7 @@ use crate::parameters::Job;
 use crate::parameters::shared::Anisotropy;
 use crate::parameters::{choice, choices, number, parameters, shared, switch, text, triple, whole};
 
-/// Where a landscape is seen from.
+/// Where a landscape is seen from. The variants are in the order of their words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Vantage {
     Overview,

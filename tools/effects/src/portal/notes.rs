@@ -30,6 +30,34 @@ impl Portal {
         }
     }
 
+    /// Returns a note for each parameter about the player's surroundings that has no effect.
+    #[doc(hidden)]
+    pub fn notes_on_cast(settings: &Settings) -> Vec<String> {
+        let parameters = PortalParameters::read(settings);
+        settings.notes_on_overridden(&[
+            NoEffect {
+                when: parameters.player.is_none(),
+                names: &[
+                    NAMES.world_portal,
+                    NAMES.script_table,
+                    NAMES.origin,
+                    NAMES.origin_heading,
+                ],
+                reason: "without `player`",
+            },
+            NoEffect {
+                when: parameters.entry != Entry::Portal,
+                names: &[NAMES.world_portal],
+                reason: "unless `entry` is portal",
+            },
+            NoEffect {
+                when: parameters.entry == Entry::Login,
+                names: &[NAMES.origin, NAMES.origin_heading],
+                reason: "on a login, which starts nowhere",
+            },
+        ])
+    }
+
     pub(super) fn notes_on(&self, settings: &Settings) -> Vec<String> {
         let parameters = PortalParameters::read(settings);
         let mut notes = Vec::new();
@@ -58,26 +86,6 @@ impl Portal {
                 reason: "while `view_distance` is pinned",
             },
             NoEffect {
-                when: parameters.player.is_none(),
-                names: &[
-                    NAMES.world_portal,
-                    NAMES.script_table,
-                    NAMES.origin,
-                    NAMES.origin_heading,
-                ],
-                reason: "without `player`",
-            },
-            NoEffect {
-                when: parameters.entry != Entry::Portal,
-                names: &[NAMES.world_portal],
-                reason: "unless `entry` is portal",
-            },
-            NoEffect {
-                when: parameters.entry == Entry::Login,
-                names: &[NAMES.origin, NAMES.origin_heading],
-                reason: "on a login, which starts nowhere",
-            },
-            NoEffect {
                 when: is_logout,
                 names: &[NAMES.load],
                 reason: "on a logout, which has no destination to wait for",
@@ -88,6 +96,7 @@ impl Portal {
                 reason: "outside the retail profile",
             },
         ]));
+        notes.extend(Self::notes_on_cast(settings));
         notes.extend(World::notes(&self.world, settings));
         notes
     }

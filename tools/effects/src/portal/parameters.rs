@@ -61,10 +61,10 @@ parameters! {
             .in_timeline(),
         world_portal: String = text("the Setup of the portal that the player walks into, or none")
             .default("0x020001B3")
-            .in_timeline(),
+            .overrides_flow(),
         script_table: Option<String> = text(
             "the PhysicsScriptTable with the player's bubbles; by default the player's own, or else that of humans")
-            .in_timeline(),
+            .overrides_flow(),
         origin: Option<String> = text(
             "the land or the dungeon that the player leaves; by default it is the --world, as the destination is"),
         origin_heading: Option<f64> = number(-1e6, 1e6,

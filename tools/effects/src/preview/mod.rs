@@ -126,15 +126,19 @@ impl Effect for Preview {
             names: &[NAMES.script_table, NAMES.intensity, NAMES.seed, NAMES.seconds],
             reason: "without `script`",
         }]));
-        let moves = (settings.is_given(NAMES.clip) && parameters.frame.is_none())
-            || parameters.turntable > 0.0
-            || self.stage.scene().materials.iter().any(|material| material.scroll.is_some());
-        if parameters.time > 0.0 && !moves {
+        if parameters.time > 0.0 && self.is_still(settings) {
             notes.push(
                 "the time has no effect, because nothing moves. Set `clip` or `turntable`".into(),
             );
         }
         notes
+    }
+
+    fn is_still(&self, settings: &Settings) -> bool {
+        let parameters = PreviewParameters::read(settings);
+        let plays_clip = settings.is_given(NAMES.clip) && parameters.frame.is_none();
+        let scrolls = self.stage.scene().materials.iter().any(|material| material.scroll.is_some());
+        !plays_clip && !scrolls && parameters.turntable == 0.0
     }
 
     fn frame_count(&self, settings: &Settings, fps: f64) -> u64 {

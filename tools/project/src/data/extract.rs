@@ -71,7 +71,7 @@ pub fn extract(
     let (output, shared) = (Output::sparing(source), SharedImages::default());
     let took_plainer_image = AtomicBool::new(false);
     let write = |(item, stem): &(Item, String)| {
-        let mut request = Request::new(source, how.model_options());
+        let mut request = Request::unhashed(source, how.model_options());
         let files = item
             .export(&mut request, stem, how)
             .and_then(|files| shared.without_known(files, stem));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 use warpkit_project::Asset;
-use warpkit_project::browse::{self, Presentation};
+use warpkit_project::browse::{self, Presentation, View};
 use warpkit_project::find::{self, Found};
 use warpkit_project::inspect::{self, Inspected};
 
@@ -25,6 +25,8 @@ struct Described<'a> {
     names: Vec<String>,
     shown: Option<&'a Inspected>,
     uses: Vec<String>,
+    /// The command that writes what the download gives.
+    command: String,
     error: Option<String>,
 }
 
@@ -106,6 +108,8 @@ impl Api<'_> {
             names: self.index.names_if_known(&asset),
             shown: shown.as_ref().and_then(|shown| shown.as_ref().ok()),
             uses,
+            command: View { asset: asset.to_string(), ..View::default() }
+                .extract_command(self.source),
             error,
         })
     }

@@ -45,7 +45,7 @@ impl Opened {
     }
 }
 
-fn describe(parameter: &Parameter) -> Value {
+fn describe(parameter: &Parameter, automatic: &[(&str, String)]) -> Value {
     let (kind, range, words) = match parameter.kind {
         Kind::Number(low, high) => ("number", Some([low, high]), &[][..]),
         Kind::Whole(low, high) => ("whole", Some([low, high]), &[][..]),
@@ -55,7 +55,8 @@ fn describe(parameter: &Parameter) -> Value {
         _ => ("text", None, &[][..]),
     };
     let [low, high] = [0, 1].map(|end| range.map(|range| range[end]));
-    let Parameter { name, default, help, .. } = parameter;
+    let Parameter { name, help, .. } = parameter;
+    let default = automatic.iter().find(|it| it.0 == *name).map_or(parameter.default, |it| &it.1);
     json!({ "name": name, "kind": kind, "low": low, "high": high, "words": words, "default": default, "help": help })
 }
 
@@ -108,10 +109,16 @@ impl Api<'_> {
     pub(super) fn controls(&self, query: &Query) -> Result<Reply, Refusal> {
         let opened = self.open(query)?;
         let Opened { view, asset, subject, settings } = &opened;
+        let (effect, automatic) = (subject.effect(), subject.effect().automatic_values());
+        let frames = if effect.is_still(settings) {
+            0
+        } else {
+            effect.frame_count(settings, MEASURING_RATE)
+        };
         Reply::json(&json!({
-            "parameters": Value::from_iter(settings.parameters().iter().map(describe)),
-            "own_size": subject.effect().own_size(settings),
-            "seconds": subject.effect().frame_count(settings, MEASURING_RATE) as f64 / MEASURING_RATE,
+            "parameters": Value::from_iter(settings.parameters().iter().map(|it| describe(it, &automatic))),
+            "own_size": effect.own_size(settings),
+            "seconds": frames as f64 / MEASURING_RATE,
             "clips": browse::clips(self.source, asset, view),
             "scripts": browse::script_names(self.source, asset),
             "notes": opened.notes(),
@@ -127,9 +134,11 @@ impl Api<'_> {
     }
 
     pub(super) fn cues(&self, query: &Query) -> Result<Reply, Refusal> {
-        let view = query.view()?;
-        let timeline = browse::timeline(self.source, &self.asset_named(&view.asset)?, &view)?
-            .unwrap_or_default();
+        let Opened { view, asset, settings, .. } = self.open(query)?;
+        // Without its lifecycle, the warp shows only the wait, in which nothing happens.
+        let has_cues = settings.text("lifecycle") != Some("off");
+        let timeline =
+            browse::timeline(self.source, &asset, &view)?.filter(|_| has_cues).unwrap_or_default();
         let events = timeline
             .events
             .iter()

@@ -11,7 +11,7 @@
  * @typedef {{fields?: unknown, names?: Record<string, string>, chunks?: Chunk[], file?: string, form?: string,
  *   entry?: {size: number}}} Shown
  * @typedef {{id: string, type: string, view: Kind, names: string[], shown: Shown | null,
- *   uses: string[], error: string | null}} Asset
+ *   uses: string[], command: string, error: string | null}} Asset
  * @typedef {{name: string, kind: "number" | "whole" | "triple" | "switch" | "choice" | "text", low: number,
  *   high: number, words: string[], default: string, help: string}} Parameter
  * @typedef {{parameters: Parameter[], own_size: number[] | null, seconds: number,

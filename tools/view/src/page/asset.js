@@ -3,7 +3,7 @@ import { addressOf, assetAddress } from "./address.js";
 import { apiAddress, ask } from "./api.js";
 import { $, box, count, make, problem, section } from "./dom.js";
 import { chunkTable, fieldTree, inBatches } from "./fields.js";
-import { downloadButton } from "./recipe.js";
+import { downloadButton, exportRecipe } from "./recipe.js";
 import { studio } from "./studio.js";
 import { View } from "./view.js";
 
@@ -95,6 +95,7 @@ export async function assetPage(source, query, signal) {
   if (asset.error) page.append(problem(asset.error));
   else if (asset.view === "sound") page.append(soundPlayer(asset));
   else if (asset.view !== "fields") page.append(await studio(source, asset, view).catch(problem));
+  if (!asset.error && ["sound", "fields"].includes(asset.view)) page.append(exportRecipe(asset.command, signal));
   signal.throwIfAborted();
   page.append(details(asset, signal));
   $("main").replaceChildren(page);

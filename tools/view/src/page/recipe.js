@@ -31,6 +31,34 @@ export function downloadButton(view) {
 }
 
 /**
+ * A text with a button that copies it, after `update` has brought it up to date.
+ * @param {string} title @param {HTMLElement} text @param {() => Promise<unknown>} update @param {AbortSignal} signal
+ */
+function snippet(title, text, update, signal) {
+  const restore = afterPause(CONFIRMATION_MILLISECONDS, signal, () => copy.replaceChildren("Copy"));
+  async function copyText() {
+    if (!(await update())) return;
+    try {
+      await navigator.clipboard.writeText(text.textContent ?? "");
+      copy.textContent = "Copied";
+    } catch {
+      // The browser withholds the clipboard, so the text is made ready for the user's own copy key.
+      getSelection()?.selectAllChildren(text);
+      copy.textContent = "Selected";
+    }
+    restore();
+  }
+  const copy = button("Copy", copyText, { ariaLabel: `Copy the ${text.id}`, ariaLive: "polite" });
+  return box("snippet", make("h3", {}, title), copy, text);
+}
+
+/** What has no picture has no golden case either. @param {string} command @param {AbortSignal} signal */
+export function exportRecipe(command, signal) {
+  const text = make("pre", { id: "command" }, command);
+  return section("This file", snippet("As a command", text, async () => true, signal));
+}
+
+/**
  * Everything here describes the picture on screen, even while a newer one is being drawn.
  * @param {import("./stage.js").Stage} stage @param {import("./view.js").View} view
  */
@@ -43,12 +71,10 @@ export function recipe(stage, view) {
     const { picture } = stage;
     if (!picture) throw new Error("There is no picture yet.");
     const answer = await ask("recipe", picture.query, view.signal);
-    if (picture === stage.picture) {
-      texts.command.textContent = answer.command;
-      texts.case.textContent = answer.case;
-      element.ariaBusy = "false";
-    }
-    return answer;
+    texts.command.textContent = answer.command;
+    texts.case.textContent = answer.case;
+    element.ariaBusy = String(picture !== stage.picture);
+    return true;
   }
 
   /** @param {unknown} error */
@@ -58,26 +84,7 @@ export function recipe(stage, view) {
   }
 
   /** @param {"command" | "case"} key @param {string} title */
-  function block(key, title) {
-    const restore = afterPause(CONFIRMATION_MILLISECONDS, view.signal, () => copy.replaceChildren("Copy"));
-    const copyText = async () => {
-      const answer = await refresh();
-      try {
-        await navigator.clipboard.writeText(answer[key]);
-        copy.textContent = "Copied";
-      } catch {
-        // The browser withholds the clipboard, so the text is made ready for the user's own copy key.
-        getSelection()?.selectAllChildren(texts[key]);
-        copy.textContent = "Selected";
-      }
-      restore();
-    };
-    const copy = button("Copy", () => copyText().catch(showFailure), {
-      ariaLabel: `Copy the ${key}`,
-      ariaLive: "polite",
-    });
-    return box("snippet", make("h3", {}, title), copy, texts[key]);
-  }
+  const block = (key, title) => snippet(title, texts[key], () => refresh().catch(showFailure), view.signal);
 
   const element = section(
     "This picture",

@@ -25,6 +25,15 @@ pub struct View {
 impl View {
     /// Returns the command that draws this picture, as it can be pasted into a shell.
     pub fn command(&self, source: &Source) -> String {
+        self.command_line(source, "render", "view.png")
+    }
+
+    /// Returns the command that exports the asset, for a view that chooses nothing else.
+    pub fn extract_command(&self, source: &Source) -> String {
+        self.command_line(source, "extract", "assets")
+    }
+
+    fn command_line(&self, source: &Source, verb: &str, output: &str) -> String {
         let Surroundings { world, clips, wear, palette, .. } = &self.surroundings;
         let mut flags: Vec<(String, String)> = Vec::new();
         for (key, value) in case_text::source_options(source.options()) {
@@ -54,9 +63,9 @@ impl View {
         let (path, asset, flags) =
             (shell::path(source.path()), shell::word(&self.asset), flags.collect::<String>());
         if self.asset.starts_with('-') {
-            return format!("warpkit render{flags} -o view.png -- {path} {asset}");
+            return format!("warpkit {verb}{flags} -o {output} -- {path} {asset}");
         }
-        format!("warpkit render {path} {asset}{flags} -o view.png")
+        format!("warpkit {verb} {path} {asset}{flags} -o {output}")
     }
 
     /// Returns the `[[case]]` that keeps this picture, which has this size, as a golden.

@@ -66,6 +66,7 @@ impl Scenario {
             (Flow::Pads(_) | Flow::Script { .. }, _) => None,
         };
         let mut notes = settings.notes_on_unused(Job::Timeline);
+        notes.extend(Portal::notes_on_cast(&settings.for_job(Job::Timeline)));
         notes.extend(staging.as_ref().and_then(Staging::note));
         if size.is_some() && !matches!(self.flow, Flow::Portal(_)) {
             notes.push(SIZE_NOTE.into());
