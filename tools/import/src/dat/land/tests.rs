@@ -161,7 +161,7 @@ impl World {
     fn import(&self, name: &str) -> Result<(Land, String), Error> {
         let (source, _folder) = self.open();
         let land = source.reader().land(&area(name))?;
-        Ok((land, source.notes.take_topic(super::LEFT_OUT).join("\n")))
+        Ok((land, source.take_notes().join("\n")))
     }
 }
 
