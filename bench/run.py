@@ -172,13 +172,12 @@ def print_ratio(what: str, theirs: Callable[[], float], ours: Callable[[], float
 
 
 def diff(peer: list[str], scratch: Path) -> None:
-    """PEER is odiff's native binary, run on two pairs at a time, then a Python with Pillow."""
-    binary, python = peer
+    """PEER is odiff's native binary, which is run on two pairs at a time."""
     expected = render_frames(scratch, "expected", 100)
 
     def against(actual: Path) -> None:
         def odiff() -> float:
-            pairs = [[binary, str(file), str(actual / file.name)] for file in expected.iterdir()]
+            pairs = [[*peer, str(file), str(actual / file.name)] for file in expected.iterdir()]
             started = time.perf_counter()
             with ThreadPoolExecutor(2) as pool:
                 list(pool.map(lambda pair: run(pair, allowed=22), pairs))
@@ -188,17 +187,7 @@ def diff(peer: list[str], scratch: Path) -> None:
         print_ratio(f"100 {actual.name} pairs", odiff, wall_time(ours, allowed=1))
 
     against(render_frames(scratch, "equal", 100))
-    differing = render_frames(scratch, "differing", 100, "--set", "fov=90.1")
-    against(differing)
-
-    # Pillow compresses with zlib at level 6, as most programs do. One frame in ten is changed.
-    encoded = scratch / "re-encoded"
-    encoded.mkdir()
-    for index, file in enumerate(sorted(expected.iterdir())):
-        shutil.copy(differing / file.name if index % 10 == 0 else file, encoded)
-    script = "import sys, PIL.Image\nfor file in sys.argv[1:]: PIL.Image.open(file).save(file)"
-    run([python, "-c", script, *map(str, encoded.iterdir())])
-    against(encoded)
+    against(render_frames(scratch, "differing", 100, "--set", "fov=90.1"))
 
 
 def flip(peer: list[str], scratch: Path) -> None:
