@@ -9,7 +9,8 @@ use xxhash_rust::xxh3::Xxh3;
 /// The signature and the header chunk come before the seal.
 const START: usize = 33;
 const HASH_BYTES: usize = 16;
-/// The chunk's length and name. The name says that it is optional, private, and unsafe to copy.
+/// The chunk's length and name. The name says that it is optional and private, and that an editor
+/// must drop it.
 const HEAD: &[u8; 8] = b"\0\0\0\x10wkSL";
 const END: usize = START + HEAD.len() + HASH_BYTES + 4;
 
