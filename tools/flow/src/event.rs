@@ -53,6 +53,7 @@ pub enum Audience {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Event {
     /// The machine entered a new state.
     State {
@@ -319,7 +320,7 @@ pub enum Event {
         /// The id of the script.
         #[serde(default)]
         script: String,
-    },
+    } = 49,
     /// A model's script plays a sound.
     ScriptSound {
         /// The model.
@@ -328,8 +329,9 @@ pub enum Event {
     },
 
     /// An event in a trace that this version does not know.
+    // Serde needs this variant to be the last, and it keeps the number that it was released with.
     #[serde(other)]
-    Other,
+    Other = 48,
 }
 
 impl Event {
