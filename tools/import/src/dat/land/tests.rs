@@ -131,6 +131,9 @@ impl World {
 
     fn add_mesh(&mut self, id: Id) {
         self.add(id, crate::tests::model(id, &[SURFACE], [0, 1, 2]).1);
+        for vertex in record!(self, GfxObj, id).vertices.vertices.iter_mut() {
+            vertex.normal = [0.0, 0.0, 1.0];
+        }
     }
 
     fn add_block(&mut self, id: Id) {
