@@ -5,10 +5,16 @@ const { spawn, spawnSync } = require("node:child_process");
 const { once } = require("node:events");
 const fs = require("node:fs");
 const readline = require("node:readline");
+const { setTimeout: sleep } = require("node:timers/promises");
+const { launchBare } = require("./bare_browser.js");
 const { launch } = require("../tests/outside/browser.js");
-const { LAPTOP, drawn, galleryFilled } = require("../tests/outside/viewer_open.js");
+const { LAPTOP, drawn, galleryFilled, isGalleryFilled } = require("../tests/outside/viewer_open.js");
 
-const MOVES = 120;
+const MOVES = 240;
+const MOVES_A_SECOND = 120;
+const ROUNDS = 5;
+/** A browser that has just started is busy with itself for a while. */
+const SETTLING_MILLISECONDS = 2000;
 const [binary, source] = process.argv.slice(2);
 
 const since = (start) => `${Math.round(performance.now() - start)} ms`;
@@ -17,16 +23,51 @@ function timeVerify() {
   const start = performance.now();
   const { status, error } = spawnSync(binary, ["verify", source], { stdio: "ignore" });
   if (error || status > 1) throw error ?? new Error(`verify could not read ${source}`);
-  return since(start);
+  return performance.now() - start;
+}
+
+const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
+
+async function startServer() {
+  const server = spawn(binary, ["view", source, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
+  process.once("exit", () => server.kill());
+  const [address] = await once(readline.createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
+  return { server, address };
+}
+
+/** The time runs from the start of the command to the frame after the one that has every thumbnail. */
+async function measureFirstGallery() {
+  const watcher = `
+    const isFilled = ${isGalleryFilled};
+    window.filledAt = new Promise((resolve) => {
+      const look = () => requestAnimationFrame(isFilled() ? () => resolve(Date.now()) : look);
+      look();
+    });`;
+  const [browser, verifying, opening] = [launchBare(), [], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    const tab = await browser.newTab(LAPTOP, watcher);
+    await sleep(SETTLING_MILLISECONDS);
+    const start = Date.now();
+    const { server, address } = await startServer();
+    await tab.open(address);
+    await sleep(SETTLING_MILLISECONDS);
+    opening.push((await tab.evaluate("filledAt")) - start);
+    server.kill();
+    verifying.push(timeVerify());
+    await tab.close();
+  }
+  await browser.close();
+  console.log(`the first gallery, with its thumbnails: ${median(opening)} ms (verify takes ${median(verifying)} ms)`);
 }
 
 async function measureDrag(page) {
   await page.locator(".card").first().click();
   await drawn(page);
+  await page.getByText("Looking…").waitFor({ state: "detached" });
   await page.evaluate(() => {
-    window.seen = { moves: 0, lastMove: 0, lastPicture: 0 };
+    window.seen = { lastMove: 0, lastPicture: 0 };
     addEventListener("pointermove", ({ buttons, timeStamp }) => {
-      if (buttons) Object.assign(seen, { moves: seen.moves + 1, lastMove: timeStamp });
+      if (buttons) seen.lastMove = timeStamp;
     });
     document.getElementById("picture").addEventListener("load", () => {
       seen.lastPicture = performance.now();
@@ -39,12 +80,18 @@ async function measureDrag(page) {
   await page.mouse.move(200, 400);
   await page.mouse.down();
   const start = performance.now();
-  await page.mouse.move(700, 450, { steps: MOVES });
+  // A real pointer does not wait for the page to take each move.
+  const moves = [];
+  for (let step = 1; step <= MOVES; step++) {
+    await sleep(Math.max(0, start + (1000 * step) / MOVES_A_SECOND - performance.now()));
+    moves.push(page.mouse.move(200 + 2 * step, 400 + step / 4));
+  }
+  await Promise.all(moves);
   const duration = since(start);
   await page.mouse.up();
   await drawn(page);
-  const { moves, lastMove, lastPicture } = await page.evaluate(() => seen);
-  console.log(`dragging at 800x600: ${moves} pointer events in ${duration}, ${pictures} pictures requested`);
+  const { lastMove, lastPicture } = await page.evaluate(() => seen);
+  console.log(`dragging at 800x600: ${MOVES} moves of the pointer in ${duration}, ${pictures} pictures requested`);
   console.log(`from the last move to its picture: ${Math.round(lastPicture - lastMove)} ms`);
   await page.goBack();
 }
@@ -78,27 +125,20 @@ async function main() {
   if (!source) throw new Error("usage: node bench/viewer.js WARPKIT SOURCE");
   // The first run brings the files into the system's cache, so that both timings start alike.
   timeVerify();
-  const verify = timeVerify();
-  const browser = await launch(["--disable-gpu"]);
-  const page = await browser.newPage({ viewport: LAPTOP });
-  const start = performance.now();
-  const server = spawn(binary, ["view", source, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
+  await measureFirstGallery();
+  const [browser, { server, address }] = await Promise.all([launch(["--disable-gpu"]), startServer()]);
   try {
-    const [address] = await once(readline.createInterface(server.stdout), "line", {
-      signal: AbortSignal.timeout(60_000),
-    });
+    const page = await browser.newPage({ viewport: LAPTOP });
     await page.goto(address);
-    await galleryFilled(page);
-    console.log(`the first gallery, with its thumbnails: ${since(start)} (verify takes ${verify})`);
     await measureDrag(page);
     await measureMemory(page, server);
-  } finally {
     server.kill();
+  } finally {
     await browser.close();
   }
 }
 
 main().catch((error) => {
   console.error(error);
-  process.exitCode = 1;
+  process.exit(1);
 });

@@ -9,9 +9,13 @@ const FLAGS = [
   "--disable-component-update", "--disable-sync",
 ];
 
-exports.launch = (moreFlags) => {
+function findChromium() {
   const candidates = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = candidates.find(fs.existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH");
-  return chromium.launch({ executablePath, args: [...FLAGS, ...moreFlags] });
-};
+  const found = candidates.find(fs.existsSync);
+  if (!found) throw new Error("chromium is not on PATH");
+  return found;
+}
+
+const launch = (moreFlags) => chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...moreFlags] });
+
+module.exports = { FLAGS, findChromium, launch };

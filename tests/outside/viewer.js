@@ -145,6 +145,13 @@ const JOURNEYS = {
     await page.locator(".port").hover();
     await page.mouse.wheel(0, 200);
     await page.waitForURL(/zoom=0\./);
+    const screen = await page.context().newCDPSession(page);
+    const touch = (type, places) =>
+      screen.send("Input.dispatchTouchEvent", { type, touchPoints: places.map((x, id) => ({ x, y: 400, id })) });
+    await touch("touchStart", [400, 500]);
+    await touch("touchMove", [400, 700]);
+    await touch("touchEnd", []);
+    await page.waitForURL(/zoom=2\./);
     const before = await pictureBytes(page);
     await page.reload();
     assert.ok(before.equals(await pictureBytes(page)), "reloading keeps the view");
@@ -222,6 +229,13 @@ const JOURNEYS = {
     await field(page, "Compare by").selectOption("difference");
     assert.equal(await style("mixBlendMode"), "difference");
     assert.deepEqual(await page.locator("#capture").boundingBox(), await page.locator("#picture").boundingBox());
+    await page.$eval("#stage", async (stage) => {
+      const dataTransfer = new DataTransfer();
+      const bytes = await new Promise((resolve) => document.createElement("canvas").toBlob(resolve));
+      dataTransfer.items.add(new File([bytes], "dropped.png"));
+      stage.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    });
+    await page.getByText("dropped.png, 300x150").waitFor();
 
     await follow(page, /^portal$/i);
     refusals.push("world=nowhere");

@@ -13,17 +13,17 @@ async function drawn(page) {
   assert.equal(await page.textContent("#stage .problem"), "");
 }
 
-/** Waits until every card on screen has its entry and its thumbnail. */
-function galleryFilled(page) {
-  return page.waitForFunction(() => {
-    const view = document.querySelector(".scroller")?.getBoundingClientRect();
-    const cards = [...document.querySelectorAll(".card")].filter((card) => {
-      const { top, bottom } = (card.firstElementChild ?? card).getBoundingClientRect();
-      return bottom > view.top + 1 && top < view.bottom - 1;
-    });
-    return cards.length > 0 && cards.every((card) => card.href && !card.querySelector(".pending"));
+/** Runs in the page, and says whether every card on screen has its entry and its thumbnail. */
+function isGalleryFilled() {
+  const view = document.querySelector(".scroller")?.getBoundingClientRect();
+  const cards = [...document.querySelectorAll(".card")].filter((card) => {
+    const { top, bottom } = (card.firstElementChild ?? card).getBoundingClientRect();
+    return bottom > view.top + 1 && top < view.bottom - 1;
   });
+  return cards.length > 0 && cards.every((card) => card.href && !card.querySelector(".pending"));
 }
+
+const galleryFilled = (page) => page.waitForFunction(isGalleryFilled);
 
 async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByText(name, { exact: true }).click()]);
@@ -100,4 +100,6 @@ async function withViewer(address, use) {
   }
 }
 
-module.exports = { LAPTOP, checkLabelsAndWidth, download, drawn, galleryFilled, keep, pictureBytes, withViewer };
+module.exports = {
+  LAPTOP, checkLabelsAndWidth, download, drawn, galleryFilled, isGalleryFilled, keep, pictureBytes, withViewer,
+};

@@ -12,7 +12,7 @@ pub(crate) struct Reply {
 }
 
 /// Why a request has no answer. The text is for the user.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Refusal(pub StatusCode, pub String);
 
 impl Reply {

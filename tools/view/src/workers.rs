@@ -53,19 +53,23 @@ pub(crate) fn start<'scope>(scope: &'scope Scope<'scope, '_>, api: &'scope Api) 
         let (queue, jobs) = sync_channel(QUEUE_LENGTH);
         let jobs = Arc::new(Mutex::new(jobs));
         for _ in 0..workers {
-            // In a shared pool, a thread that waits within one job could take on all of another.
-            let pool =
-                ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
-            let jobs = jobs.clone();
+            let (pool, jobs) = (own_pool(threads)?, jobs.clone());
             scope.spawn(move || work(api, &pool, &jobs));
         }
         Ok(queue)
     };
+    let pool = own_pool(1)?;
+    scope.spawn(move || pool.install(|| api.prepare_first_gallery()));
     let threads = rayon::current_num_threads();
     Ok(Queues {
         thumbnails: lane(threads.min(MOST_THUMBNAIL_WORKERS), 1)?,
         others: lane(WORKERS, threads)?,
     })
+}
+
+/// In a shared pool, a thread that waits within one job could take on all of another.
+fn own_pool(threads: usize) -> Result<ThreadPool> {
+    Ok(ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?)
 }
 
 fn work(api: &Api, pool: &ThreadPool, jobs: &Mutex<Receiver<Job>>) {

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod pictures;
+mod thumbnails;
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
@@ -11,6 +12,7 @@ use lru::LruCache;
 use warpkit_project::find::Index;
 use warpkit_project::{Asset, Source, Subject};
 
+use self::thumbnails::Thumbnails;
 use crate::query::Query;
 use crate::reply::{Refusal, Reply};
 
@@ -24,13 +26,15 @@ pub(crate) struct Api<'a> {
     run: String,
     /// By all that was needed to read them.
     subjects: Mutex<LruCache<String, Arc<Subject>>>,
+    thumbnails: Thumbnails,
 }
 
 impl<'a> Api<'a> {
     pub(crate) fn new(source: &'a Source, index: Index<'a>) -> Self {
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let run = format!("{:x}", started.as_nanos());
-        Self { source, index, run, subjects: Mutex::new(LruCache::new(OPEN_SUBJECTS)) }
+        let subjects = Mutex::new(LruCache::new(OPEN_SUBJECTS));
+        Self { source, index, run, subjects, thumbnails: Thumbnails::default() }
     }
 
     pub(crate) fn answer(&self, question: &str, query: &str) -> Result<Reply, Refusal> {

@@ -12,8 +12,6 @@ use super::Api;
 use crate::query::{Query, check_size};
 use crate::reply::{Refusal, Reply};
 
-const THUMBNAIL_SIDE: u32 = 160;
-const THUMBNAIL_SAMPLES: u32 = 2;
 /// Browsers refuse an answer whose headers are very long.
 const LONGEST_NOTES: usize = 16_000;
 /// A sequence's length is found from its number of frames at this rate.
@@ -92,18 +90,6 @@ impl Api<'_> {
         }
         Ok(Reply::of("image/png", warpkit_export::png(&image)?)
             .with_header("x-warpkit-notes", notes))
-    }
-
-    pub(super) fn thumbnail(&self, query: &Query) -> Result<Reply, Refusal> {
-        let cell = Canvas::new(Size::new(THUMBNAIL_SIDE, THUMBNAIL_SIDE)?, THUMBNAIL_SAMPLES)?;
-        let image = browse::thumbnail(self.source, &self.asset_in(query)?, cell)?;
-        let reply = Reply::of("image/png", warpkit_export::png(&image)?);
-        if query.all("run").contains(&self.run) {
-            return Ok(
-                reply.with_header("cache-control", "private, max-age=86400, immutable".into())
-            );
-        }
-        Ok(reply)
     }
 
     pub(super) fn controls(&self, query: &Query) -> Result<Reply, Refusal> {

@@ -1,7 +1,7 @@
 // An asset's page: its picture or sound, its fields, what it uses and what uses it.
 import { addressOf, assetAddress } from "./address.js";
 import { apiAddress, ask } from "./api.js";
-import { $, box, count, make, problem, section } from "./dom.js";
+import { $, box, count, make, messageOf, problem, section } from "./dom.js";
 import { chunkTable, fieldTree, inBatches } from "./fields.js";
 import { downloadButton, exportRecipe } from "./recipe.js";
 import { studio } from "./studio.js";
@@ -29,8 +29,9 @@ function links(entries) {
 }
 
 /** @param {Asset} asset @param {AbortSignal} signal */
-function usedBy({ id }, signal) {
+function usedBy({ id, error: ownError }, signal) {
   const answer = make("div", {}, make("p", { className: "dim" }, "Looking…"));
+  const whole = section("Used by", answer);
   ask("used-by", { asset: id }, signal).then(
     ({ total, entries }) => {
       answer.replaceChildren(links(entries));
@@ -38,9 +39,10 @@ function usedBy({ id }, signal) {
       const href = addressOf("gallery", { uses: id });
       if (total > 0) answer.append(make("a", { href, className: "onward" }, "Everything that uses it, at any depth"));
     },
-    (error) => answer.replaceChildren(problem(error)),
+    // An asset that is absent has no users, for the reason that the page already gives.
+    (error) => (messageOf(error) === ownError ? whole.remove() : answer.replaceChildren(problem(error))),
   );
-  return section("Used by", answer);
+  return whole;
 }
 
 /** @param {Asset} asset @param {AbortSignal} signal */

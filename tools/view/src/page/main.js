@@ -1,7 +1,6 @@
 // Starts the viewer, and shows the page that the address names.
 import { addressOf, assetAddress, go, readAddress } from "./address.js";
 import { ask } from "./api.js";
-import { assetPage } from "./asset.js";
 import { $, box, make, problem } from "./dom.js";
 import { galleryPage } from "./gallery.js";
 
@@ -36,7 +35,8 @@ async function showPage(source) {
   $("main").ariaBusy = "true";
   try {
     if (asset === null) galleryPage(source, query, signal);
-    else await assetPage(source, query, signal);
+    // Most of the script serves an asset's page, and the first gallery should not wait for that.
+    else await (await import("./asset.js")).assetPage(source, query, signal);
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }

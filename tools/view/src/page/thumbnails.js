@@ -1,79 +1,44 @@
-// Loads the thumbnails that are on screen, a few at a time, and gives up on those that leave it.
-import { request } from "./api.js";
+// Loads a card's thumbnail, and gives up on it when the card leaves the screen.
+import { apiAddress, request } from "./api.js";
 import { box, make, messageOf } from "./dom.js";
 
-/** A browser opens six connections to a server, and lists and pictures need some of them. */
-const AT_ONCE = 4;
 /** Pictures up to this size are icons, which are enlarged without smoothing. */
 const ICON_SIDE = 80;
 
-/** @typedef {{query: Record<string, string>, loading?: AbortController}} Job */
-
-/** @type {WeakMap<Element, Job>} */
-const jobs = new WeakMap();
-/** @type {Set<Element>} */
-const waiting = new Set();
-let inFlight = 0;
-
-const observer = new IntersectionObserver((changes) => {
-  for (const { target, isIntersecting } of changes) {
-    if (isIntersecting) waiting.add(target);
-    else cancel(target);
-  }
-  loadMore();
-});
-
-/** @param {Element} holder */
-function cancel(holder) {
-  waiting.delete(holder);
-  jobs.get(holder)?.loading?.abort();
-}
-
-function loadMore() {
-  for (const holder of waiting) {
-    if (inFlight >= AT_ONCE) return;
-    waiting.delete(holder);
-    const job = jobs.get(holder);
-    if (job && holder.isConnected) load(/** @type {HTMLElement} */ (holder), job);
-  }
-}
-
-/** @param {HTMLElement} holder @param {Job} job */
-async function load(holder, job) {
-  inFlight++;
-  job.loading = new AbortController();
-  const { signal } = job.loading;
+/**
+ * An image that loads itself costs the browser far less than a fetch does. But only a fetch can wait for a busy
+ * server or read why there is no picture, so it follows a failure.
+ * @param {Record<string, string>} query @param {AbortSignal} signal
+ */
+async function load(query, signal) {
+  // Lists and pictures then go before the thumbnails that wait for a connection.
+  const image = make("img", { alt: "", draggable: false, fetchPriority: "low" });
+  /** @param {string} address */
+  const loadFrom = (address) =>
+    new Promise((resolve, reject) => {
+      image.onload = resolve;
+      image.onerror = () => reject(new Error("The browser cannot show this picture."));
+      image.src = address;
+    });
+  signal.addEventListener("abort", () => image.removeAttribute("src"));
   try {
-    const response = await request("thumbnail", job.query, signal);
-    const image = make("img", { alt: "", draggable: false, src: URL.createObjectURL(await response.blob()) });
-    await image.decode().finally(() => URL.revokeObjectURL(image.src));
-    image.classList.toggle("icon", Math.max(image.naturalWidth, image.naturalHeight) <= ICON_SIDE);
-    holder.replaceChildren(image);
-    finish(holder);
-  } catch (error) {
-    if (!signal.aborted) {
-      holder.replaceChildren(make("span", { title: messageOf(error) }, "No picture"));
-      finish(holder);
-    }
+    await loadFrom(apiAddress("thumbnail", query));
+  } catch {
+    const address = URL.createObjectURL(await (await request("thumbnail", query, signal)).blob());
+    await loadFrom(address).finally(() => URL.revokeObjectURL(address));
   }
-  inFlight--;
-  loadMore();
-}
-
-/** @param {HTMLElement} holder */
-function finish(holder) {
-  observer.unobserve(holder);
-  holder.classList.remove("pending");
+  image.classList.toggle("icon", Math.max(image.naturalWidth, image.naturalHeight) <= ICON_SIDE);
+  return image;
 }
 
 /** @param {string} asset @param {string} run @param {AbortSignal} signal Ends the wish for the thumbnail. */
 export function thumbnail(asset, run, signal) {
   const holder = box("thumbnail pending");
-  jobs.set(holder, { query: { asset, run } });
-  observer.observe(holder);
-  signal.addEventListener("abort", () => {
-    observer.unobserve(holder);
-    cancel(holder);
-  });
+  load({ asset, run }, signal)
+    .catch((error) => make("span", { title: messageOf(error) }, "No picture"))
+    .then((content) => {
+      holder.replaceChildren(content);
+      holder.classList.remove("pending");
+    });
   return holder;
 }
