@@ -2,6 +2,8 @@
 
 use warpkit_scene::Image;
 
+use crate::simd::vectorised;
+
 /// The number of pixels that are summed at a time. It is small enough for their sums to fit in 32
 /// bits.
 const RUN: usize = 1024;
@@ -37,21 +39,35 @@ impl Difference {
     pub fn of(expected: &Image, actual: &Image) -> Self {
         assert_eq!(expected.size(), actual.size(), "the pictures differ in size");
         let mut total = Self::default();
+        if std::ptr::eq(expected, actual) {
+            return total;
+        }
         for (a, b) in
             expected.pixels().chunks(RUN).zip(actual.pixels().chunks(RUN)).filter(|(a, b)| a != b)
         {
-            let errors =
-                || a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| a.abs_diff(*b));
-            let differs = |(a, b): (&[u8; 4], &[u8; 4])| {
-                u32::from(u32::from_ne_bytes(*a) != u32::from_ne_bytes(*b))
-            };
-            total.differing_pixels +=
-                u64::from(a.iter().zip(b).map(differs).fold(0, u32::wrapping_add));
-            total.max_abs_error = errors().fold(total.max_abs_error, u8::max);
-            let squares = errors().map(|error| u32::from(u16::from(error) * u16::from(error)));
-            total.squared_error += u64::from(squares.fold(0, u32::wrapping_add));
+            vectorised(
+                #[inline(always)]
+                || total.add(a, b),
+            );
         }
         total
+    }
+
+    #[inline(always)]
+    fn add(&mut self, expected: &[[u8; 4]], actual: &[[u8; 4]]) {
+        let (mut differing, mut largest, mut squares) = (0_u32, 0, 0_u32);
+        for (a, b) in expected.iter().zip(actual) {
+            let differs = u32::from_ne_bytes(*a) != u32::from_ne_bytes(*b);
+            differing = differing.wrapping_add(differs.into());
+        }
+        for (a, b) in expected.as_flattened().iter().zip(actual.as_flattened()) {
+            let error = a.abs_diff(*b);
+            largest = error.max(largest);
+            squares = squares.wrapping_add(u32::from(u16::from(error) * u16::from(error)));
+        }
+        self.differing_pixels += u64::from(differing);
+        self.max_abs_error = self.max_abs_error.max(largest);
+        self.squared_error += u64::from(squares);
     }
 }
 

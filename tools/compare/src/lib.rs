@@ -18,9 +18,10 @@ mod metrics;
 mod region;
 pub mod report;
 mod rules;
+mod simd;
 
 pub use difference::{Difference, difference_picture};
-pub use load::{Error, decode, decode_reusing, decode_whole, load, load_whole};
+pub use load::{Error, decode, decode_pair, decode_reusing, decode_whole, load, load_whole};
 pub use metrics::{FlipMap, Ssim};
 pub use region::{Rect, Region};
 pub use rules::{Judgement, Measures, Rules, Status, Tolerance};

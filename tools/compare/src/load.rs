@@ -75,6 +75,29 @@ pub fn decode_whole(path: &Path, bytes: &[u8], spare: Option<Image>) -> Result<I
     whole.map_err(|problem| Error::new(path, problem))
 }
 
+/// Decodes an expected and an actual file as [`decode_whole`] does, but faster where they agree.
+/// The actual picture may be left out if it equals the expected one. `spare` gives images whose
+/// memory can be reused.
+#[doc(hidden)]
+pub fn decode_pair(
+    (expected_path, expected): (&Path, &[u8]),
+    (actual_path, actual): (&Path, &[u8]),
+    spare: impl Fn() -> Option<Image>,
+) -> Result<(Image, Option<Image>), Error> {
+    if expected == actual {
+        return Ok((decode_whole(expected_path, expected, spare())?, None));
+    }
+    let buffer = || spare().map(Image::into_pixels).unwrap_or_default();
+    let mut pixels = buffer();
+    if let Some((size, other)) = png::plain::decode_pair([expected, actual], &mut pixels, buffer) {
+        let image = |pixels| Image::from_pixels(size.0, size.1, pixels).expect("each row was read");
+        return Ok((image(pixels), other.map(image)));
+    }
+    let unused = Image::from_pixels(pixels.len() as u32, 1, pixels);
+    let actual = decode_whole(actual_path, actual, unused)?;
+    Ok((decode_whole(expected_path, expected, spare())?, Some(actual)))
+}
+
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
     std::fs::read(path).map_err(|cause| Error::new(path, cause))
 }

@@ -238,7 +238,10 @@ impl Rules {
         let ssim = (self.ssim || self.tolerance.min_ssim.is_some())
             .then(|| Ssim::of(expected, actual, counted))
             .flatten();
-        let flip = self.wants_flip().then(|| FlipMap::of(expected, actual));
+        let flip = self.wants_flip().then(|| {
+            let map = FlipMap::of(expected, actual);
+            rayon::join(|| map.mean(counted), || map.max(counted))
+        });
         let measures = Measures {
             compared_pixels: compared as u64,
             differing_pixels,
@@ -246,8 +249,8 @@ impl Rules {
             psnr_db: (squared_error > 0).then(|| 10.0 * libm::log10(peak / squared_error as f64)),
             ssim_rgb: ssim.as_ref().map(|ssim| ssim.rgb),
             ssim_luma: ssim.as_ref().map(|ssim| ssim.luma),
-            flip_mean: flip.as_ref().map(|flip| flip.mean(counted)),
-            flip_max: flip.as_ref().map(|flip| flip.max(counted)),
+            flip_mean: flip.map(|(mean, _)| mean),
+            flip_max: flip.map(|(_, max)| max),
         };
         let problems = self.tolerance.broken_by(&measures, || alpha_differs(expected, actual));
         Judgement {
@@ -259,7 +262,11 @@ impl Rules {
 }
 
 fn alpha_differs(expected: &Image, actual: &Image) -> bool {
-    expected.pixels().iter().zip(actual.pixels()).any(|(a, b)| a[3] != b[3])
+    // A loop over whole words that never stops early is one that vectorises.
+    let pairs = expected.pixels().iter().zip(actual.pixels());
+    let changed =
+        pairs.fold(0, |bits, (a, b)| bits | (u32::from_le_bytes(*a) ^ u32::from_le_bytes(*b)));
+    changed >> 24 != 0
 }
 
 fn opaque(image: &Image) -> Cow<'_, Image> {

@@ -1,5 +1,9 @@
 //! PNG, read to its end with every checksum.
 
+mod filter;
+pub(super) mod plain;
+mod scanlines;
+
 use std::io::{Cursor, ErrorKind};
 
 use image::metadata::Orientation;
@@ -7,7 +11,7 @@ use png::{BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, Transforma
 
 use super::{Decoded, Problem, pixel_count, spread_rgb, too_deep};
 
-pub(super) fn decode(bytes: &[u8], mut pixels: Vec<[u8; 4]>) -> Result<Decoded, Problem> {
+fn decoder(bytes: &[u8]) -> Decoder<Cursor<&[u8]>> {
     let mut options = DecodeOptions::default();
     options.set_ignore_checksums(false);
     // A transparent colour is in such a chunk.
@@ -17,6 +21,14 @@ pub(super) fn decode(bytes: &[u8], mut pixels: Vec<[u8; 4]>) -> Result<Decoded, 
     let mut decoder = Decoder::new_with_options(Cursor::new(bytes), options);
     decoder.set_limits(png::Limits { bytes: 512 << 20 });
     decoder.set_transformations(Transformations::EXPAND);
+    decoder
+}
+
+pub(super) fn decode(bytes: &[u8], mut pixels: Vec<[u8; 4]>) -> Result<Decoded, Problem> {
+    if let Some(size) = plain::decode(bytes, &mut pixels) {
+        return Ok(Decoded { size, pixels, loss: None });
+    }
+    let mut decoder = decoder(bytes);
     let size = decoder.read_header_info().map_err(explained)?.size();
     let count = pixel_count(size)?;
     let mut reader = decoder.read_info().map_err(explained)?;

@@ -6,9 +6,10 @@ use std::f64::consts::PI;
 use warpkit_scene::Image;
 
 use super::PIXELS_PER_DEGREE;
-use super::filter::{Kernel, bell, total};
+use super::filter::{Kernel, Scratch, bell, total};
 use super::maths::{cbrt, larger, pow, smaller};
 use super::tile::{MARGIN, Row, Tile, WIDTH, WideRow};
+use crate::simd::vectorised;
 
 type Matrix = [[f32; 3]; 3];
 
@@ -53,14 +54,20 @@ impl Colour {
         let terms = [(34.1, 0.04), (13.5, 0.025)]
             .map(|(a, b)| bell(sigma(b)).map(|weight| weight * (a * (PI / b).sqrt()).sqrt()));
         let volume: f64 = terms.iter().map(|&term| total(term) * total(term)).sum();
-        let [green, blue] = [1, 2]
-            .map(|primary| hunt_lab(&from_fn(|c| [RGB_TO_XYZ[c][primary] / WHITE[c]; WIDTH])));
+        let mut scratch = Scratch::new();
+        let [green, blue] = [1, 2].map(|primary| {
+            let mut colours = from_fn(|c| [RGB_TO_XYZ[c][primary] / WHITE[c]; WIDTH]);
+            to_hunt_lab(&mut colours, &mut scratch);
+            colours
+        });
+        let mut largest = [0.0; WIDTH];
+        distances(&green, &blue, &mut scratch, &mut largest);
         Self {
             linear: from_fn(|code| decode_srgb(code as f64 / 255.0) as f32),
             achromatic: Kernel::gaussian(sigma(0.0047)),
             red_green: Kernel::gaussian(sigma(0.0053)),
             blue_yellow: terms.map(|term| Kernel::new(term.map(|weight| weight / volume.sqrt()))),
-            largest_distance: distances(&green, &blue)[0],
+            largest_distance: largest[0],
         }
     }
 
@@ -73,39 +80,68 @@ impl Colour {
                 let linear = |channel: usize| self.linear[usize::from(pixel[channel])];
                 (r[i], g[i], b[i]) = (linear(0), linear(1), linear(2));
             }
-            for i in 0..pixels.len() {
-                let [x, y, z] = to_relative_xyz([r[i], g[i], b[i]]);
-                (r[i], g[i], b[i]) = (y, x - y, y - z);
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for i in 0..pixels.len() {
+                        let [x, y, z] = to_relative_xyz([r[i], g[i], b[i]]);
+                        (r[i], g[i], b[i]) = (y, x - y, y - z);
+                    }
+                },
+            );
         }
     }
 
-    /// The colour differences along row `y` of the planes, from 0 to 1.
-    pub(super) fn differences(&self, a: &Opponents, b: &Opponents, y: usize) -> Row {
-        let mut row = distances(&self.perceived(a, y), &self.perceived(b, y));
+    /// Finds the differences of two rows of perceived colours, from 0 to 1.
+    pub(super) fn differences(
+        &self,
+        a: &[Row; 3],
+        b: &[Row; 3],
+        scratch: &mut Scratch,
+        out: &mut Row,
+    ) {
+        distances(a, b, scratch, out);
         let knee = KNEE.0 * self.largest_distance;
         let (steep, gentle) = (KNEE.1 / knee, (1.0 - KNEE.1) / (self.largest_distance - knee));
-        for distance in &mut row {
+        for distance in out {
             *distance = smaller(*distance * steep, KNEE.1 + (*distance - knee) * gentle);
         }
-        row
     }
 
-    fn perceived(&self, planes: &Opponents, y: usize) -> [Row; 3] {
-        let luminance = self.achromatic.blur(&planes[0], y);
-        let red_green = self.red_green.blur(&planes[1], y);
-        let wide = self.blue_yellow[0].blur(&planes[2], y);
-        let narrow = self.blue_yellow[1].blur(&planes[2], y);
-        let mut xyz = [[0.0; WIDTH]; 3];
-        for i in 0..WIDTH {
-            let y = luminance[i];
-            let (x, z) = (y + red_green[i], y - (wide[i] + narrow[i]));
-            let [r, g, b] = transform(&XYZ_TO_RGB, [x * WHITE[0], y, z * WHITE[2]]);
-            // Blurring the channels unequally can leave the gamut.
-            let clamp = |value| smaller(larger(value, 0.0), 1.0);
-            [xyz[0][i], xyz[1][i], xyz[2][i]] = to_relative_xyz([clamp(r), clamp(g), clamp(b)]);
-        }
-        hunt_lab(&xyz)
+    /// Finds the colours that the eye sees along row `y` of the planes.
+    pub(super) fn perceive(
+        &self,
+        planes: &Opponents,
+        y: usize,
+        scratch: &mut Scratch,
+        out: &mut [Row; 3],
+    ) {
+        let Scratch { wide, rows: [narrow, _] } = scratch;
+        self.achromatic.blur(&planes[0], y, wide, &mut out[0]);
+        self.red_green.blur(&planes[1], y, wide, &mut out[1]);
+        self.blue_yellow[0].blur(&planes[2], y, wide, &mut out[2]);
+        self.blue_yellow[1].blur(&planes[2], y, wide, narrow);
+        vectorised(
+            #[inline(always)]
+            || opponents_to_xyz(out, narrow),
+        );
+        vectorised(
+            #[inline(always)]
+            || to_hunt_lab(out, scratch),
+        );
+    }
+}
+
+/// Turns blurred opponents into XYZ relative to white. `narrow` is the second term of the third one.
+#[inline(always)]
+fn opponents_to_xyz([first, second, third]: &mut [Row; 3], narrow: &Row) {
+    for i in 0..WIDTH {
+        let y = first[i];
+        let (x, z) = (y + second[i], y - (third[i] + narrow[i]));
+        let [r, g, b] = transform(&XYZ_TO_RGB, [x * WHITE[0], y, z * WHITE[2]]);
+        // Blurring the channels unequally can leave the gamut.
+        let clamp = |value| smaller(larger(value, 0.0), 1.0);
+        [first[i], second[i], third[i]] = to_relative_xyz([clamp(r), clamp(g), clamp(b)]);
     }
 }
 
@@ -125,38 +161,48 @@ fn to_relative_xyz(rgb: [f32; 3]) -> [f32; 3] {
     [x * (1.0 / WHITE[0]), y, z * (1.0 / WHITE[2])]
 }
 
-/// L*a*b*, with chroma scaled by lightness for the Hunt effect.
-fn hunt_lab(relative_xyz: &[Row; 3]) -> [Row; 3] {
-    let [x, y, z] = relative_xyz;
-    let (mut l, mut a, mut b) = (lab_curve(y), lab_curve(x), lab_curve(z));
-    for i in 0..WIDTH {
-        let lightness = 116.0 * l[i] - 16.0;
-        a[i] = 5.0 * lightness * (a[i] - l[i]);
-        b[i] = 2.0 * lightness * (l[i] - b[i]);
-        l[i] = lightness;
+/// Turns XYZ relative to white into L*a*b*, with chroma scaled by lightness for the Hunt effect.
+#[inline(always)]
+fn to_hunt_lab(colours: &mut [Row; 3], scratch: &mut Scratch) {
+    for row in colours.iter_mut() {
+        apply_lab_curve(row, scratch);
     }
-    [l, a, b]
+    let [first, second, third] = colours;
+    for i in 0..WIDTH {
+        let (x, y, z) = (first[i], second[i], third[i]);
+        let lightness = 116.0 * y - 16.0;
+        first[i] = lightness;
+        second[i] = 5.0 * lightness * (x - y);
+        third[i] = 2.0 * lightness * (y - z);
+    }
 }
 
-fn lab_curve(row: &Row) -> Row {
+#[inline(always)]
+fn apply_lab_curve(row: &mut Row, scratch: &mut Scratch) {
     const DELTA: f32 = 6.0 / 29.0;
     const TOE: f32 = DELTA * DELTA * DELTA;
-    let mut above = *row;
-    above.iter_mut().for_each(|value| *value = larger(*value, TOE));
-    let mut curve = cbrt(&above);
+    let [above, roots] = &mut scratch.rows;
+    for i in 0..WIDTH {
+        above[i] = larger(row[i], TOE);
+    }
+    cbrt(above, roots);
     // Below the toe the curve is its tangent there.
     for i in 0..WIDTH {
-        curve[i] += (row[i] - above[i]) * (1.0 / (3.0 * DELTA * DELTA));
+        row[i] = roots[i] + (row[i] - above[i]) * (1.0 / (3.0 * DELTA * DELTA));
     }
-    curve
 }
 
-/// The HyAB distance, compressed.
-fn distances(one: &[Row; 3], other: &[Row; 3]) -> Row {
-    let mut row = [0.0; WIDTH];
-    for (i, distance) in row.iter_mut().enumerate() {
-        let apart = |channel: usize| one[channel][i] - other[channel][i];
-        *distance = apart(0).abs() + (apart(1) * apart(1) + apart(2) * apart(2)).sqrt();
-    }
-    pow(&row, &[EXPONENT; WIDTH])
+/// Finds the HyAB distance, compressed.
+fn distances(one: &[Row; 3], other: &[Row; 3], scratch: &mut Scratch, out: &mut Row) {
+    let row = &mut scratch.rows[0];
+    vectorised(
+        #[inline(always)]
+        || {
+            for (i, distance) in row.iter_mut().enumerate() {
+                let apart = |channel: usize| one[channel][i] - other[channel][i];
+                *distance = apart(0).abs() + (apart(1) * apart(1) + apart(2) * apart(2)).sqrt();
+            }
+        },
+    );
+    pow(row, &[EXPONENT; WIDTH], out);
 }

@@ -4,9 +4,10 @@ use std::array::from_fn;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::PIXELS_PER_DEGREE;
-use super::filter::{Kernel, bell, total};
+use super::filter::{Kernel, Scratch, bell, total};
 use super::maths::larger;
 use super::tile::{Row, WIDTH, WideRow};
+use crate::simd::vectorised;
 
 /// The eye's edge detector is 0.082 degrees from peak to trough.
 const SIGMA: f64 = 0.5 * 0.082 * PIXELS_PER_DEGREE;
@@ -35,27 +36,48 @@ impl Features {
         }
     }
 
-    /// The feature differences along row `y` of two planes of luminance, from 0 to 1.
-    pub(super) fn differences(&self, a: &[WideRow], b: &[WideRow], y: usize) -> Row {
-        let ([mut row, points_a], [edges_b, points_b]) = (self.detect(a, y), self.detect(b, y));
-        for i in 0..WIDTH {
-            let most = larger((row[i] - edges_b[i]).abs(), (points_a[i] - points_b[i]).abs());
-            row[i] = (most * FRAC_1_SQRT_2).sqrt();
-        }
-        row
-    }
-
-    /// The strengths of edges and of points.
-    fn detect(&self, plane: &[WideRow], y: usize) -> [Row; 2] {
-        let smoothed = self.smooth.down(plane, y);
-        [
-            lengths(self.edge.across(&smoothed), &self.smooth.across(&self.edge.down(plane, y))),
-            lengths(self.point.across(&smoothed), &self.smooth.across(&self.point.down(plane, y))),
-        ]
+    /// Finds the strengths of edges and of points along row `y` of a plane of luminance.
+    pub(super) fn detect(
+        &self,
+        plane: &[WideRow],
+        y: usize,
+        scratch: &mut Scratch,
+        [edges, points]: &mut [Row; 2],
+    ) {
+        let Scratch { wide, rows: [edges_down, points_down] } = scratch;
+        self.smooth.down(plane, y, wide);
+        self.edge.across(wide, edges);
+        self.point.across(wide, points);
+        self.edge.down(plane, y, wide);
+        self.smooth.across(wide, edges_down);
+        self.point.down(plane, y, wide);
+        self.smooth.across(wide, points_down);
+        lengths(edges, edges_down);
+        lengths(points, points_down);
     }
 }
 
-fn lengths(mut xs: Row, ys: &Row) -> Row {
-    xs.iter_mut().zip(ys).for_each(|(x, y)| *x = (*x * *x + y * y).sqrt());
-    xs
+/// Finds one minus the feature difference of two pictures, which is between 0 and 1.
+pub(super) fn likeness(a: &[Row; 2], b: &[Row; 2], out: &mut Row) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for i in 0..WIDTH {
+                let most = larger((a[0][i] - b[0][i]).abs(), (a[1][i] - b[1][i]).abs());
+                out[i] = 1.0 - (most * FRAC_1_SQRT_2).sqrt();
+            }
+        },
+    );
+}
+
+/// Replaces each x with the length of the vector (x, y).
+fn lengths(xs: &mut Row, ys: &Row) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for (x, y) in xs.iter_mut().zip(ys) {
+                *x = (*x * *x + y * y).sqrt();
+            }
+        },
+    );
 }

@@ -3,14 +3,29 @@
 use std::array::from_fn;
 
 use super::tile::{MARGIN, Row, STRIDE, WIDTH, WideRow};
+use crate::simd::vectorised;
 
-/// How many pixels are summed at once. Five vectors hide the latency of addition, and still fit in
-/// the registers.
-const LANES: usize = 20;
+/// How many pixels are summed at once. Several vectors hide the latency of addition, and still fit
+/// in the registers.
+const LANES: usize = 24;
 const _: () = assert!(WIDTH.is_multiple_of(LANES) && STRIDE.is_multiple_of(LANES));
 
 /// `N` weights from the centre outwards. The other side mirrors them, negated if `ODD`.
+#[derive(Clone, Copy)]
 pub(super) struct Kernel<const N: usize, const ODD: bool = false>([f32; N]);
+
+/// Rows for results on their way from one step to the next. They are kept and written in place,
+/// because clearing and copying rows would take an eighth of the time.
+pub(super) struct Scratch {
+    pub wide: WideRow,
+    pub rows: [Row; 2],
+}
+
+impl Scratch {
+    pub(super) fn new() -> Self {
+        Self { wide: [0.0; STRIDE], rows: [[0.0; WIDTH]; 2] }
+    }
+}
 
 /// A bell curve of height 1, from the centre outwards.
 pub(super) fn bell<const N: usize>(sigma: f64) -> [f64; N] {
@@ -34,31 +49,39 @@ impl<const N: usize, const ODD: bool> Kernel<N, ODD> {
         Self(weights.map(|weight| weight as f32))
     }
 
-    /// Row `y` of the plane, filtered both ways.
-    pub(super) fn blur(&self, plane: &[WideRow], y: usize) -> Row {
-        self.across(&self.down(plane, y))
+    /// Filters row `y` of the plane both ways.
+    pub(super) fn blur(&self, plane: &[WideRow], y: usize, between: &mut WideRow, out: &mut Row) {
+        self.down(plane, y, between);
+        self.across(between, out);
     }
 
-    /// Row `y` of the plane, filtered vertically.
+    /// Filters row `y` of the plane vertically.
     #[inline(never)]
-    pub(super) fn down(&self, plane: &[WideRow], y: usize) -> WideRow {
-        let rows = &plane[y + 1 - N..][..2 * N - 1];
-        let mut out = [0.0; STRIDE];
-        for (chunk, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            *out = self.weigh(|tap| &rows[tap].as_chunks().0[chunk]);
-        }
-        out
+    pub(super) fn down(&self, plane: &[WideRow], y: usize, out: &mut WideRow) {
+        vectorised(
+            #[inline(always)]
+            || {
+                let (kernel, rows) = (*self, &plane[y + 1 - N..][..2 * N - 1]);
+                for (chunk, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
+                    *out = kernel.weigh(|tap| &rows[tap].as_chunks().0[chunk]);
+                }
+            },
+        );
     }
 
-    /// The row filtered horizontally, which uses up its margins.
+    /// Filters the row horizontally, which uses up its margins.
     #[inline(never)]
-    pub(super) fn across(&self, row: &WideRow) -> Row {
-        let mut out = [0.0; WIDTH];
-        for (chunk, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            let window = &row[chunk * LANES + MARGIN + 1 - N..][..LANES + 2 * N - 2];
-            *out = self.weigh(|tap| &window[tap..].as_chunks().0[0]);
-        }
-        out
+    pub(super) fn across(&self, row: &WideRow, out: &mut Row) {
+        vectorised(
+            #[inline(always)]
+            || {
+                let kernel = *self;
+                for (chunk, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
+                    let window = &row[chunk * LANES + MARGIN + 1 - N..][..LANES + 2 * N - 2];
+                    *out = kernel.weigh(|tap| &window[tap..].as_chunks().0[0]);
+                }
+            },
+        );
     }
 
     #[inline(always)]

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use warpkit_scene::Image;
 
 use super::colour::{Colour, Opponents};
-use super::features::Features;
+use super::features::{Features, likeness};
+use super::filter::Scratch;
 use super::heat;
 use super::maths::{larger, pow};
-use super::tile::{HEIGHT, MARGIN, Tile, plane};
+use super::tile::{HEIGHT, MARGIN, Tile, WIDTH, plane};
 
 /// How visible the difference is at each pixel when one flips between two pictures, from 0 to 1.
 ///
@@ -34,16 +35,23 @@ impl FlipMap {
         let mut errors = vec![0.0; expected.pixels().len()];
         errors.par_chunks_mut(width.max(1) * HEIGHT).enumerate().for_each_init(
             || -> [Opponents; 2] { from_fn(|_| from_fn(|_| plane(MARGIN))) },
-            |[a, b], (band, errors)| {
+            |planes, (band, errors)| {
+                let mut scratch = Scratch::new();
+                let (mut seen, mut found) = ([[[0.0; WIDTH]; 3]; 2], [[[0.0; WIDTH]; 2]; 2]);
+                let [mut bases, mut exponents, mut row] = [[0.0; WIDTH]; 3];
                 let rows = band * HEIGHT..band * HEIGHT + errors.len() / width;
                 let tiles = Tile::across(0..width, rows);
                 for tile in tiles.filter(|tile| !tile.is_equal_in(expected, actual)) {
-                    colour.load(expected, &tile, a);
-                    colour.load(actual, &tile, b);
+                    colour.load(expected, &tile, &mut planes[0]);
+                    colour.load(actual, &tile, &mut planes[1]);
                     for (y, line) in (MARGIN..).zip(errors.chunks_mut(width)) {
-                        let mut exponents = features.differences(&a[0], &b[0], y);
-                        exponents.iter_mut().for_each(|feature| *feature = 1.0 - *feature);
-                        let row = pow(&colour.differences(a, b, y), &exponents);
+                        for (side, planes) in planes.iter().enumerate() {
+                            colour.perceive(planes, y, &mut scratch, &mut seen[side]);
+                            features.detect(&planes[0], y, &mut scratch, &mut found[side]);
+                        }
+                        colour.differences(&seen[0], &seen[1], &mut scratch, &mut bases);
+                        likeness(&found[0], &found[1], &mut exponents);
+                        pow(&bases, &exponents, &mut row);
                         line[tile.columns.clone()].copy_from_slice(&row[..tile.columns.len()]);
                     }
                 }

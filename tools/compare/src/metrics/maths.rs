@@ -5,7 +5,8 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
-use super::tile::{Row, WIDTH};
+use super::tile::Row;
+use crate::simd::vectorised;
 
 const MANTISSA_BITS: u32 = 23;
 
@@ -22,8 +23,8 @@ pub(super) fn smaller(a: f32, b: f32) -> f32 {
 }
 
 /// Cube roots of positive numbers well inside the range of `f32`.
-pub(super) fn cbrt(row: &Row) -> Row {
-    let mut roots = [0.0; WIDTH];
+#[inline(always)]
+pub(super) fn cbrt(row: &Row, roots: &mut Row) {
     for (root, &x) in roots.iter_mut().zip(row) {
         // A float's bits are nearly its logarithm, so dividing them by three comes within 4% of the
         // root.
@@ -37,20 +38,22 @@ pub(super) fn cbrt(row: &Row) -> Row {
             *root += *root * (x - cube) / (cube + cube + x);
         }
     }
-    roots
 }
 
 /// Raises each base, which is 0 or more, to an exponent between 0 and 1. A base of 0 gives 0.
-pub(super) fn pow(bases: &Row, exponents: &Row) -> Row {
-    let mut powers = [0.0; WIDTH];
-    for ((power, &base), &exponent) in powers.iter_mut().zip(bases).zip(exponents) {
-        *power = log2(larger(base, 1e-30)) * exponent;
-    }
-    for (power, &base) in powers.iter_mut().zip(bases) {
-        let raised = exp2(*power);
-        *power = if base > 0.0 { raised } else { 0.0 };
-    }
-    powers
+pub(super) fn pow(bases: &Row, exponents: &Row, powers: &mut Row) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for ((power, &base), &exponent) in powers.iter_mut().zip(bases).zip(exponents) {
+                *power = log2(larger(base, 1e-30)) * exponent;
+            }
+            for (power, &base) in powers.iter_mut().zip(bases) {
+                let raised = exp2(*power);
+                *power = if base > 0.0 { raised } else { 0.0 };
+            }
+        },
+    );
 }
 
 /// Floats this large are whole numbers, so adding this constant rounds a number.
@@ -88,15 +91,19 @@ fn exp2(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::metrics::tile::WIDTH;
 
     #[test]
     fn roots_and_powers_agree_with_libm() {
         let bases: Row = std::array::from_fn(|i| libm::expf(i as f32 * 0.07 - 11.0));
-        for (base, root) in bases.into_iter().zip(cbrt(&bases)) {
+        let mut results = [0.0; WIDTH];
+        cbrt(&bases, &mut results);
+        for (base, root) in bases.into_iter().zip(results) {
             assert!((root / libm::cbrtf(base) - 1.0).abs() < 3e-7, "{base}");
         }
         for exponent in [0.0, 0.3, 0.7, 1.0] {
-            for (base, power) in bases.into_iter().zip(pow(&bases, &[exponent; WIDTH])) {
+            pow(&bases, &[exponent; WIDTH], &mut results);
+            for (base, power) in bases.into_iter().zip(results) {
                 assert!((power / libm::powf(base, exponent) - 1.0).abs() < 2e-6, "{base}");
             }
         }

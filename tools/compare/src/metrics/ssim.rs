@@ -132,8 +132,11 @@ impl Moments {
 
     /// One minus the similarity, along row `y` of the planes.
     fn losses(&self, window: &Kernel<{ RADIUS + 1 }>, y: usize) -> Row {
-        let blur = |plane: usize| window.blur(&self.planes[plane], y);
-        let (s, d, ss, dd) = (blur(0), blur(1), blur(2), blur(3));
+        let (mut between, mut blurred) = ([0.0; STRIDE], [[0.0; WIDTH]; 4]);
+        for (plane, out) in self.planes.iter().zip(&mut blurred) {
+            window.blur(plane, y, &mut between, out);
+        }
+        let [s, d, ss, dd] = &blurred;
         let share =
             |sum: f32, difference: f32, c: f32| 2.0 * difference / (sum + difference + 2.0 * c);
         let mut losses = [0.0; WIDTH];

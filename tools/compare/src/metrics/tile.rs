@@ -8,8 +8,9 @@ pub(super) const WIDTH: usize = 240;
 pub(super) const HEIGHT: usize = 60;
 /// The radius of the widest filter.
 pub(super) const MARGIN: usize = 10;
-/// The stride is a constant, so that filter taps need no address arithmetic.
-pub(super) const STRIDE: usize = WIDTH + 2 * MARGIN;
+/// The stride is a constant, so that filter taps need no address arithmetic. It is rounded up to
+/// whole vectors.
+pub(super) const STRIDE: usize = (WIDTH + 2 * MARGIN).next_multiple_of(8);
 
 pub(super) type Row = [f32; WIDTH];
 /// A row with its margins.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use warpkit_compare::report::{Case, Frame, Report};
-use warpkit_compare::{Judgement, Rules, Status, decode_whole, load_whole};
+use warpkit_compare::{Judgement, Rules, Status, decode_pair, load_whole};
 use warpkit_scene::Image;
 
 use crate::files::batch;
@@ -106,15 +106,9 @@ fn judge_files(
     spares: &Mutex<Vec<Image>>,
 ) -> Result<Judgement> {
     let spares = || spares.lock().unwrap_or_else(PoisonError::into_inner);
-    let decode = |path, bytes: &[u8]| {
-        let spare = spares().pop();
-        decode_whole(path, bytes, spare)
-    };
     let read = || -> Result<_> {
         let (expected_bytes, actual_bytes) = (std::fs::read(expected)?, std::fs::read(actual)?);
-        let other =
-            (expected_bytes != actual_bytes).then(|| decode(actual, &actual_bytes)).transpose()?;
-        Ok((decode(expected, &expected_bytes)?, other))
+        Ok(decode_pair((expected, &expected_bytes), (actual, &actual_bytes), || spares().pop())?)
     };
     let (expected, other) = match read() {
         Ok(images) => images,
