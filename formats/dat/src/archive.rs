@@ -13,6 +13,9 @@ use crate::header::{HEADER_END, HEADER_OFFSET};
 use crate::layout::{BLOCK_SIZES, FREE_BIT, LINK_BYTES, WRITER_MARK};
 use crate::{ArchiveKind, Entry, Error, Header, Signature};
 
+/// The links of many more blocks would push each other out of the processor's cache.
+const LINKS_FETCHED_AHEAD: usize = 64;
+
 /// A fault in the container: its file offset, and what was found there.
 pub(crate) struct Damage(pub(crate) u64, pub(crate) String);
 
@@ -181,30 +184,59 @@ impl Archive {
 
     /// Joins the first `length` payload bytes of the chain that starts at `first`.
     pub(crate) fn chain(&self, first: u32, length: usize) -> Result<Vec<u8>, Damage> {
+        let mut joined = Vec::with_capacity(length.min(self.bytes.len()));
+        self.walk(first, length, |payload| joined.extend_from_slice(payload))?;
+        Ok(joined)
+    }
+
+    /// Hands the same bytes as [`Archive::chain`] to `take`, one block at a time.
+    pub(crate) fn walk(
+        &self,
+        first: u32,
+        length: usize,
+        mut take: impl FnMut(&[u8]),
+    ) -> Result<(), Damage> {
         let file_size = self.bytes.len();
         if length > file_size {
             let problem = format!("found a length of {length} in a file of {file_size} bytes");
             return Err(Damage(first.into(), problem));
         }
         let payload_size = self.header.block_size as usize - LINK_BYTES;
-        let mut joined = Vec::with_capacity(length);
-        let mut block = first;
-        while joined.len() < length {
-            let wanted = payload_size.min(length - joined.len());
-            let (link, payload) = self.block(block, wanted)?;
-            joined.extend_from_slice(payload);
-            if joined.len() < length && (link == 0 || link & FREE_BIT != 0) {
+        let blocks = length.div_ceil(payload_size);
+        let (mut block, mut taken, mut fetched) = (first, 0, 0);
+        for index in 0..blocks {
+            if index == fetched {
+                fetched += self.fetch_ahead(block, blocks - index);
+            }
+            let (link, payload) = self.block(block, payload_size.min(length - taken))?;
+            take(payload);
+            taken += payload.len();
+            if taken < length && (link == 0 || link & FREE_BIT != 0) {
                 let found = if link == 0 { "its last block" } else { "a free block" };
-                let problem = format!("found {found} after {} of {length} bytes", joined.len());
+                let problem = format!("found {found} after {taken} of {length} bytes");
                 return Err(Damage(block.into(), problem));
             }
             block = link;
         }
         // A loop would have filled the length with repeats. It never ends on a link of 0.
         if length > payload_size && block != 0 {
-            self.check_no_loop(first, length.div_ceil(payload_size))?;
+            self.check_no_loop(first, blocks)?;
         }
-        Ok(joined)
+        Ok(())
+    }
+
+    /// Brings the next links of a chain into the processor's cache, and returns how many.
+    ///
+    /// Following links waits for memory once for each block. But most blocks lie at even steps,
+    /// upwards or downwards, and places that are guessed from the step can all be read at once.
+    fn fetch_ahead(&self, first: u32, most: usize) -> usize {
+        let link_at = |offset: u32| {
+            self.bytes.get(offset as usize..)?.first_chunk().copied().map(u32::from_le_bytes)
+        };
+        let step = link_at(first).unwrap_or(first).wrapping_sub(first);
+        let guess = |index: u32| first.wrapping_add(step.wrapping_mul(index));
+        let later = 1..most.min(LINKS_FETCHED_AHEAD) as u32;
+        1 + later.take_while(|&index| link_at(guess(index)) == Some(guess(index + 1))).count()
     }
 
     fn check_no_loop(&self, first: u32, blocks: usize) -> Result<(), Damage> {
@@ -220,21 +252,24 @@ impl Archive {
     }
 
     /// A block's link, and the start of its payload.
+    #[inline]
     pub(crate) fn block(&self, offset: u32, payload: usize) -> Result<(u32, &[u8]), Damage> {
         let start = offset as usize;
         let bytes = self.bytes.get(start..).filter(|_| start >= HEADER_END);
         bytes
             .and_then(<[u8]>::split_first_chunk)
             .and_then(|(link, rest)| Some((u32::from_le_bytes(*link), rest.get(..payload)?)))
-            .ok_or_else(|| {
-                let (found, stated) = (self.file_size(), self.header.file_size);
-                let mut problem =
-                    format!("a block here lies outside the data, which ends at {found:#X}");
-                if found < stated.into() {
-                    problem += &format!(" (the file is cut short: {found} of {stated} bytes)");
-                }
-                Damage(offset.into(), problem)
-            })
+            .ok_or_else(|| self.outside(offset))
+    }
+
+    #[cold]
+    fn outside(&self, offset: u32) -> Damage {
+        let (found, stated) = (self.file_size(), self.header.file_size);
+        let mut problem = format!("a block here lies outside the data, which ends at {found:#X}");
+        if found < stated.into() {
+            problem += &format!(" (the file is cut short: {found} of {stated} bytes)");
+        }
+        Damage(offset.into(), problem)
     }
 }
 

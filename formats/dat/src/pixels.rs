@@ -1,6 +1,8 @@
 //! A RenderSurface's pixel formats, decoded to straight RGBA.
 
-use warpkit_jpeg::Jpeg;
+mod skim;
+
+use warpkit_jpeg::{Error as JpegError, Jpeg};
 
 use crate::Fault;
 use crate::records::{Color, RenderSurface};
@@ -129,14 +131,22 @@ impl RenderSurface {
     /// Decodes the image. Only the indexed formats need `palette`. An image that stores only alpha
     /// comes out white, with that alpha.
     pub fn pixels(&self, palette: &[Color]) -> Result<Pixels, Fault> {
-        let rgba = match self.checked_layout()? {
+        let rgba = match self.checked_layout(self.data.len())? {
             Layout::Jpeg => return self.jpeg(),
-            Layout::Direct(size, decode) => self.data.chunks_exact(size).flat_map(decode).collect(),
+            Layout::Direct(size, decode) => {
+                self.data.chunks_exact(size).map(decode).collect::<Vec<_>>().into_flattened()
+            }
             Layout::Blocks(size, decode) => self.blocks(size, decode),
             Layout::Indexed(size) => {
                 self.check_indices(size, palette.len())?;
-                let colors = self.data.chunks_exact(size).map(|pixel| palette[index(pixel)].rgba());
-                colors.collect::<Vec<_>>().into_flattened()
+                let color = |index: u16| palette[usize::from(index)].rgba();
+                let colors: Vec<_> = match size {
+                    1 => self.data.iter().map(|&index| color(index.into())).collect(),
+                    _ => (self.data.as_chunks().0.iter())
+                        .map(|&pair| color(u16::from_le_bytes(pair)))
+                        .collect(),
+                };
+                colors.into_flattened()
             }
         };
         Ok(Pixels { width: self.width, height: self.height, rgba })
@@ -144,14 +154,15 @@ impl RenderSurface {
 
     /// Fails exactly when [`Self::pixels`] would with a palette of this length, at far less cost.
     pub fn check_pixels(&self, palette_length: usize) -> Result<(), Fault> {
-        match self.checked_layout()? {
-            Layout::Jpeg => self.jpeg().map(drop),
+        match self.checked_layout(self.data.len())? {
+            Layout::Jpeg => self.open_jpeg(Jpeg::open_to_check)?.check().map_err(broken_jpeg),
             Layout::Indexed(size) => self.check_indices(size, palette_length),
             Layout::Direct(..) | Layout::Blocks(..) => Ok(()),
         }
     }
 
-    fn checked_layout(&self) -> Result<Layout, Fault> {
+    /// `found` is the length of the pixels in bytes.
+    fn checked_layout(&self, found: usize) -> Result<Layout, Fault> {
         let layout = self.format.layout().ok_or_else(|| {
             Fault::unsupported(
                 FORMAT_OFFSET,
@@ -164,8 +175,7 @@ impl RenderSurface {
             Layout::Direct(size, _) | Layout::Indexed(size) => width * height * size as u128,
             Layout::Blocks(size, _) => width.div_ceil(4) * height.div_ceil(4) * size as u128,
         };
-        if self.data.len() as u128 != expected {
-            let found = self.data.len();
+        if found as u128 != expected {
             let problem =
                 format!("found {found} bytes of pixels, expected {expected} for {width}x{height}");
             return Err(Fault::corrupt(LENGTH_OFFSET, problem));
@@ -175,12 +185,7 @@ impl RenderSurface {
     }
 
     fn check_indices(&self, size: usize, colors: usize) -> Result<(), Fault> {
-        // The compiler can vectorise a search for the highest index, but not for the first bad one.
-        let highest = match size {
-            1 => self.data.iter().fold(0, |most, &index| most.max(index)).into(),
-            _ => (self.data.as_chunks().0.iter())
-                .fold(0, |most, &pair| u16::from_le_bytes(pair).max(most)),
-        };
+        let highest = highest_index(&self.data, size);
         if usize::from(highest) < colors {
             return Ok(());
         }
@@ -197,16 +202,35 @@ impl RenderSurface {
         for (number, block) in self.data.chunks_exact(size).enumerate() {
             decode(block, &mut padded[number / across * 4 * pitch + number % across * 16..], pitch);
         }
+        if pitch == width * 4 {
+            padded.truncate(pitch * height);
+            return padded;
+        }
         padded.chunks(pitch).take(height).map(|row| &row[..width * 4]).collect::<Vec<_>>().concat()
     }
 
-    fn jpeg(&self) -> Result<Pixels, Fault> {
-        let broken = |cause| Fault::corrupt(DATA_OFFSET, format!("its JPEG is broken ({cause})"));
-        let jpeg = Jpeg::open(&self.data.0).map_err(broken)?;
+    fn open_jpeg(&self, open: fn(&[u8]) -> Result<Jpeg, JpegError>) -> Result<Jpeg, Fault> {
+        let jpeg = open(&self.data).map_err(broken_jpeg)?;
         let (width, height) = jpeg.size();
-        check_size(width, height)?;
-        let rgba = jpeg.pixels().map_err(broken)?.into_flattened();
-        Ok(Pixels { width, height, rgba })
+        check_size(width, height).map(|()| jpeg)
+    }
+
+    fn jpeg(&self) -> Result<Pixels, Fault> {
+        let jpeg = self.open_jpeg(Jpeg::open)?;
+        let (width, height) = jpeg.size();
+        Ok(Pixels { width, height, rgba: jpeg.pixels().map_err(broken_jpeg)?.into_flattened() })
+    }
+}
+
+fn broken_jpeg(cause: JpegError) -> Fault {
+    Fault::corrupt(DATA_OFFSET, format!("its JPEG is broken ({cause})"))
+}
+
+/// The compiler can vectorise a search for the highest index, but not for the first bad one.
+fn highest_index(pixels: &[u8], size: usize) -> u16 {
+    match size {
+        1 => pixels.iter().fold(0, |most, &index| most.max(index)).into(),
+        _ => pixels.as_chunks().0.iter().fold(0, |most, &pair| u16::from_le_bytes(pair).max(most)),
     }
 }
 

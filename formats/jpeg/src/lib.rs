@@ -26,9 +26,20 @@ pub struct Jpeg(JpegDecoder<ZCursor<Vec<u8>>>);
 impl Jpeg {
     /// Reads the headers, and makes sure that the file has its end.
     pub fn open(bytes: &[u8]) -> Result<Self, Error> {
+        // The decoder's vector paths round differently from its plain one.
+        Self::open_with(bytes, false)
+    }
+
+    /// Like [`Jpeg::open`], for a caller that will only [`Jpeg::check`] the file. That is faster,
+    /// but the pixels could differ between machines.
+    #[doc(hidden)]
+    pub fn open_to_check(bytes: &[u8]) -> Result<Self, Error> {
+        Self::open_with(bytes, true)
+    }
+
+    fn open_with(bytes: &[u8], uses_vectors: bool) -> Result<Self, Error> {
         let options = DecoderOptions::default()
-            // The decoder's vector paths round differently from its plain one.
-            .set_use_unsafe(false)
+            .set_use_unsafe(uses_vectors)
             // Without strict mode, the decoder fills in the rest of a damaged image and reports
             // success.
             .set_strict_mode(true)
@@ -53,13 +64,24 @@ impl Jpeg {
     }
 
     /// Decodes the image to opaque RGBA pixels, in the order in which they are stored.
-    pub fn pixels(mut self) -> Result<Vec<[u8; 4]>, Error> {
+    pub fn pixels(self) -> Result<Vec<[u8; 4]>, Error> {
+        let rgb = self.rgb()?;
+        Ok(rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect())
+    }
+
+    /// Fails exactly when [`Jpeg::pixels`] would.
+    #[doc(hidden)]
+    pub fn check(self) -> Result<(), Error> {
+        self.rgb().map(drop)
+    }
+
+    fn rgb(mut self) -> Result<Vec<u8>, Error> {
         let (width, height) = self.size();
         let rgb = self.0.decode().map_err(broken)?;
         if rgb.len() != width as usize * height as usize * 3 {
             return Err(Error("it has an unusual colour space".into()));
         }
-        Ok(rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect())
+        Ok(rgb)
     }
 }
 

@@ -27,7 +27,7 @@ impl From<String> for Flaw {
 #[derive(Debug, Default)]
 pub struct CheckContext {
     /// The number of colours in each Palette.
-    pub(super) palette_lengths: BTreeMap<Id, usize>,
+    pub(crate) palette_lengths: BTreeMap<Id, usize>,
     /// For each Environment, the key of each shape and the number of surfaces that the shape needs.
     pub(super) room_shapes: BTreeMap<Id, Vec<(u32, usize)>>,
 }
@@ -50,5 +50,9 @@ pub(super) fn finite<'a>(numbers: impl IntoIterator<Item = &'a f32>) -> Result<(
 
 /// Fails on the first frame whose origin or rotation is not finite.
 pub(super) fn finite_frames<'a>(frames: impl IntoIterator<Item = &'a Frame>) -> Result<(), Flaw> {
-    finite(frames.into_iter().flat_map(|frame| frame.origin.iter().chain(&frame.rotation)))
+    for Frame { origin, rotation } in frames {
+        finite(origin)?;
+        finite(rotation)?;
+    }
+    Ok(())
 }

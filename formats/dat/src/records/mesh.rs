@@ -1,10 +1,11 @@
 //! GfxObj, one rigid mesh, and its levels of detail.
 
-use binrw::binrw;
+use binrw::{BinResult, binrw};
 use serde::Serialize;
 
 use super::check::{CheckContext, Flaw};
 use super::collections::counted;
+use super::geometry::floats;
 use super::references::References;
 use super::rules::Rules;
 use super::{BspKind, BspTree, Cuint, List, Vec3};
@@ -110,12 +111,19 @@ pub struct Vertex {
     #[bw(try_calc = u16::try_from(uvs.len()))]
     uv_count: u16,
     /// The position in metres.
+    #[br(parse_with = point)]
     pub position: Vec3,
     /// The normal, which is exactly zero on some retail vertices.
+    #[br(parse_with = point)]
     pub normal: Vec3,
     /// The texture coordinates that a polygon can choose from.
     #[br(parse_with = counted, args(uv_count.into()))]
     pub uvs: Vec<[f32; 2]>,
+}
+
+#[binrw::parser(reader)]
+fn point() -> BinResult<Vec3> {
+    floats(reader)
 }
 
 /// A convex face. Its corners run anticlockwise as seen from the positive side.
@@ -189,14 +197,15 @@ impl Polygon {
 
     fn is_corner_finite(&self, corner: usize, vertex: &Vertex) -> bool {
         let has_back = self.sides == Self::BOTH_SIDES_DISTINCT && self.negative_surface >= 0;
-        let sides =
-            [(&self.positive_uvs, self.positive_surface >= 0), (&self.negative_uvs, has_back)];
-        let uvs = sides.into_iter().filter_map(|(indices, is_visible)| {
+        let is_uv_finite = |indices: &[u8], is_visible: bool| {
             // A visible side that stores no UV indices is drawn with each vertex's first pair.
-            let index = indices.get(corner).copied().or(is_visible.then_some(0))?;
-            vertex.uvs.get(usize::from(index))
-        });
-        vertex.position.iter().chain(uvs.flatten()).all(|number| number.is_finite())
+            let index = indices.get(corner).copied().or(is_visible.then_some(0));
+            let uv = index.and_then(|index| vertex.uvs.get(usize::from(index)));
+            uv.is_none_or(|[u, v]| u.is_finite() && v.is_finite())
+        };
+        vertex.position.iter().all(|number| number.is_finite())
+            && is_uv_finite(&self.positive_uvs, self.positive_surface >= 0)
+            && is_uv_finite(&self.negative_uvs, has_back)
     }
 
     /// How long the surface list must be for the polygon's surface indices to lie inside it.

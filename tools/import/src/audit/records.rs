@@ -74,6 +74,11 @@ impl<'a> RecordChecker<'a> {
         self.context.merge(std::mem::take(&mut tally.context));
     }
 
+    /// Whether the record is known to have no flaws and no missing references, without being decoded.
+    pub fn passes_unread(&self, archive: &Archive, entry: &Entry) -> bool {
+        !self.keeps_totals && archive.holds_intact_image(entry, &self.context)
+    }
+
     /// Decodes and checks one record, and returns its flaws.
     pub fn check(
         &self,

@@ -41,6 +41,9 @@ impl Results {
         entry: &Entry,
     ) {
         let (archive, key) = (container.archive, container.archive.kind().key(entry.id));
+        if checker.passes_unread(archive, entry) {
+            return container.claim(entry);
+        }
         let bytes = match archive.read(entry) {
             Ok(bytes) => bytes,
             Err(error) => {
