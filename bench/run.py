@@ -172,12 +172,13 @@ def print_ratio(what: str, theirs: Callable[[], float], ours: Callable[[], float
 
 
 def diff(peer: list[str], scratch: Path) -> None:
-    """PEER is odiff's native binary, which is run on two pairs at a time."""
+    """PEER is odiff's native binary, run on two pairs at a time, then a Python with Pillow."""
+    binary, python = peer
     expected = render_frames(scratch, "expected", 100)
 
     def against(actual: Path) -> None:
         def odiff() -> float:
-            pairs = [[*peer, str(file), str(actual / file.name)] for file in expected.iterdir()]
+            pairs = [[binary, str(file), str(actual / file.name)] for file in expected.iterdir()]
             started = time.perf_counter()
             with ThreadPoolExecutor(2) as pool:
                 list(pool.map(lambda pair: run(pair, allowed=22), pairs))
@@ -187,7 +188,17 @@ def diff(peer: list[str], scratch: Path) -> None:
         print_ratio(f"100 {actual.name} pairs", odiff, wall_time(ours, allowed=1))
 
     against(render_frames(scratch, "equal", 100))
-    against(render_frames(scratch, "differing", 100, "--set", "fov=90.1"))
+    differing = render_frames(scratch, "differing", 100, "--set", "fov=90.1")
+    against(differing)
+
+    # Pillow compresses with zlib at level 6, as most programs do. One frame in ten is changed.
+    encoded = scratch / "re-encoded"
+    encoded.mkdir()
+    for index, file in enumerate(sorted(expected.iterdir())):
+        shutil.copy(differing / file.name if index % 10 == 0 else file, encoded)
+    script = "import sys, PIL.Image\nfor file in sys.argv[1:]: PIL.Image.open(file).save(file)"
+    run([python, "-c", script, *map(str, encoded.iterdir())])
+    against(encoded)
 
 
 def flip(peer: list[str], scratch: Path) -> None:
@@ -272,9 +283,21 @@ def verify(peer: list[str], scratch: Path) -> None:
     print_ratio("verify, CPU time", cpu_time(theirs), cpu_time(ours))
 
 
+def extract(peer: list[str], scratch: Path) -> None:
+    """PEER is another warpkit. Each extracts the whole retail-scale sample once, some 14 GB."""
+    game, seconds = retail_sample(scratch), []
+    for binary in (peer[0], WARPKIT):
+        command = [binary, "extract", str(game), "--all", "-o", str(scratch / "out")]
+        seconds.append(wall_time([*command, "--threads", "2"])())
+        shutil.rmtree(scratch / "out")
+        os.sync()
+    theirs, ours = seconds
+    print(f"| extract --all | {theirs:.0f} s | {ours:.0f} s | {theirs / ours:.1f}x |")
+
+
 def main() -> None:
     """Run one benchmark."""
-    jobs = (raster, sprites, land, diff, flip, check, verify)
+    jobs = (raster, sprites, land, diff, flip, check, verify, extract)
     benchmarks = {benchmark.__name__: benchmark for benchmark in jobs}
     described = "\n".join(f"{name}: {job.__doc__}" for name, job in benchmarks.items())
     parser = argparse.ArgumentParser(

@@ -198,3 +198,17 @@ fn a_slice_draws_and_exports_as_the_whole_does() {
     sandbox.run("slice game portal -o game").exits(2).says(&["is an input"]);
     sandbox.run("slice game 0x02001234 -o none").exits(2).says(&["absent"]);
 }
+
+#[test]
+fn a_model_is_the_same_file_alone_and_among_those_that_share_its_textures() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.ok("extract game --type GfxObj,Setup,EnvCell -o together");
+    let together = sandbox.files("together");
+    assert!(together.keys().all(|path| path.ends_with(".glb")), "{:?}", together.keys());
+    for (path, bytes) in together.iter().filter(|(path, _)| path.starts_with("Setup/")) {
+        let id = path.trim_start_matches("Setup/").trim_end_matches(".glb");
+        sandbox.ok(&format!("extract game {id} -o alone"));
+        assert!(sandbox.read(&format!("alone/{path}")) == *bytes, "{path}");
+    }
+    assert!(sandbox.files("alone").len() > 5);
+}

@@ -18,6 +18,7 @@ mod movie;
 mod names;
 mod pcm;
 mod picture;
+mod png_store;
 mod seal;
 mod wav;
 
@@ -30,6 +31,8 @@ pub use movie::{Movie, MovieFormat, MovieFrame};
 pub use names::is_device_stem;
 pub use pcm::{Pcm, is_mp3};
 pub use picture::{png, png_note, png_with_note};
+#[doc(hidden)]
+pub use png_store::PngStore;
 #[doc(hidden)]
 pub use seal::{is_sealed_copy_of, sealed};
 pub use wav::wav;

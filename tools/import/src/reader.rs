@@ -34,6 +34,7 @@ pub struct Reader<'a> {
     pub(crate) images_taken: Detail,
     pub(crate) notes: Notes,
     pub(crate) forgiven_materials: Vec<String>,
+    pub(crate) defers_pixels: bool,
     keeps_hashes: bool,
 }
 
@@ -45,6 +46,7 @@ impl<'a> Reader<'a> {
             images_taken: source.options.images,
             notes: source.notes.clone(),
             forgiven_materials: Vec::new(),
+            defers_pixels: false,
             keeps_hashes: true,
         }
     }
@@ -64,6 +66,13 @@ impl<'a> Reader<'a> {
     pub fn without_hashes(mut self) -> Self {
         self.keeps_hashes = false;
         self
+    }
+
+    /// Says whether the textures of an archive's models are left to be decoded on demand. Such a
+    /// model can be exported, but not drawn.
+    #[doc(hidden)]
+    pub fn defer_pixels(&mut self, defers: bool) {
+        self.defers_pixels = defers;
     }
 
     /// The materials that were missing from a Division file that lies outside a pod's tree. Such a

@@ -17,8 +17,11 @@ impl Image {
 
     /// Creates an image by calling `pixel` with each column and row.
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        Self { width, height, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            pixels.extend((0..width).map(|x| pixel(x, y)));
+        }
+        Self { width, height, pixels }
     }
 
     /// Creates an image from its pixels. Returns `None` unless there are exactly `width` x `height`
@@ -79,7 +82,8 @@ impl Image {
 
     /// Returns whether every pixel has an alpha of 255.
     pub fn is_opaque(&self) -> bool {
-        self.pixels.iter().fold(255, |all, pixel| all & pixel[3]) == 255
+        let common = self.pixels.iter().fold(!0, |all, &pixel| all & u32::from_le_bytes(pixel));
+        common.to_le_bytes()[3] == 255
     }
 
     /// Recolours the image, so that black becomes `low` and white becomes `high`. Each pixel's

@@ -41,6 +41,8 @@ pub use clip::{Clip, Marker, Track};
 #[doc(hidden)]
 pub use font::{Font, Glyph, GlyphSheet};
 pub use image::{Image, luminance};
+#[doc(hidden)]
+pub use material::DeferredImage;
 pub use material::{Blend, Material, Scroll, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
 #[doc(hidden)]

@@ -1,5 +1,9 @@
 //! How a surface looks.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Image;
@@ -15,12 +19,32 @@ pub struct Texture {
     /// Whether the colour of the transparent texels is never seen, with any material in any scene
     /// of the source.
     pub is_cut_out: bool,
+    /// If this is set, `image` is empty and this makes it. Only a scene that is meant for nothing
+    /// but export has such textures.
+    #[doc(hidden)]
+    pub deferred: Option<DeferredImage>,
+}
+
+/// An image that is not decoded until it is needed. It is not part of the stable interface.
+#[derive(Clone)]
+pub struct DeferredImage(pub Arc<dyn Fn() -> Image + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for DeferredImage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("DeferredImage")
+    }
+}
+
+impl PartialEq for DeferredImage {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Texture {
     /// Creates a texture that is not marked as cut out.
     pub fn new(name: impl Into<String>, image: Image) -> Self {
-        Self { name: name.into(), image, is_cut_out: false }
+        Self { name: name.into(), image, is_cut_out: false, deferred: None }
     }
 }
 

@@ -1,18 +1,18 @@
-//! Writes materials and their textures, and approximates the blend modes that glTF lacks.
+//! Writes materials, and approximates the blend modes that glTF lacks.
 
 use gltf_json::extensions::{material as material_extensions, texture as texture_extensions};
 use gltf_json::material::{
     AlphaCutoff, AlphaMode, EmissiveFactor, PbrBaseColorFactor, PbrMetallicRoughness,
     StrengthFactor,
 };
-use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
+use gltf_json::texture::Info;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Texture};
 use serde_json::json;
-use warpkit_scene::{Blend, Image, Material, Wrap};
+use warpkit_scene::{Blend, Image, Material};
 
 use super::bleed::bled;
-use super::{Document, extras, index, linear, uri};
+use super::{Document, extras, linear};
 use crate::Error;
 
 /// Whether plain alpha blending or masking can show the mode.
@@ -49,19 +49,6 @@ fn stand_in_image(image: &Image, material: &Material) -> Image {
     material.alpha_cutoff.and_then(|_| bled(&image)).unwrap_or(image)
 }
 
-/// Makes a file name that is valid on every system. A name that is too long, or that Windows
-/// reserves for a device, gets a checksum of the whole name so that it stays distinct.
-fn image_file_name(name: &str) -> String {
-    /// This leaves room for the extension, and for the suffix of a partly written file.
-    const LONGEST_STEM: usize = 234;
-    let mut stem = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-    if crate::is_device_stem(&stem) || stem.len() > LONGEST_STEM {
-        stem.truncate(stem.floor_char_boundary(LONGEST_STEM - 9));
-        stem += &format!("_{:08x}", crc32fast::hash(name.as_bytes()));
-    }
-    stem + ".png"
-}
-
 impl Document<'_> {
     pub(super) fn add_materials(&mut self) -> Result<(), Error> {
         for material in &self.scene.materials {
@@ -94,11 +81,8 @@ impl Document<'_> {
                     (color[3] * 255.0).round(),
                     material.alpha_cutoff.map_or(String::new(), |cutoff| format!("_cut{cutoff}"))
                 );
-                texture = Some(self.texture(
-                    &name,
-                    &stand_in_image(&source.image, material),
-                    material.wrap,
-                )?);
+                let image = self.image(&name, source, |it| Some(stand_in_image(it, material)))?;
+                texture = Some(self.texture(image, material.wrap));
                 color[3] = 1.0;
             } else {
                 color = stand_in(color, material.blend);
@@ -146,13 +130,16 @@ impl Document<'_> {
         material: &Material,
     ) -> Result<Index<Texture>, Error> {
         let is_masked = material.alpha_cutoff.is_some() && is_native(material.blend);
-        let bled = if is_masked || source.is_cut_out { bled(&source.image) } else { None };
-        match bled {
-            None => self.texture(&source.name, &source.image, material.wrap),
-            Some(image) if source.is_cut_out => self.texture(&source.name, &image, material.wrap),
-            // Another material may show the stored colours, and one name must mean one image.
-            Some(image) => self.texture(&format!("{}_bled", source.name), &image, material.wrap),
-        }
+        // Another material may show the stored colours, and one name must mean one image.
+        let bled_name = format!("{}_bled", source.name);
+        let image = if source.is_cut_out {
+            self.image(&source.name, source, bled)?
+        } else if is_masked && let Some(image) = self.changed_image(&bled_name, source, bled)? {
+            image
+        } else {
+            self.image(&source.name, source, |_| None)?
+        };
+        Ok(self.texture(image, material.wrap))
     }
 
     fn texture_info(&mut self, texture: Index<Texture>, material: &Material) -> Info {
@@ -168,61 +155,5 @@ impl Document<'_> {
             texture_extensions::Info { texture_transform: Some(transform) }
         });
         Info { index: texture, tex_coord: 0, extensions, extras: None }
-    }
-
-    fn texture(&mut self, name: &str, image: &Image, wrap: Wrap) -> Result<Index<Texture>, Error> {
-        let (source, sampler) = (self.image(name, image)?, Some(self.sampler(wrap)));
-        let known = self
-            .root
-            .textures
-            .iter()
-            .position(|known| (known.source, known.sampler) == (source, sampler));
-        let texture = Texture { source, sampler, name: None, extensions: None, extras: None };
-        Ok(known.map_or_else(|| self.root.push(texture), index))
-    }
-
-    fn sampler(&mut self, wrap: Wrap) -> Index<Sampler> {
-        let mode = Valid(if wrap == Wrap::Repeat {
-            WrappingMode::Repeat
-        } else {
-            WrappingMode::ClampToEdge
-        });
-        let known = self.root.samplers.iter().position(|known| known.wrap_s == mode);
-        let sampler = Sampler {
-            mag_filter: Some(Valid(MagFilter::Linear)),
-            min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
-            wrap_s: mode,
-            wrap_t: mode,
-            ..Default::default()
-        };
-        known.map_or_else(|| self.root.push(sampler), index)
-    }
-
-    fn image(&mut self, name: &str, image: &Image) -> Result<Index<gltf_json::Image>, Error> {
-        if let Some(known) =
-            self.root.images.iter().position(|known| known.name.as_deref() == Some(name))
-        {
-            return Ok(index(known));
-        }
-        let png = crate::png(image)?;
-        let (buffer_view, uri) = match self.paths {
-            None => (Some(self.view(png, None)), None),
-            Some(paths) => {
-                let file = image_file_name(name);
-                let uri = uri(&format!("{}/{file}", paths.image_folder));
-                self.images.insert(file, png);
-                (None, Some(uri))
-            }
-        };
-        let mime_type = Some(gltf_json::image::MimeType("image/png".into()));
-        let name = Some(name.into());
-        Ok(self.root.push(gltf_json::Image {
-            buffer_view,
-            uri,
-            mime_type,
-            name,
-            extensions: None,
-            extras: None,
-        }))
     }
 }

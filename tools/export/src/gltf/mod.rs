@@ -7,6 +7,7 @@ mod materials;
 mod meshes;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod viewing;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use gltf_json::{Index, Root};
 use serde_json::{Map, Value, json};
 use warpkit_scene::{Scene, Transform};
 
-use crate::Error;
+use crate::{Error, PngStore};
 
 /// A `.gltf` and the files that it names.
 #[derive(Debug, Clone)]
@@ -46,13 +47,22 @@ impl GltfOptions {
 
     /// Like [`glb`], but with these options.
     pub fn glb(self, scene: &Scene) -> Result<Vec<u8>, Error> {
-        let SeparateGltf { mut json, mut buffer, .. } = Document::write(scene, None, self)?;
+        self.glb_with(scene, None)
+    }
+
+    /// Like [`Self::glb`], but the scene's deferred textures are encoded through `store`.
+    #[doc(hidden)]
+    pub fn glb_with(self, scene: &Scene, store: Option<&PngStore>) -> Result<Vec<u8>, Error> {
+        let SeparateGltf { mut json, mut buffer, .. } = Document::write(scene, None, self, store)?;
         json.resize(json.len().next_multiple_of(4), b' ');
         buffer.resize(buffer.len().next_multiple_of(4), 0);
         let mut file = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
+        file.reserve(json.len() + buffer.len() + 16);
         for (name, chunk) in [(b"JSON", json), (b"BIN\0", buffer)] {
             if !chunk.is_empty() {
-                file.extend([&(chunk.len() as u32).to_le_bytes(), name, &chunk[..]].concat());
+                file.extend((chunk.len() as u32).to_le_bytes());
+                file.extend(name);
+                file.extend(chunk);
             }
         }
         let length =
@@ -68,7 +78,19 @@ impl GltfOptions {
         buffer_file: &str,
         image_folder: &str,
     ) -> Result<SeparateGltf, Error> {
-        Document::write(scene, Some(Paths { buffer_file, image_folder }), self)
+        self.separate_gltf_with(scene, buffer_file, image_folder, None)
+    }
+
+    /// Like [`Self::separate_gltf`], but the scene's deferred textures are encoded through `store`.
+    #[doc(hidden)]
+    pub fn separate_gltf_with(
+        self,
+        scene: &Scene,
+        buffer_file: &str,
+        image_folder: &str,
+        store: Option<&PngStore>,
+    ) -> Result<SeparateGltf, Error> {
+        Document::write(scene, Some(Paths { buffer_file, image_folder }), self, store)
     }
 }
 
@@ -98,6 +120,7 @@ struct Paths<'a> {
 struct Document<'a> {
     scene: &'a Scene,
     paths: Option<Paths<'a>>,
+    store: Option<&'a PngStore>,
     root: Root,
     buffer: Vec<u8>,
     images: BTreeMap<String, Vec<u8>>,
@@ -110,10 +133,12 @@ impl<'a> Document<'a> {
         scene: &'a Scene,
         paths: Option<Paths<'a>>,
         options: GltfOptions,
+        store: Option<&'a PngStore>,
     ) -> Result<SeparateGltf, Error> {
         let mut document = Document {
             scene,
             paths,
+            store,
             root: Root::default(),
             buffer: Vec::new(),
             images: BTreeMap::new(),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use warpkit_dat::records::{Color, Palette, RenderSurface, Surface, SurfaceTexture};
-use warpkit_dat::{ArchiveKind, Id, Key, Kind};
-use warpkit_scene::Image;
+use warpkit_dat::{ArchiveKind, Fault, Id, Key, Kind};
+use warpkit_scene::{DeferredImage, Image};
 
 use crate::cache::CacheKey;
 use crate::{Detail, Error, Reader, Referrer};
@@ -94,10 +94,7 @@ impl Reader<'_> {
         referrer: Referrer,
         shown_by: Option<(Id, &Surface)>,
     ) -> Result<Image, Error> {
-        let palette: Option<Arc<Palette>> = match palette_of(image, shown_by) {
-            Some((id, named_by)) => Some(self.get_shared(id, named_by)?),
-            None => None,
-        };
+        let palette = self.palette_for(image, shown_by)?;
         let is_clipped = shown_by.is_some_and(|(_, surface)| has_clipped_indices(image, surface));
         let palette_id = palette.as_ref().map(|palette| palette.id);
         let key = CacheKey::Pixels { image: image.id, palette: palette_id, is_clipped };
@@ -110,22 +107,54 @@ impl Reader<'_> {
         Ok(Arc::unwrap_or_clone(decoded))
     }
 
+    /// Like [`Reader::pixels`], but only makes sure that the image can be decoded later.
+    pub(super) fn deferred_pixels(
+        &mut self,
+        image: &Arc<RenderSurface>,
+        referrer: Referrer,
+        shown_by: (Id, &Surface),
+    ) -> Result<DeferredImage, Error> {
+        let palette = self.palette_for(image, Some(shown_by))?.unwrap_or_default();
+        (image.check_pixels(palette.colors.len()))
+            .map_err(|fault| self.faulty(image.id.into(), referrer, fault))?;
+        let (image, is_clipped) = (image.clone(), has_clipped_indices(image, shown_by.1));
+        Ok(DeferredImage(Arc::new(move || {
+            decoded(&image, palette.colors.to_vec(), is_clipped).expect("the pixels were checked")
+        })))
+    }
+
+    fn palette_for(
+        &mut self,
+        image: &RenderSurface,
+        shown_by: Option<(Id, &Surface)>,
+    ) -> Result<Option<Arc<Palette>>, Error> {
+        palette_of(image, shown_by).map(|(id, named_by)| self.get_shared(id, named_by)).transpose()
+    }
+
     /// Decodes an image with these colours as its palette. It does not use the cache.
     pub(super) fn decode(
         &self,
         image: &RenderSurface,
         referrer: Referrer,
-        mut colors: Vec<Color>,
+        colors: Vec<Color>,
         is_clipped: bool,
     ) -> Result<Image, Error> {
-        if is_clipped {
-            for color in colors.iter_mut().take(CLIPPED_INDICES) {
-                color.0 = 0;
-            }
-        }
-        let pixels =
-            image.pixels(&colors).map_err(|fault| self.faulty(image.id.into(), referrer, fault))?;
-        let decoded = Image::from_rgba(pixels.width, pixels.height, &pixels.rgba);
-        Ok(decoded.expect("each pixel has four bytes"))
+        decoded(image, colors, is_clipped)
+            .map_err(|fault| self.faulty(image.id.into(), referrer, fault))
     }
+}
+
+fn decoded(
+    image: &RenderSurface,
+    mut colors: Vec<Color>,
+    is_clipped: bool,
+) -> Result<Image, Fault> {
+    if is_clipped {
+        for color in colors.iter_mut().take(CLIPPED_INDICES) {
+            color.0 = 0;
+        }
+    }
+    let pixels = image.pixels(&colors)?;
+    let decoded = Image::from_rgba(pixels.width, pixels.height, &pixels.rgba);
+    Ok(decoded.expect("each pixel has four bytes"))
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 use warpkit_dat::records::{Color, Palette, RenderSurface, Surface};
-use warpkit_dat::{Id, Key};
-use warpkit_scene::{Blend, Material, Texture, Wrap};
+use warpkit_dat::{Id, Key, PixelFormat};
+use warpkit_scene::{Blend, Image, Material, Texture, Wrap};
 
 use super::appearance::{Dye, Look};
 use super::builder::{Builder, Usage};
@@ -77,7 +77,7 @@ pub(super) fn add_material(
 
 /// An image, and the way by which a Surface comes to show it.
 struct Shown<'a> {
-    image: &'a RenderSurface,
+    image: &'a Arc<RenderSurface>,
     texture: Id,
     surface: &'a Surface,
     surface_id: Id,
@@ -113,18 +113,24 @@ fn add_texture(
     if let Some(index) = builder.scene.textures.iter().position(|texture| texture.name == name) {
         return Ok(index);
     }
-    let pixels = match dyed {
-        Some(DyedPalette { colors, .. }) => builder.reader.decode(
-            image,
-            texture.into(),
-            colors,
-            has_clipped_indices(image, surface),
-        )?,
-        None => builder.reader.pixels(image, texture.into(), Some((surface_id, surface)))?,
-    };
-    builder.count_pixels(pixels.pixels().len())?;
-    let mut texture = Texture::new(name, pixels);
-    texture.is_cut_out = has_clipped_indices(image, surface);
+    let (shown_by, is_clipped) = ((surface_id, surface), has_clipped_indices(image, surface));
+    // A JPEG's size and its faults are only known once it has been decoded.
+    let can_wait = builder.reader.defers_pixels && image.format != PixelFormat::JPEG;
+    let (referrer, mut texture) = (texture.into(), Texture::new(name, Image::default()));
+    texture.is_cut_out = is_clipped;
+    match dyed {
+        Some(dyed) => {
+            texture.image = builder.reader.decode(image, referrer, dyed.colors, is_clipped)?;
+        }
+        None if can_wait => {
+            texture.deferred = Some(builder.reader.deferred_pixels(image, referrer, shown_by)?);
+        }
+        None => texture.image = builder.reader.pixels(image, referrer, Some(shown_by))?,
+    }
+    builder.count_pixels(match texture.deferred {
+        Some(_) => image.width as usize * image.height as usize,
+        None => texture.image.pixels().len(),
+    })?;
     builder.scene.textures.push(texture);
     Ok(builder.scene.textures.len() - 1)
 }

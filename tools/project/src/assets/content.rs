@@ -104,11 +104,14 @@ fn encode_model(
         ));
     }
     if !how.wants(Format::Gltf) {
-        return Ok(vec![File { path: format!("{stem}.glb"), bytes: options.glb(scene)? }]);
+        return Ok(vec![File {
+            path: format!("{stem}.glb"),
+            bytes: options.glb_with(scene, request.pngs)?,
+        }]);
     }
     let buffer = format!("{}.bin", stem.rsplit('/').next().unwrap_or(stem));
     let images = "../".repeat(stem.matches('/').count()) + SHARED_IMAGES;
-    let gltf = options.separate_gltf(scene, &buffer, &images)?;
+    let gltf = options.separate_gltf_with(scene, &buffer, &images, request.pngs)?;
     let shared = gltf
         .images
         .into_iter()

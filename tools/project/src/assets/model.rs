@@ -59,7 +59,10 @@ impl AssetKind for Model {
     }
 
     fn export(&self, request: &mut Request, how: &Conversion) -> Result<Content> {
-        let mut scene = scene(self.0, request)?;
+        request.reader.defer_pixels(request.pngs.is_some());
+        let scene = scene(self.0, request);
+        request.reader.defer_pixels(false);
+        let mut scene = scene?;
         if self.takes(request.source).parameters {
             add_lamps_on_request(&mut scene, request, how)?;
         }

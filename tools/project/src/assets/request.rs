@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use warpkit_dat::{Id, Kind};
+use warpkit_export::PngStore;
 use warpkit_import::{Asset, Garment, Outfit, Reader, Referrer, Source};
 
 /// How a model is put together, whether it is then drawn or exported.
@@ -79,11 +80,14 @@ pub(crate) struct Request<'a> {
     /// Who asked for the asset, for messages.
     pub referrer: Referrer,
     pub model: ModelOptions,
+    /// The textures that were encoded for other models of the same job.
+    pub pngs: Option<&'a PngStore>,
 }
 
 impl<'a> Request<'a> {
     pub(crate) fn new(source: &'a Source, model: ModelOptions) -> Self {
-        Self { source, reader: source.reader().with_own_notes(), referrer: Referrer::User, model }
+        let reader = source.reader().with_own_notes();
+        Self { source, reader, referrer: Referrer::User, model, pngs: None }
     }
 
     /// Starts a request whose provenance nobody will ask for, which saves hashing what it reads.
