@@ -10,7 +10,9 @@ use warpkit_dat::records::RecordType;
 use warpkit_dat::{Archive, ArchiveWriter, Id};
 use warpkit_scene::Image;
 
-pub(crate) struct Sandbox(tempfile::TempDir);
+use crate::schemas::Watch;
+
+pub(crate) struct Sandbox(tempfile::TempDir, Watch);
 
 #[derive(Debug)]
 pub(crate) struct Ran {
@@ -37,11 +39,16 @@ impl Ran {
         self
     }
 
-    /// On either stream.
+    /// On either stream. A `/` in a phrase also stands for the `\` of a path on Windows.
     #[track_caller]
     pub(crate) fn says(self, phrases: &[&str]) -> Self {
         let all = format!("{}{}", self.stdout, self.stderr);
-        phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no {phrase:?} in:\n{all}"));
+        for phrase in phrases {
+            assert!(
+                all.contains(phrase) || portable(&all).contains(phrase),
+                "no {phrase:?} in:\n{all}"
+            );
+        }
         self
     }
 
@@ -49,6 +56,37 @@ impl Ran {
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }
+}
+
+/// Spells the paths in a text as other systems than Windows do.
+pub(crate) fn portable(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// On Windows, no printed path may mix its slashes, or have the prefix that the system adds.
+fn assert_paths_are_plain(ran: &Ran) {
+    let mut words =
+        [&ran.stdout, &ran.stderr].into_iter().flat_map(|it| it.split([' ', '\n', '"']));
+    // A backslash before a sign is an escape, or a part of a list of signs.
+    let has_separator =
+        |word: &str| word.split('\\').skip(1).any(|name| name.starts_with(char::is_alphanumeric));
+    let odd =
+        words.find(|word| has_separator(word) && (word.contains('/') || word.contains("?\\")));
+    assert!(!cfg!(windows) || odd.is_none(), "{odd:?} in {ran:?}");
+}
+
+/// Splits a command as PowerShell does, as far as single quotes go.
+fn powershell_words(line: &str) -> Vec<String> {
+    let (mut words, mut is_quoted) = (vec![String::new()], false);
+    let mut letters = line.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\'' if !is_quoted || letters.next_if_eq(&'\'').is_none() => is_quoted = !is_quoted,
+            ' ' if !is_quoted => words.push(String::new()),
+            _ => words.last_mut().unwrap().push(letter),
+        }
+    }
+    words
 }
 
 pub(crate) fn repository() -> PathBuf {
@@ -62,7 +100,7 @@ pub(crate) fn folder_from(variable: &str) -> PathBuf {
 
 impl Sandbox {
     pub(crate) fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), Watch::default())
     }
 
     /// With the sample data in `game`.
@@ -108,16 +146,24 @@ impl Sandbox {
         Ran::of(shell.current_dir(self.0.path()))
     }
 
-    /// Runs a line in a POSIX shell that finds the binary as `warpkit`.
+    /// Runs a line in a POSIX shell that finds the binary as `warpkit`. Wine has no PowerShell, so
+    /// on Windows the line is only split by its rules.
     pub(crate) fn paste(&self, line: &str) -> Ran {
+        if cfg!(windows) {
+            return Ran::of(self.command("").args(&powershell_words(line)[1..]));
+        }
         let mut shell = Command::new("sh");
         let script = format!("warpkit() {{ \"$0\" \"$@\"; }}; {line}");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_warpkit")]);
         Ran::of(shell.current_dir(self.0.path()))
     }
 
+    /// Afterwards, each file that has a schema must be valid under it.
     pub(crate) fn run(&self, line: &str) -> Ran {
-        Ran::of(&mut self.command(line))
+        let ran = Ran::of(&mut self.command(line));
+        self.1.after_run(self.0.path(), &ran.stdout);
+        assert_paths_are_plain(&ran);
+        ran
     }
 
     #[track_caller]
@@ -150,6 +196,7 @@ impl Sandbox {
     pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+        self.1.test_wrote(&self.path(name));
     }
 
     pub(crate) fn remove(&self, name: &str) {

@@ -99,10 +99,8 @@ fn the_copied_command_and_case_give_the_picture_that_was_served() {
             server.get(&format!("/api/picture?{view}")),
             server.get(&format!("/api/recipe?{view}")).json(),
         );
-        if cfg!(unix) {
-            sandbox.paste(recipe["command"].as_str().unwrap()).exits(0);
-            assert!(sandbox.read("view.png") == picture.body, "{view}");
-        }
+        sandbox.paste(recipe["command"].as_str().unwrap()).exits(0);
+        assert!(sandbox.read("view.png") == picture.body, "{view}");
         let source = "version = 1\nsources.game = { path = \"game\", images = \"standard\" }\n";
         sandbox.write("served.png", &picture.body);
         sandbox.write(

@@ -13,6 +13,7 @@ use warpkit_project::golden::Selection;
 use warpkit_project::{Config, Conversion, Surroundings};
 
 use crate::console;
+use crate::slashes::native;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Images {
@@ -206,8 +207,10 @@ impl ConfigArgs {
             // A path may have an equals sign of its own.
             let is_name = |name: &str| config.has_source(name) || !Path::new(source).exists();
             match source.split_once("=").and_then(|(name, path)| Some((name.to_str()?, path))) {
-                Some((name, path)) if is_name(name) => config.override_source(Some(name), path)?,
-                _ => config.override_source(None, source)?,
+                Some((name, path)) if is_name(name) => {
+                    config.override_source(Some(name), native(path.into()))?
+                }
+                _ => config.override_source(None, native(source.into()))?,
             }
         }
         Ok(config)

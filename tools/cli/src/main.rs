@@ -5,13 +5,14 @@ mod blank;
 mod commands;
 mod console;
 mod escape;
+mod slashes;
 mod summary;
 
 use std::num::NonZeroU8;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{Command, Outcome};
 use crate::console::Console;
@@ -40,8 +41,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli =
-        Cli::try_parse().unwrap_or_else(|error| console::exit_with_usage(&error, Cli::command()));
+    let matches = slashes::in_arguments(Cli::command()).try_get_matches();
+    let cli = (matches.and_then(|matches| Cli::from_arg_matches(&matches)))
+        .unwrap_or_else(|error| console::exit_with_usage(&error, Cli::command()));
     match run(cli) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),

@@ -7,7 +7,9 @@ use warpkit_scene::Image;
 
 /// A rectangle, in pixels from the top left corner. As text it is written `X,Y,WIDTH,HEIGHT`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "[u32; 4]")]
+#[cfg_attr(feature = "schema", schemars(with = "[u32; 4]"))]
 pub struct Rect {
     /// The column of the left edge.
     pub x: u32,

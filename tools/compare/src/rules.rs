@@ -10,6 +10,7 @@ use crate::{Difference, FlipMap, Region, Ssim};
 /// How far two pictures may differ. Every limit that is given must hold. If none is given, the
 /// pictures must be equal.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tolerance {
@@ -84,6 +85,7 @@ impl Tolerance {
 
 /// What was measured. SSIM and FLIP are there only if they were asked for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Measures {
     /// The number of pixels that the crop and the masks leave to compare.
@@ -111,6 +113,7 @@ pub struct Measures {
 
 /// How one pair of pictures came out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -131,6 +134,7 @@ pub enum Status {
 
 /// The verdict on one pair of pictures, with the evidence for it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Judgement {
     /// Whether the pair passed, or how it failed.

@@ -12,6 +12,7 @@ const MAX_TICKS: usize = 250_000;
 /// An effect's camera and light, and its values at each tick. It serialises to the keys that a cue
 /// sheet has beside its events.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Staging {
     /// The size of the picture that `view_distance` and `near` were worked out for.
     pub(crate) size: [u32; 2],
@@ -24,6 +25,7 @@ pub struct Staging {
 
 /// The camera at rest, before any roll or zoom.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Camera {
     pub eye: [f64; 3],
     pub forward: [f64; 3],
@@ -37,6 +39,7 @@ pub(crate) struct Camera {
 
 /// The constants that give the tunnel's `view_distance` in a window of any shape.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct ZoomRule {
     pub fov: f64,
     pub aspect_offset: f64,
@@ -44,6 +47,7 @@ pub(crate) struct ZoomRule {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Light {
     pub toward: [f64; 3],
     pub intensity: f64,
@@ -51,6 +55,7 @@ pub(crate) struct Light {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub(crate) struct Ticks {
     #[serde(skip)]
@@ -59,6 +64,7 @@ pub(crate) struct Ticks {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct Tick {
     tick: usize,
     time: f64,
@@ -68,6 +74,7 @@ struct Tick {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub(crate) enum TickValues {
     Portal {

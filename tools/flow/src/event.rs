@@ -8,6 +8,7 @@ use crate::portal::{Control, Entry, Outcome};
 /// The phase that a teleport is in. Portal space uses the first seven states. The warp uses `Off`
 /// and the last three.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum State {
@@ -36,6 +37,7 @@ pub enum State {
 
 /// Who a cue reaches.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Audience {
@@ -51,6 +53,7 @@ pub enum Audience {
 /// Something that a state machine reports. Destinations and corrections are numbered from 1, in the
 /// order in which they arrive. A trace may leave out any field that has a default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 #[repr(u8)]
@@ -331,6 +334,7 @@ pub enum Event {
     /// An event in a trace that this version does not know.
     // Serde needs this variant to be the last, and it keeps the number that it was released with.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Other = 48,
 }
 

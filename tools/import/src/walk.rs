@@ -53,12 +53,27 @@ impl fmt::Display for Skipped {
     }
 }
 
+/// Like [`Path::canonicalize`], which fails on some of Windows' drives and for long paths under Wine.
+/// There, the names that cannot be resolved are taken as they are spelt.
+pub fn real_path(path: &Path) -> std::io::Result<PathBuf> {
+    path.canonicalize().or_else(|error| {
+        if !cfg!(windows) || !path.exists() {
+            return Err(error);
+        }
+        let absolute = std::path::absolute(path)?;
+        match absolute.parent().zip(absolute.file_name()) {
+            Some((folder, name)) => Ok(real_path(folder)?.join(name)),
+            None => Ok(absolute),
+        }
+    })
+}
+
 /// Lists the files in `folder` and in up to `max_depth` levels of folders below it.
 ///
 /// Links are followed. Each folder is walked once, under its real path if that is in `folder`.
 pub fn walk(folder: &Path, max_depth: usize) -> Walked {
     let mut walker = Walker { max_depth, ..Walker::default() };
-    match folder.canonicalize() {
+    match real_path(folder) {
         Ok(real) if real.is_dir() => {
             // A link to a folder that holds the root is a loop too.
             walker.visited.extend(real.ancestors().map(Path::to_owned));
@@ -134,7 +149,7 @@ impl Walker {
     }
 
     fn may_enter(&mut self, folder: &Path, depth: usize) -> bool {
-        let reason = match folder.canonicalize() {
+        let reason = match real_path(folder) {
             Ok(real) if self.visited.contains(&real) => Reason::AlreadyVisited,
             _ if depth > self.max_depth => Reason::TooDeep,
             Ok(real) => return self.visited.insert(real),

@@ -42,6 +42,8 @@ pub use frames::browse;
 pub use frames::scene_file::{SceneFile, Timing};
 pub use frames::{diff, fit, render, sheet, timeline};
 pub use suite::config::Config;
+#[doc(hidden)]
+pub use suite::schema;
 pub use suite::{build, demo, golden};
 pub use warpkit_compare::Rules;
 pub use warpkit_effects::{Effect, Settings};

@@ -16,6 +16,7 @@ mod man;
 mod render;
 mod resolve;
 mod sample;
+mod schema;
 mod show;
 mod slice;
 mod tags;
@@ -69,6 +70,7 @@ pub(crate) enum Command {
     Check(check::Args),
     Accept(accept::Args),
     Bench(bench::Args),
+    Schema(schema::Args),
     Tags(tags::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -93,6 +95,7 @@ impl Command {
             Command::Timeline(args) => timeline::run(args, console),
             Command::Completions(args) => completions::run(args, console),
             Command::Man(args) => man::run(args, console),
+            Command::Schema(args) => schema::run(args, console),
             Command::Tags(args) => tags::run(args, console),
             Command::Bench(args) => bench::run(args, console),
             Command::Fit(args) => fit::run(args, console),

@@ -20,6 +20,7 @@ pub const PICTURE_NOTE: &str = r#"{"warpkit":"report picture"}"#;
 
 /// The outcome of a whole run. When serialised, it is `report.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Report {
     /// The version of the JSON's layout, which is [`Report::VERSION`] in a new report.
@@ -53,6 +54,7 @@ impl Report {
 
 /// The kinds of expected frames that are not goldens, and that `accept` therefore never replaces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Against {
@@ -64,6 +66,7 @@ pub enum Against {
 
 /// The outcome of one case, which is a still picture or a sequence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Case {
     /// The name that the user gave the case.
@@ -118,6 +121,7 @@ impl Case {
 
 /// The outcome of one frame of a case.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Frame {
     /// The name of the frame's file.

@@ -12,6 +12,7 @@ use super::particle::NEGLIGIBLE;
 
 /// The surfaces of one part. `None` leaves a value as it is stored.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(super) struct PartLook {
     pub translucency: f64,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -85,6 +85,7 @@ pub struct Particle {
 
 /// A particle at one moment, in a scene's axes.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ParticleView {
     /// The seconds since its birth.
     pub age: f64,

@@ -17,11 +17,14 @@ const MAX_ROWS: usize = 1_000_000;
 
 /// What a model's scripts do on each tick. It serialises to a cue sheet's `ticks`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ScriptTrack {
     ticks: Vec<Tick>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "ScriptTick"))]
 struct Tick {
     tick: u64,
     time: f64,
@@ -35,6 +38,7 @@ struct Tick {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct ListedParticle {
     emitter: String,
     slot: usize,
@@ -43,6 +47,7 @@ struct ListedParticle {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct ListedPart {
     #[serde(flatten)]
     look: PartLook,

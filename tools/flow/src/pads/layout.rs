@@ -7,6 +7,7 @@ use crate::Error;
 
 /// What becomes of an arriving actor's velocity.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Momentum {
@@ -21,6 +22,7 @@ pub enum Momentum {
 
 /// What a pad does when someone stands at its exit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Occupancy {
@@ -34,6 +36,7 @@ pub enum Occupancy {
 /// A teleporter pad. `class`, `tags` and `departure_cooldown` apply when the pad sends an actor,
 /// and the settings for arrivals apply when it receives one.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Pad {
@@ -167,6 +170,7 @@ impl Pad {
 
 /// A player or another creature that pads can teleport.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Actor {

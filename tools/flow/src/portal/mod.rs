@@ -19,6 +19,7 @@ pub const FRAMES_PER_SECOND: f64 = 40.0;
 
 /// Why the player enters portal space.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Entry {
@@ -35,6 +36,7 @@ pub enum Entry {
 
 /// Whose behaviour to follow where clients differ.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Profile {

@@ -11,6 +11,7 @@ const SLOW_LOGOUT_SECONDS: f64 = 23.0;
 
 /// Something that the player does, which is ignored while the player is locked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Control {

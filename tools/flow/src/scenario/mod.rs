@@ -23,6 +23,7 @@ const PATIENCE_SECONDS: f64 = 40.0;
 
 /// An event, with the moment at which it happens.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cue {
     /// The number of the tick, counted from 0.
@@ -56,6 +57,7 @@ impl Cue {
 
 /// A cue sheet: everything that happened while a scenario ran.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Timeline {
     /// The version of the format, which is [`Timeline::VERSION`] in a new timeline.
@@ -77,6 +79,8 @@ impl Timeline {
 
 /// An input, and when it comes. It is taken on the first tick at or after that time.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "Timed{A}"))]
 pub struct Timed<A> {
     /// The time in seconds from the start.
     pub time: f64,

@@ -8,6 +8,7 @@ use crate::{Error, Event};
 
 /// Something that happens in a [`PadScenario`].
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum PadAction {
@@ -66,10 +67,13 @@ pub enum PadAction {
 
 /// A level with pads and actors, and a script of what happens in it.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PadScenario {
+    #[cfg_attr(feature = "schema", schemars(skip))]
     version: Preamble,
+    #[cfg_attr(feature = "schema", schemars(skip))]
     flow: Preamble,
     /// The number of ticks per second, from 1 to 1000.
     pub tick_rate: f64,

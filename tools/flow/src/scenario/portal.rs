@@ -10,6 +10,7 @@ use crate::{Error, Event};
 
 /// Something that happens in a [`PortalScenario`].
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum PortalAction {
@@ -82,10 +83,13 @@ pub enum PortalAction {
 
 /// A script of what happens to one player in portal space.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PortalScenario {
+    #[cfg_attr(feature = "schema", schemars(skip))]
     version: Preamble,
+    #[cfg_attr(feature = "schema", schemars(skip))]
     flow: Preamble,
     /// The number of ticks per second, from 1 to 1000.
     pub tick_rate: f64,

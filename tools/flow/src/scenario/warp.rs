@@ -8,7 +8,9 @@ use crate::{Error, Event, State};
 
 /// Something that happens in a [`WarpScenario`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "Written")]
+#[cfg_attr(feature = "schema", schemars(with = "Written"))]
 pub struct WarpAction {
     /// What happens to the pilot.
     pub input: Input,
@@ -16,6 +18,7 @@ pub struct WarpAction {
 
 /// A flattened struct would never see an unknown key, and so could not refuse it.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 enum Written {
     Death {},
@@ -38,10 +41,13 @@ impl From<Written> for WarpAction {
 
 /// A script of what happens to one pilot around a warp.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WarpScenario {
+    #[cfg_attr(feature = "schema", schemars(skip))]
     version: Preamble,
+    #[cfg_attr(feature = "schema", schemars(skip))]
     flow: Preamble,
     /// The number of ticks per second, from 1 to 1000.
     pub tick_rate: f64,

@@ -1,14 +1,17 @@
 //! The choices that an export leaves open.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use warpkit_export::GltfOptions;
 
 use super::request::ModelOptions;
 
 /// What to write in place of the usual GLB, PNG or WAV. An asset that it does not suit keeps its
 /// usual form.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(transform = add_aliases)]
 #[non_exhaustive]
 pub enum Format {
     /// The usual form, by name.
@@ -26,6 +29,14 @@ pub enum Format {
     Raw,
     /// Models in a form that every loader takes. An effect's also has its camera and light.
     Portable,
+}
+
+/// The schema's derive does not see serde's aliases.
+fn add_aliases(schema: &mut schemars::Schema) {
+    if let Some(Value::Array(choices)) = schema.get_mut("oneOf") {
+        let description = "Other names for the usual form.";
+        choices.push(json!({ "description": description, "enum": ["glb", "png", "wav"] }));
+    }
 }
 
 /// How assets are converted.

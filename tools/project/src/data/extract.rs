@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use warpkit_dat::{Id, Key, Kind};
+use warpkit_export::PngStore;
 use warpkit_import::{Asset, Detail, Source, Verdict};
 
 use crate::assets::{
@@ -17,7 +18,7 @@ use crate::assets::{
 use crate::data::choice::Choice;
 use crate::files::batch;
 use crate::files::batch::Progress;
-use crate::files::output::Output;
+use crate::files::output::{Output, below};
 
 /// Retail has 890,000 records, and a plan for them all would take hundreds of megabytes.
 const ASSETS_AT_ONCE: usize = 4096;
@@ -69,9 +70,11 @@ pub fn extract(
     assets.sort_by_cached_key(|asset| claim_to_name(source, asset, &named));
 
     let (output, shared) = (Output::sparing(source), SharedImages::default());
+    let pngs = (assets.len() > 1).then(|| PngStore::new(folder.into()));
     let took_plainer_image = AtomicBool::new(false);
     let write = |(item, stem): &(Item, String)| {
         let mut request = Request::unhashed(source, how.model_options());
+        request.pngs = pngs.as_ref();
         let files = item
             .export(&mut request, stem, how)
             .and_then(|files| shared.without_known(files, stem));
@@ -89,7 +92,7 @@ pub fn extract(
         };
         took_plainer_image.fetch_or(request.reader.images_taken() == Detail::Standard, Relaxed);
         let written = files.iter().map(|file| {
-            let path = folder.join(&file.path);
+            let path = below(folder, &file.path);
             output.write(&path, &file.bytes).map(|()| path)
         });
         match written.collect::<Result<Vec<_>>>() {

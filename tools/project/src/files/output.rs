@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 use warpkit_import::Source;
+use warpkit_import::walk::real_path;
 
 pub(crate) const PARTIAL_SUFFIX: &str = ".warpkit-partial";
 
@@ -26,7 +27,7 @@ impl Output {
 
     /// Also refuses to write over these files.
     pub fn and_sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        self.inputs.extend(inputs.into_iter().filter_map(|input| fs::canonicalize(input).ok()));
+        self.inputs.extend(inputs.into_iter().filter_map(|input| real_path(input.as_ref()).ok()));
         self
     }
 
@@ -56,11 +57,15 @@ impl Output {
         fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
     ) -> Result<Staged> {
         self.check(path)?;
-        let staged = Staged { partial: partial_path(path), path: path.into() };
+        let staged = Staged { partial: partial_path(path), path: path.into(), is_committed: false };
         let write = || -> Result<()> {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            let _ = fs::remove_file(&staged.partial);
-            let mut file = BufWriter::with_capacity(1 << 16, File::create_new(&staged.partial)?);
+            // Nearly always, the folder is there and no killed run has left a file.
+            let file = File::create_new(&staged.partial).or_else(|_| {
+                fs::create_dir_all(path.parent().unwrap_or(path))?;
+                let _ = fs::remove_file(&staged.partial);
+                File::create_new(&staged.partial)
+            })?;
+            let mut file = BufWriter::with_capacity(1 << 16, file);
             fill(&mut file)?;
             Ok(file.flush()?)
         };
@@ -88,6 +93,11 @@ impl Output {
 
     /// Fails if a file could not be written there without loss.
     pub fn check(&self, path: &Path) -> Result<()> {
+        // Resolving is slow, and only a path through `..` can lead to a file that is not found at once.
+        let tidy = Path::new(".").join(PathBuf::from_iter(path.components()));
+        if !tidy.components().any(|part| part == Component::ParentDir) && !tidy.exists() {
+            return Ok(());
+        }
         let real = resolved(path);
         let Ok(existing) = fs::metadata(&real) else { return Ok(()) };
         if !existing.is_file() {
@@ -101,6 +111,13 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// Joins a folder and a name that may have `/` in it, with the system's own separator throughout.
+pub(crate) fn below(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
+    let mut path = folder.to_owned();
+    path.extend(name.as_ref().components());
+    path
 }
 
 /// Where a file is written before it takes its place. The name is fixed, so that running again
@@ -136,10 +153,11 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
 pub(crate) struct Staged {
     partial: PathBuf,
     path: PathBuf,
+    is_committed: bool,
 }
 
 impl Staged {
-    pub(crate) fn commit(self) -> Result<()> {
+    pub(crate) fn commit(mut self) -> Result<()> {
         let mut renamed = fs::rename(&self.partial, &self.path);
         // On Windows, a virus scanner or an indexer holds a new file open for a moment.
         for milliseconds in [10, 50, 250, 1000] {
@@ -148,21 +166,26 @@ impl Staged {
                 renamed = fs::rename(&self.partial, &self.path);
             }
         }
-        renamed.with_context(|| format!("cannot write {}", self.path.display()))
+        self.is_committed = renamed.is_ok();
+        let advice =
+            if cfg!(windows) { ". If another program has it open, close it there" } else { "" };
+        renamed.with_context(|| format!("cannot write {}{advice}", self.path.display()))
     }
 }
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        // After a commit there is nothing to remove, and a failure here has no remedy.
-        let _ = fs::remove_file(&self.partial);
+        if !self.is_committed {
+            // A failure here has no remedy.
+            let _ = fs::remove_file(&self.partial);
+        }
     }
 }
 
 /// Where a path leads once its missing folders are made. Until then the system finds nothing at
 /// `new/../game`, although a write would land in `game`.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let real = |path: PathBuf| fs::canonicalize(&path).unwrap_or(path);
+    let real = |path: PathBuf| real_path(&path).unwrap_or(path);
     let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
     let step = |so_far: PathBuf, part| match part {
         Component::ParentDir => so_far.parent().unwrap_or(&so_far).into(),
@@ -170,6 +193,11 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
         _ => so_far.join(part),
     };
     absolute.components().fold(PathBuf::new(), step)
+}
+
+/// A [`resolved`] path as people write it, without the prefix that Windows gives it.
+pub(crate) fn plain(resolved: &Path) -> &Path {
+    dunce::simplified(resolved)
 }
 
 /// Whether the file is there with just these bytes.

@@ -18,9 +18,19 @@ pub(crate) fn word(text: impl AsRef<OsStr>) -> String {
     };
     match text.to_str() {
         Some(plain) if !plain.is_empty() && plain.chars().all(is_plain) => plain.into(),
-        _ if cfg!(windows) => format!("'{}'", text.to_string_lossy().replace('\'', "''")),
+        _ if cfg!(windows) => powershell_quoted(&text.to_string_lossy()),
         _ => posix_quoted(text.as_encoded_bytes()),
     }
+}
+
+/// PowerShell also takes curly quotes for the end of a string, as in a folder named Asheron’s Call.
+fn powershell_quoted(text: &str) -> String {
+    let mut quoted = String::from("'");
+    for letter in text.chars() {
+        let is_quote = matches!(letter, '\'' | '\u{2018}'..='\u{201B}');
+        quoted.extend(std::iter::repeat_n(letter, if is_quote { 2 } else { 1 }));
+    }
+    quoted + "'"
 }
 
 /// Bytes that a terminal cannot show are spelt out for `printf`.
@@ -47,4 +57,12 @@ fn posix_quoted(bytes: &[u8]) -> String {
         }
     }
     quoted + "'"
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn powershell_gets_every_kind_of_single_quote_doubled() {
+        assert_eq!(super::powershell_quoted("a's b’s $c `d"), "'a''s b’’s $c `d'");
+    }
 }

@@ -2,6 +2,7 @@
 //! code, so a case measures exactly what `fit` measured.
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use warpkit_compare::{Rect, Region};
 use warpkit_scene::Image;
@@ -9,7 +10,7 @@ use warpkit_scene::Image;
 use crate::frames::render::Size;
 
 /// A change of brightness. A value `v` becomes `255 * gain * (v / 255) ^ gamma + offset`.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Tone {
     pub gain: f64,

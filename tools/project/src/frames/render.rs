@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warpkit_effects::{Effect, Settings};
 use warpkit_export::{Movie, MovieFormat};
@@ -22,8 +23,9 @@ const MAX_FRAMES: u64 = 100_000;
 const PIXELS_IN_FLIGHT: u64 = 1 << 26;
 
 /// A picture's size in pixels, within the limits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(with = "String", description = "A width and a height in pixels, such as `800x600`.")]
 pub struct Size {
     width: u32,
     height: u32,

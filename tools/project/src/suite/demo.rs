@@ -12,8 +12,8 @@ use crate::data::choice::Choice;
 use crate::data::extract;
 use crate::data::sample::write_sample;
 use crate::files::batch::Progress;
-use crate::files::output::Output;
 use crate::files::output::scratch_folder;
+use crate::files::output::{Output, below};
 use crate::files::ownership::{Folder, Ledger};
 use crate::frames::render::{self, Canvas, Sequence, Size};
 use crate::frames::timeline::{Scenario, write_audio};
@@ -83,7 +83,7 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
     report_folder::prepare(&report, Output::default())?;
     ledger.commit()?;
 
-    let config = |file: &str, text: &str| Config::of_text(folder.join(file), text);
+    let config = |file: &str, text: &str| Config::of_text(below(folder, file), text);
     if owns_project {
         golden::accept(&config(CONFIG_FILE, CONFIG)?, &AcceptOptions::default(), progress)?;
     }
@@ -92,7 +92,7 @@ pub fn demo(folder: &Path, progress: Progress) -> Result<Vec<Exhibit>> {
     let mut outcome = golden::check(&failing, &all, &report, progress)?;
     outcome.next_command = golden::next_command(&failing, &all, &outcome, &report);
     diff::write_report(&outcome, &report, &failing.output())?;
-    Ok(EXHIBITS.iter().map(|&(name, what)| Exhibit { path: folder.join(name), what }).collect())
+    Ok(EXHIBITS.iter().map(|&(name, what)| Exhibit { path: below(folder, name), what }).collect())
 }
 
 /// Returns the command that opens the sample of a demo in the viewer.

@@ -4,3 +4,4 @@ pub mod build;
 pub(crate) mod config;
 pub mod demo;
 pub mod golden;
+pub mod schema;

@@ -17,7 +17,7 @@ pub(crate) use ledger::Ledger;
 pub(crate) use proof::Proof;
 
 use crate::files::output::Output;
-use crate::files::output::{Staged, holds, resolved};
+use crate::files::output::{Staged, below, holds, plain, resolved};
 
 /// A folder that a command keeps files in. Names are relative to it.
 pub(crate) struct Folder {
@@ -35,7 +35,7 @@ impl Folder {
     }
 
     pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.root.join(name)
+        below(&self.root, name)
     }
 
     /// Fails unless the place is free, or holds a file that `proof` shows to be ours.
@@ -50,7 +50,7 @@ impl Folder {
             if real.is_symlink() {
                 bail!(
                     "{} is already there as a link, and warpkit never writes through a link or over one. Remove it, or choose another folder",
-                    real.display()
+                    plain(&real).display()
                 );
             }
         }

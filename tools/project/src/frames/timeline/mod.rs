@@ -17,6 +17,7 @@ use warpkit_import::{Asset, PortalSounds, Reader, Source};
 
 pub use audio::write_audio;
 pub use cue_sheet::CueSheet;
+pub(crate) use trace::Header as TraceHeader;
 pub use trace::{Checked, Finding, TraceOptions, check_trace};
 pub use warpkit_flow::scenario::{Cue, Timeline};
 
@@ -24,7 +25,7 @@ use crate::assets::{Flow, kind_of};
 use crate::files::output::Output;
 use crate::files::text;
 
-const SCENARIO_VERSION: u32 = 1;
+pub(crate) const SCENARIO_VERSION: u32 = 1;
 
 /// Timed inputs for one of the state machines.
 #[derive(Debug, Clone)]

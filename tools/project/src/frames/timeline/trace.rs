@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warpkit_flow::check::{self, Allowance};
@@ -20,12 +21,16 @@ const MAX_EVENTS: usize = 1_000_000;
 const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// The optional first line.
-#[derive(Default, Serialize, Deserialize)]
-struct Header {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Header {
+    /// The version of this format.
     version: u32,
+    /// The client whose behaviour the trace follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
+    /// The client's ticks in a second.
     tick_rate: Option<f64>,
+    /// `false` if the tunnel's animation has another length or other sounds than retail's.
     #[serde(skip_serializing_if = "Option::is_none")]
     retail_animation: Option<bool>,
 }

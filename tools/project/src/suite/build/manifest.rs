@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warpkit_import::Detail;
 
@@ -10,7 +11,7 @@ use crate::files::text;
 use crate::suite::config::RelativeName;
 
 /// The content of `manifest.json`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Manifest {
     /// The version of this format.
@@ -20,7 +21,7 @@ pub struct Manifest {
 }
 
 /// One file that a build wrote.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Product {
     /// The asset's name in `warpkit.toml`.

@@ -1,6 +1,7 @@
 //! The `[[asset]]` and `[[case]]` tables.
 
 use anyhow::{Context, Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use warpkit_compare::report::Against;
 use warpkit_compare::{Rect, Tolerance};
@@ -29,22 +30,33 @@ macro_rules! timeline_of_entry {
 }
 
 /// Something for `build` to write.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AssetEntry {
+    /// The file's path in the output folder, without an extension.
     pub name: RelativeName,
+    /// The name of its source, if there are several.
     pub source: Option<String>,
+    /// An id, a name, or an effect such as `portal`.
     pub asset: Option<String>,
+    /// Whether it is the effect's cue sheet, and not its model or its pictures.
     #[serde(default)]
     timeline: bool,
+    /// A scenario file, whose cue sheet is taken in place of an `asset`.
     pub scenario: Option<UserPath>,
+    /// A timeline's ticks in a second.
     fps: Option<f64>,
     /// The window that a timeline's view distances are worked out for.
     pub size: Option<Size>,
+    /// The form to write in place of the usual GLB, PNG or WAV.
     format: Option<Format>,
+    /// Animations and MotionTables for a model to play.
     clips: Option<Vec<String>>,
+    /// Garments in order, each as `TABLE[:TEMPLATE[:SHADE]]`.
     wear: Option<Vec<String>>,
+    /// The Palette that the garments dye.
     palette: Option<String>,
+    /// Values for the parameters, as `--set` would give them.
     #[serde(default)]
     set: Set,
 }
@@ -73,40 +85,68 @@ impl AssetEntry {
 }
 
 /// A golden case.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CaseEntry {
+    /// The case's folder among the goldens.
     pub name: Name,
+    /// A line to show in the report.
     pub description: Option<String>,
+    /// The name of its source, if there are several.
     pub source: Option<String>,
+    /// What to draw: an id, a name, or an effect such as `portal`.
     pub asset: Option<String>,
+    /// The size of the frames. The default is 800x600.
     pub size: Option<Size>,
+    /// The number of samples along each side of a pixel, for smooth edges.
     pub samples: Option<u32>,
+    /// The times of still pictures, in seconds.
     pub times: Option<Vec<f64>>,
+    /// The frames in a second of a sequence.
     pub fps: Option<f64>,
+    /// The frames of a sequence, such as `0..12`.
     pub frames: Option<String>,
+    /// Values for the parameters, as `--set` would give them.
     #[serde(default)]
     pub set: Set,
+    /// Animations and MotionTables for a model to play.
     pub clips: Option<Vec<String>>,
+    /// Garments in order, each as `TABLE[:TEMPLATE[:SHADE]]`.
     pub wear: Option<Vec<String>>,
+    /// The Palette that the garments dye.
     pub palette: Option<String>,
+    /// A picture to show in place of the world around an effect.
     pub backdrop: Option<UserPath>,
+    /// The land, dungeon or model around an effect.
     pub world: Option<String>,
+    /// Whether it is the effect's cue sheet, and not its model or its pictures.
     #[serde(default)]
     timeline: bool,
+    /// A scenario file, whose cue sheet is taken in place of an `asset`.
     scenario: Option<UserPath>,
+    /// A folder of your client's frames.
     pub actual: Option<UserPath>,
+    /// A picture or a folder of pictures to use as the goldens.
     pub captures: Option<UserPath>,
+    /// `reference` compares the `actual` frames with what warpkit draws now.
     against: Option<Standard>,
+    /// `ignore` compares colour alone.
     alpha: Option<Alpha>,
+    /// Compares actual frame i with expected frame i + `offset`.
     pub offset: Option<i32>,
+    /// Where the game's picture lies in a capture, as x, y, width and height.
     pub viewport: Option<Rect>,
+    /// How the captures differ in brightness.
     pub tone: Option<Tone>,
+    /// How far a frame may differ. Without it, the frames must be equal.
     #[serde(default)]
     pub(super) tolerance: Tolerance,
+    /// The rectangle to compare, as x, y, width and height.
     pub(super) crop: Option<Rect>,
+    /// Rectangles to leave out.
     #[serde(default)]
     pub(super) masks: Vec<Rect>,
+    /// A picture that marks the pixels to leave out.
     pub(super) mask_image: Option<UserPath>,
 }
 

@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use warpkit_compare::Rules;
 
@@ -25,19 +26,27 @@ use crate::files::output::Output;
 use crate::files::output::resolved;
 use crate::files::{listing, text};
 
-const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
-#[derive(Debug, Deserialize)]
+/// The project file, `warpkit.toml`. Its paths are relative to it.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stored {
+    /// The version of this format.
     #[serde(rename = "version")]
+    #[schemars(range(min = 1, max = FORMAT_VERSION))]
     _version: u32,
+    /// The folder of the goldens. The default is `goldens`.
     goldens: Option<UserPath>,
+    /// The games' data, by name.
     #[serde(default)]
     pub sources: BTreeMap<String, SourceEntry>,
+    /// What `check` compares and `accept` saves.
     #[serde(default, rename = "case")]
     pub cases: Vec<CaseEntry>,
+    /// The folder that `build` writes to. The default is `assets`.
     output: Option<UserPath>,
+    /// What `build` writes.
     #[serde(default, rename = "asset")]
     pub assets: Vec<AssetEntry>,
 }

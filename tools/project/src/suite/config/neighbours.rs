@@ -8,7 +8,7 @@ use std::rc::Rc;
 use warpkit_import::walk::walk;
 
 use super::Config;
-use crate::files::output::resolved;
+use crate::files::output::{plain, resolved};
 
 /// Tells which other config a golden or a built file belongs to.
 pub(crate) struct Neighbours<'a> {
@@ -39,7 +39,7 @@ impl<'a> Neighbours<'a> {
     /// The config that a file records as its maker, if that is still there and is not this one.
     pub(crate) fn maker(&self, recorded: Option<&str>) -> Option<PathBuf> {
         let path = resolved(&self.folder.join(recorded?));
-        (path.is_file() && path != resolved(&self.config.path)).then_some(path)
+        (path.is_file() && path != resolved(&self.config.path)).then(|| plain(&path).into())
     }
 
     /// The file's maker, or a config beside this one, that uses the folder and passes the test. A
@@ -55,7 +55,10 @@ impl<'a> Neighbours<'a> {
             let passes = |other: Rc<Config>| {
                 resolved(&(self.folder_of)(&other)) == self.folder && test(&other)
             };
-            self.siblings().iter().find(|path| self.load(path).is_some_and(passes)).cloned()
+            self.siblings()
+                .iter()
+                .find(|path| self.load(path).is_some_and(passes))
+                .map(|path| plain(path).into())
         })
     }
 

@@ -5,26 +5,33 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tempfile::TempDir;
 use warpkit_import::{Detail, Options, Source};
 
 use super::{Config, UserPath};
 
-#[derive(Debug, Deserialize)]
+/// A game's data.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SourceEntry {
+    /// A game's folder, or one file.
     path: Option<UserPath>,
     /// A variable that overrides the path.
     env: Option<String>,
     /// Whether it is the sample data, which is then generated in a temporary folder.
     #[serde(default)]
     sample: bool,
+    /// Which image to take where a texture has two.
     #[serde(default)]
     images: Detail,
+    /// The time of day whose materials a pod's models get.
     time_of_day: Option<String>,
+    /// The level of detail of a pod's models, where 0 is the finest.
     #[serde(default)]
     lod: usize,
+    /// A file that overrides the ids of Division chunks.
     tags: Option<UserPath>,
 }
 

@@ -1,12 +1,14 @@
 //! Values that are checked as they are read, so that an error has their line.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use warpkit_effects::Settings;
+use warpkit_effects::{Pad, Portal, Preview, Settings, Warp};
 
 /// A name that is safe as a file's name on every system.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Name(pub String);
 
@@ -22,7 +24,7 @@ impl TryFrom<String> for Name {
 }
 
 /// A path relative to the file that names it.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct UserPath(pub String);
 
@@ -41,14 +43,14 @@ impl TryFrom<String> for UserPath {
 }
 
 /// The value of a case's `against`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Standard {
     Reference,
 }
 
 /// The value of a case's `alpha`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Alpha {
     Compare,
@@ -70,6 +72,24 @@ impl Set {
     }
 }
 
+/// Which parameters there are depends on the asset, so the effects' are only offered.
+impl JsonSchema for Set {
+    fn schema_name() -> Cow<'static, str> {
+        "Parameters".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let mut offered = serde_json::Map::new();
+        let tables = [Portal::PARAMETERS, Warp::PARAMETERS, Pad::PARAMETERS, Preview::PARAMETERS];
+        for parameter in tables.into_iter().flatten() {
+            offered
+                .entry(parameter.name)
+                .or_insert(serde_json::json!({ "description": parameter.help }));
+        }
+        json_schema!({ "type": "object", "properties": offered })
+    }
+}
+
 fn as_text(value: &toml::Value) -> String {
     match value {
         toml::Value::String(text) => text.clone(),
@@ -79,7 +99,7 @@ fn as_text(value: &toml::Value) -> String {
 }
 
 /// A [`Name`], or several with `/` between them.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct RelativeName(pub String);
 

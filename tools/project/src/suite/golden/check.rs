@@ -15,7 +15,7 @@ use super::{Selection, cues};
 use crate::files::batch;
 use crate::files::batch::Progress;
 use crate::files::listing::{self, Named};
-use crate::files::output::{is_same_file, resolved};
+use crate::files::output::{is_same_file, plain, resolved};
 use crate::files::ownership::{Folder, Proof};
 use crate::frames::pairs::{self, Pair};
 use crate::frames::report_folder::{self, ACTUAL_FRAMES, PICTURES};
@@ -82,7 +82,7 @@ fn ensure_apart(config: &Config, report_folder: &Path) -> Result<()> {
         {
             bail!(
                 "{} is an input, and the report's pictures would be mixed with it. Choose another folder with -o",
-                input.display()
+                plain(input).display()
             );
         }
     }
