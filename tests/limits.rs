@@ -1,12 +1,14 @@
 //! Past each limit of docs/limits.md there is a refusal that names it, within 2 GiB.
 
 use std::fs::File;
+use std::io::Cursor;
 
 use warpkit_dat::records::{
     Animation, Bytes, GfxObj, Pose, RecordType, RenderSurface, Setup, SoundNode, SoundTable,
     Surface, SurfaceTexture, Wave,
 };
-use warpkit_dat::{Id, PixelFormat};
+use warpkit_dat::{ArchiveKind, ArchiveWriter, Header, Id, PixelFormat};
+use warpkit_division::{Body, Chunk, ChunkFile, Tags};
 
 use crate::harness::{Ran, Sandbox};
 use crate::portal::TUNNEL_MESH;
@@ -226,4 +228,61 @@ fn scenarios() {
 fn more_threads_than_fit() {
     let ran = Sandbox::empty().run_limited("-v 2097152", "tags --threads 255");
     ran.exits(2).says(&["--threads"]);
+}
+
+#[test]
+fn cues() {
+    let sandbox = Sandbox::empty();
+    // A placement that meets contention is tried again on every tick, and each try is a cue.
+    let inputs = "{ time = 0, do = 'placement', outcome = 'contention', times = 2000000 }, \
+                  { time = 0, do = 'teleport' }, { time = 0, do = 'loaded' }";
+    let head = "version = 1\nflow = 'portal'\ntick_rate = 1000\nduration = 2000";
+    sandbox.write("endless.toml", format!("{head}\ninput = [{inputs}]"));
+    refuses(&sandbox, "timeline endless.toml", "limit of 1000000 cues");
+}
+
+#[test]
+fn directory_depth() {
+    const ROOT_FIELD: usize = 0x160;
+    /// A link and a whole node.
+    const BLOCK: usize = 1720;
+    let sandbox = Sandbox::empty();
+    let mut header = Header::new(ArchiveKind::Portal);
+    header.block_size = BLOCK as u32;
+    let mut writer = ArchiveWriter::with_header(Cursor::new(Vec::new()), header).unwrap();
+    writer.add(Id(0x0400_0001), &[1, 0, 0, 4, 0, 0, 0, 0]).unwrap();
+    let mut bytes = writer.finish().unwrap().into_inner();
+    let mut add_levels = |count| {
+        // Each is a node without entries, whose only child is the old root.
+        for _ in 0..count {
+            let start = bytes.len();
+            bytes.resize(start + BLOCK, 0);
+            bytes.copy_within(ROOT_FIELD..ROOT_FIELD + 4, start + 4);
+            bytes[ROOT_FIELD..][..4].copy_from_slice(&(start as u32).to_le_bytes());
+        }
+        sandbox.write("deep.dat", &bytes);
+    };
+    add_levels(63);
+    capped(&sandbox, "show deep.dat 0x04000001").exits(0);
+    capped(&sandbox, "ls deep.dat").exits(0).says(&["0x04000001"]);
+    add_levels(1);
+    refuses(&sandbox, "show deep.dat 0x04000001", "limit of 64");
+    capped(&sandbox, "ls deep.dat").exits(1).says(&["limit of 64"]);
+}
+
+#[test]
+fn chunk_depth() {
+    let (sandbox, tags) = (Sandbox::with_sample(), Tags::default());
+    let mut file = ChunkFile::read(&sandbox.read("game/VIDEO/GEO/TSPHERE.BGF"), &tags).unwrap();
+    let container = file.chunks.iter().find(|it| matches!(it.body, Body::Children(_))).unwrap().id;
+    for levels in [32, 33] {
+        let innermost = Chunk::container(container, Vec::new());
+        let nested =
+            (1..levels).fold(innermost, |inner, _| Chunk::container(container, vec![inner]));
+        file.chunks.insert(1, nested);
+        sandbox.write(&format!("{levels}.bgf"), file.write());
+        file.chunks.remove(1);
+    }
+    assert!(ChunkFile::read(&sandbox.read("32.bgf"), &tags).is_ok());
+    refuses(&sandbox, "render 33.bgf 33 -o out.png", "at most 32 levels");
 }

@@ -12,6 +12,8 @@
 //! ```
 
 mod api;
+#[doc(hidden)]
+pub mod fuzzing;
 mod guard;
 mod http;
 mod query;

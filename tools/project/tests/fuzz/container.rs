@@ -83,7 +83,7 @@ fn mutate(rng: &mut Rng, input: &mut Input, seeds: &[Input]) {
 }
 
 /// Accepted means that at least one record was read.
-fn read(input: &Input, folder: &Path) -> bool {
+pub(crate) fn read(input: &Input, folder: &Path) -> bool {
     let path = folder.join("archive.dat");
     overwrite(&path, &input.bytes);
     let Ok(archive) = Archive::open(&path) else { return false };

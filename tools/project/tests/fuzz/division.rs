@@ -81,7 +81,7 @@ pub(crate) fn targets() -> Vec<Target> {
     ]
 }
 
-fn document(bytes: &[u8]) -> bool {
+pub(crate) fn document(bytes: &[u8]) -> bool {
     let tags = Tags::default();
     outline_of(bytes, &tags);
     let Ok(document) = Document::read(bytes, &tags) else { return false };
@@ -91,7 +91,7 @@ fn document(bytes: &[u8]) -> bool {
     true
 }
 
-fn picture(bytes: &[u8]) -> bool {
+pub(crate) fn picture(bytes: &[u8]) -> bool {
     outline_of(bytes, &Tags::default());
     let Ok(picture) = Picture::read(bytes, &Tags::default()) else { return false };
     let depth = 3 + u32::from(picture.has_alpha);

@@ -76,7 +76,7 @@ fn round_trip(key: Key, bytes: &[u8], master: &MasterProperty) -> Option<Record>
     Some(record)
 }
 
-fn decode(input: &Input) -> bool {
+pub(crate) fn decode(input: &Input) -> bool {
     let key = input.name.parse().unwrap();
     let Some(record) = round_trip(key, &input.bytes, &MASTER) else { return false };
     match record {

@@ -39,7 +39,7 @@ type Trial = Box<dyn Fn(&Input, &Path) -> bool>;
 
 pub(crate) struct Target {
     name: String,
-    seeds: Vec<Input>,
+    pub seeds: Vec<Input>,
     mutate: Mutator,
     trial: Trial,
     quick_runs: u64,
@@ -138,7 +138,8 @@ pub(crate) fn supervise(test: &str, targets: fn() -> Vec<Target>) {
     let Err(failure) = watch(command.spawn().unwrap(), &journal) else { return };
 
     let Some(input) = last_input(&journal) else { panic!("{failure} before the first input") };
-    let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fuzz-{test}.bin"));
+    let saved = Path::new(option_env!("CARGO_TARGET_TMPDIR").unwrap_or("."))
+        .join(format!("fuzz-{test}.bin"));
     fs::write(&saved, input.bytes).unwrap();
     panic!("{failure} in the target {}. The input is in {}", input.name, saved.display());
 }
