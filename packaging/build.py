@@ -74,7 +74,7 @@ def build_wheel(target: str, folder: Path) -> Path:
 
 def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     """Keep the builder's account out of an archive."""
-    return entry.replace(uid=0, gid=0, uname="", gname="")
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def build_target(target: str, work: Path) -> None:
