@@ -278,6 +278,12 @@ def verify(peer: list[str], scratch: Path) -> None:
     """PEER hashes a file, and is md5sum unless given. Both read the retail-scale sample."""
     archive = str(retail_sample(scratch) / "client_portal.dat")
     theirs, ours = [*(peer or ["md5sum"]), archive], [WARPKIT, "verify", archive, "--strict"]
+    print_ratio("verify, just written", wall_time(theirs), wall_time(ours))
+    # An installed game is read from the disk. Linux then caches it in larger pieces than a file
+    # that has just been written, and those take less time to map.
+    with open(archive, "rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    run(theirs)
     print_ratio("verify", wall_time(theirs), wall_time(ours))
     print_ratio("verify, one thread", wall_time(theirs), wall_time([*ours, "--threads", "1"]))
     print_ratio("verify, CPU time", cpu_time(theirs), cpu_time(ours))
