@@ -279,8 +279,7 @@ def verify(peer: list[str], scratch: Path) -> None:
     archive = str(retail_sample(scratch) / "client_portal.dat")
     theirs, ours = [*(peer or ["md5sum"]), archive], [WARPKIT, "verify", archive, "--strict"]
     print_ratio("verify, just written", wall_time(theirs), wall_time(ours))
-    # An installed game is read from the disk. Linux then caches it in larger pieces than a file
-    # that has just been written, and those take less time to map.
+    # An installed game reaches the cache by being read, and is then a little quicker to map.
     with open(archive, "rb") as file:
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     run(theirs)
