@@ -178,9 +178,6 @@ fn fault_of(error: &binrw::Error) -> Fault {
     if let Some(fault) = error.custom_err::<Fault>() {
         return fault.clone();
     }
-    if let Some(fault) = error.custom_err::<Fault>() {
-        return fault.clone();
-    }
     match error.root_cause() {
         binrw::Error::AssertFail { pos, message } => Fault::corrupt(*pos, message),
         other => Fault::corrupt(0, other.to_string()),
